@@ -1,0 +1,11 @@
+# The CUDA toolkit. The scripts add this to build/env only where they need nvcc and find none.
+name: fftarena
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-static
+  - cuda-nvtx-dev
+  - libcufft-dev

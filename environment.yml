@@ -1,0 +1,21 @@
+# What it takes to build and run fftarena. scripts/run installs this into build/env.
+name: fftarena
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64=14
+  - sysroot_linux-64=2.28
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - fftw=3.3.11=nompi*
+  - benchmark=1.9.5
+  - catch2=3.16
+  - cli11=2.7
+  - nlohmann_json=3.12
+  - fmt=12.2
+  - python=3.12
+  - numpy=2
+  - matplotlib-base=3.11
+  - jinja2=3.1

@@ -1,0 +1,62 @@
+# What the project's own code needs: headers by their path from the root, fmt and OpenMP.
+add_library(fftarena_internal INTERFACE)
+target_include_directories(fftarena_internal INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(fftarena_internal INTERFACE fmt::fmt OpenMP::OpenMP_CXX)
+
+# Tests and benchmarks are built only through this target, which keeps the first build short.
+add_custom_target(tests)
+
+function(_fftarena_module_library name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "SOURCES;LIBRARIES")
+  add_library(${name} MODULE ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE fftarena_internal ${ARG_LIBRARIES})
+  set_target_properties(${name} PROPERTIES
+                        PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+endfunction()
+
+# A loadable module, and the manifest that names its contents even where it is not built or cannot
+# load.
+#
+#   fftarena_module(NAME KIND suite|device|variants [SUITE name] [PROVIDES names...] [CUDA]
+#                   SOURCES files... LIBRARIES targets...)
+function(fftarena_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "CUDA" "KIND;SUITE" "PROVIDES;SOURCES;LIBRARIES")
+  set(left_out "")
+  if(ARG_CUDA)
+    set(left_out "${FFTARENA_NO_CUDA}")
+  endif()
+  list(TRANSFORM ARG_PROVIDES REPLACE "(.+)" "\"\\1\"")
+  list(JOIN ARG_PROVIDES ", " provides)
+  set(manifest ${PROJECT_BINARY_DIR}/lib/fftarena/${name}.json)
+  file(CONFIGURE OUTPUT ${manifest} CONTENT [[
+{"kind": "${ARG_KIND}", "suite": "${ARG_SUITE}", "provides": [${provides}], "left_out": "${left_out}"}
+]])
+  install(FILES ${manifest} DESTINATION lib/fftarena)
+  if(NOT left_out)
+    _fftarena_module_library(${name} lib/fftarena SOURCES ${ARG_SOURCES} LIBRARIES ${ARG_LIBRARIES})
+    install(TARGETS ${name} DESTINATION lib/fftarena)
+  endif()
+endfunction()
+
+function(fftarena_only_for_tests name folder)
+  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_dependencies(tests ${name})
+  install(TARGETS ${name} DESTINATION ${folder} COMPONENT tests EXCLUDE_FROM_ALL)
+endfunction()
+
+# A plug-in that the tests load.
+function(fftarena_test_plugin name)
+  _fftarena_module_library(${name} lib/fftarena/tests ${ARGN})
+  fftarena_only_for_tests(${name} lib/fftarena/tests)
+endfunction()
+
+# A Catch2 program, which scripts/test finds by the _tests in its name.
+function(fftarena_unit_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
+  if(Catch2_FOUND)
+    add_executable(${name}_tests ${ARG_SOURCES})
+    target_link_libraries(${name}_tests PRIVATE
+                          fftarena_internal Catch2::Catch2WithMain ${ARG_LIBRARIES})
+    fftarena_only_for_tests(${name}_tests bin)
+  endif()
+endfunction()

@@ -1,0 +1,97 @@
+# Sourced by the other scripts: installs what is missing, and builds into build/.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+prefix=$build/env
+
+say() { printf '%s\n' "$*" >&2; }
+die() {
+  say "error: $*"
+  exit 2
+}
+
+conda_tool() {
+  # MAMBA_EXE and CONDA_EXE cover shells in which the command is a function.
+  type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1 || true
+}
+
+has_nvcc() {
+  [[ -n ${CUDACXX:-} || -x /usr/local/cuda/bin/nvcc ]] || type -P nvcc >/dev/null
+}
+
+has_gpu() { nvidia-smi --list-gpus >/dev/null 2>&1; }
+
+# Adds an environment file's packages to build/env, unless this very file is in there already.
+install_with_conda() {
+  local file=$root/$1 stamp=$prefix/.installed-$1 action=create packages
+  cmp -s "$file" "$stamp" && return
+  say "Installing $1 into $prefix"
+  [[ -d $prefix/conda-meta ]] && action=install
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' "$file")
+  "$(conda_tool)" "$action" --yes --quiet --prefix "$prefix" \
+    --override-channels --channel conda-forge "${packages[@]}" >&2 ||
+    die "could not install the packages in $1"
+  cp "$file" "$stamp"
+}
+
+install_with_apt() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>&1) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  say "Installing with apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; using the lists at hand"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --yes -qq --no-install-recommends "${missing[@]}" >&2 ||
+    die "apt-get could not install them. micromamba needs no root, and is used if it is on the PATH"
+}
+
+# install_dependencies run|bundle|test
+install_dependencies() {
+  if [[ -n $(conda_tool) || -e $prefix/.installed-environment.yml ]]; then
+    install_with_conda environment.yml
+    if [[ $1 == test ]]; then
+      install_with_conda environment-test.yml
+    fi
+    # Tests and bundles compile the CUDA code even where there is no card to run it.
+    if ! has_nvcc && { [[ $1 != run ]] || has_gpu; }; then
+      install_with_conda environment-cuda.yml
+    fi
+    export PATH=$prefix/bin:$PATH
+    python=$prefix/bin/python3
+    configure=(-DCMAKE_PREFIX_PATH="$prefix"
+      -DCMAKE_CXX_COMPILER="$prefix/bin/$(uname -m)-conda-linux-gnu-g++")
+  elif type -P apt-get >/dev/null; then
+    install_with_apt g++ cmake ninja-build ccache libfftw3-dev libbenchmark-dev libcli11-dev \
+      libfmt-dev nlohmann-json3-dev python3-matplotlib python3-jinja2
+    if [[ $1 == test ]]; then
+      install_with_apt catch2 python3-pytest
+    fi
+    python=/usr/bin/python3
+    configure=()
+    say "No micromamba, mamba or conda is on the PATH, so the system's packages are used. Left out:"
+    say "  - the pinned library versions, so figures may differ from the published ones"
+    say "  - the linters and the browser test, and the C++ unit tests where Catch2 is older than 3"
+    has_nvcc || say "  - the CUDA variants, until the CUDA toolkit (12 or later) is installed"
+  else
+    die "neither micromamba, mamba, conda nor apt-get is on the PATH; install one of the first three"
+  fi
+}
+
+# build_targets TARGET...
+build_targets() {
+  local log=$build/configure.log
+  mkdir -p "$build"
+  [[ -e $build/CMakeCache.txt ]] || configure+=(-G Ninja)
+  cmake -S "$root" -B "$build" -DFFTARENA_PYTHON="$python" "${configure[@]}" >"$log" 2>&1 || {
+    cat "$log" >&2
+    die "CMake could not configure the build"
+  }
+  sed -n 's/^-- fftarena: /Note: /p' "$log" >&2
+  cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@" >&2 ||
+    die "the build failed"
+}
