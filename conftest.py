@@ -1,0 +1,117 @@
+"""Fixtures for the tests that drive the built program as a user would."""
+
+import itertools
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).resolve().parent
+# In a bundle, this file is in share/fftarena/tests.
+DEFAULT_ROOT = HERE / "build" if (HERE / "CMakeLists.txt").exists() else HERE.parents[2]
+ROOT = Path(os.environ.get("FFTARENA_ROOT", DEFAULT_ROOT)).resolve()
+
+
+def refuse_constant(name):
+    raise AssertionError(f"{name} is not JSON")
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+    folder: Path
+
+    @property
+    def records(self):
+        lines = (self.folder / "results.jsonl").read_text().split("\n")[:-1]
+        return [json.loads(line, parse_constant=refuse_constant) for line in lines]
+
+    @property
+    def record(self):
+        (only,) = self.records
+        return only
+
+    @property
+    def by_variant(self):
+        records = {record["variant"]: record for record in self.records}
+        assert len(records) == len(self.records)
+        return records
+
+    @property
+    def failures(self):
+        return [
+            (r["case"], r["precision"], r["variant"], r["reason"])
+            for r in self.records
+            if r["status"] not in ("ok", "unsupported")
+        ]
+
+    @property
+    def context(self):
+        return json.loads((self.folder / "context.json").read_text())
+
+
+class Arena:
+    """The program, started in a folder of the test's own."""
+
+    root = ROOT
+    program = ROOT / "bin" / "fftarena"
+
+    def __init__(self, folder):
+        self.folder = folder
+        self._numbers = itertools.count()
+
+    def plugins(self, *names):
+        return [f"--plugin={ROOT}/lib/fftarena/tests/{name}.so" for name in names]
+
+    def __call__(self, *arguments, env=None, folder=None):
+        done = subprocess.run(
+            [self.program, *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=900,
+            check=False,
+        )
+        return Outcome(done.returncode, done.stdout, done.stderr, folder)
+
+    def _into_new_folder(self, *arguments, env):
+        folder = self.folder / f"out-{next(self._numbers)}"
+        return self(*arguments, "--out", folder, env=env, folder=folder)
+
+    def verify(self, *arguments, env=None):
+        return self._into_new_folder("verify", *arguments, env=env)
+
+    def run(self, *arguments, budget=0.02, report=False, env=None):
+        """The report takes seconds, so `true` stands in for its Python unless it is wanted."""
+        env = {**({} if report else {"FFTARENA_PYTHON": "true"}), **(env or {})}
+        return self._into_new_folder("run", *arguments, "--time-budget", budget, env=env)
+
+
+@pytest.fixture
+def arena(tmp_path):
+    return Arena(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def shared_arena(tmp_path_factory):
+    """For runs that several tests of a module look at."""
+    return Arena(tmp_path_factory.mktemp("shared"))
+
+
+@pytest.fixture(scope="session")
+def catalogue(tmp_path_factory):
+    return json.loads(Arena(tmp_path_factory.mktemp("list"))("list", "--json").out)
+
+
+@pytest.fixture(autouse=True)
+def _skip_without_gpu(request, catalogue):
+    (cuda,) = (device for device in catalogue["devices"] if device["name"] == "cuda")
+    if request.node.get_closest_marker("gpu") and not cuda["available"]:
+        pytest.skip(f"needs a GPU: {cuda['reason']}")

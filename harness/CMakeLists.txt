@@ -1,0 +1,75 @@
+# What modules link against.
+add_library(fftarena_harness SHARED
+  core/guarded_buffer.cpp
+  core/memory.cpp
+  core/npy.cpp
+  core/npy_header.cpp
+  core/phases.cpp
+  core/precision.cpp
+  core/settings.cpp
+  core/sizes.cpp
+  core/system.cpp
+  core/text.cpp)
+target_include_directories(fftarena_harness PUBLIC include)
+target_link_libraries(fftarena_harness PRIVATE fftarena_internal ${CMAKE_DL_LIBS})
+if(NOT FFTARENA_NO_CUDA)
+  find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  if(NVTX_INCLUDE_DIR)
+    target_include_directories(fftarena_harness SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
+    target_compile_definitions(fftarena_harness PRIVATE FFTARENA_HAVE_NVTX)
+  endif()
+endif()
+
+# The program, which is both the parent and the worker.
+add_executable(fftarena
+  cli/list_command.cpp
+  cli/main.cpp
+  cli/progress.cpp
+  cli/report_command.cpp
+  cli/run_command.cpp
+  cli/summary.cpp
+  cli/table.cpp
+  core/installation.cpp
+  run/agenda.cpp
+  run/catalogue.cpp
+  run/context.cpp
+  run/process.cpp
+  run/scheduler.cpp
+  run/selection.cpp
+  run/store.cpp
+  run/worker.cpp
+  worker/channel.cpp
+  worker/job.cpp
+  worker/lookup.cpp
+  worker/memory_watch.cpp
+  worker/protocol.cpp
+  worker/serve.cpp
+  worker/timing.cpp
+  worker/trial.cpp)
+target_link_libraries(fftarena PRIVATE fftarena_harness fftarena_internal benchmark::benchmark
+                      CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+# It only schedules and records, and its libraries' templates are slow to optimise further.
+target_compile_options(fftarena PRIVATE $<$<CONFIG:Release>:-O1>)
+
+set(build_facts ${PROJECT_BINARY_DIR}/share/fftarena/build.json)
+add_custom_target(build_facts
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_facts}
+          -DVERSION=${PROJECT_VERSION} -DPYTHON=${FFTARENA_PYTHON}
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -P ${PROJECT_SOURCE_DIR}/scripts/cmake/WriteBuildFacts.cmake
+  VERBATIM)
+add_dependencies(fftarena build_facts)
+
+install(TARGETS fftarena fftarena_harness RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(FILES ${build_facts} ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/fftarena)
+
+if(NOT FFTARENA_NO_CUDA)
+  add_library(fftarena_cuda INTERFACE)
+  target_include_directories(fftarena_cuda INTERFACE cuda/include)
+  target_link_libraries(fftarena_cuda INTERFACE fftarena_harness CUDA::cudart_static)
+endif()
+fftarena_module(device-cuda KIND device PROVIDES cuda CUDA
+  SOURCES cuda/cuda_device.cpp cuda/hold.cu
+  LIBRARIES fftarena_cuda)
+
+add_subdirectory(tests)

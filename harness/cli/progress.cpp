@@ -1,0 +1,69 @@
+#include "harness/cli/progress.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "harness/cli/table.hpp"
+
+namespace fftarena {
+namespace {
+
+constexpr const char* clear_line = "\r\x1b[K";
+
+bool on_terminal() {
+  const char* kind = std::getenv("TERM");
+  return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+}  // namespace
+
+Progress::Progress(std::size_t total) : total_(total), terminal_(on_terminal()) {}
+
+Progress::~Progress() {
+  if (terminal_) {
+    std::fputs(clear_line, stderr);
+  }
+}
+
+void Progress::begin(const std::string& activity) {
+  activity_ = activity;
+  draw();
+}
+
+void Progress::finish(const Json& record) {
+  ++done_;
+  if (!terminal_ || is_failure(record)) {
+    const auto text = [&](const char* key) { return record.value(key, std::string()); };
+    std::string line =
+        fmt::format("[{}/{}] {} {} {} {}: {}", done_, total_, text("suite"), text("case"),
+                    text("precision"), text("variant"), text("status"));
+    if (record.contains("seconds")) {
+      line += ", " + format_seconds(record["seconds"]["execute"]);
+    } else if (record.contains("reason")) {
+      line += ": " + text("reason");
+    }
+    fmt::print(stderr, "{}{}\n", terminal_ ? clear_line : "", printable(line));
+  }
+  draw();
+}
+
+void Progress::draw() const {
+  if (!terminal_) {
+    return;
+  }
+  constexpr std::size_t bar_width = 24;
+  const std::size_t filled = bar_width * done_ / total_;
+  const std::string line =
+      fmt::format("[{}{}] {}/{}  {:.0f} s  {}", std::string(filled, '#'),
+                  std::string(bar_width - filled, '.'), done_, total_, watch_.seconds(), activity_);
+  winsize window{};
+  const bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1;
+  fmt::print(stderr, "{}{}", clear_line, printable(line).substr(0, sized ? window.ws_col - 1 : 79));
+}
+
+}  // namespace fftarena

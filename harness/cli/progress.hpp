@@ -1,0 +1,30 @@
+#pragma once
+
+#include <fftarena/phases.hpp>
+
+#include "harness/worker/protocol.hpp"
+
+namespace fftarena {
+
+/// On standard error: a bar on a terminal, and elsewhere one plain line for each record.
+class Progress {
+ public:
+  explicit Progress(std::size_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void begin(const std::string& activity);
+  void finish(const Json& record);
+
+ private:
+  void draw() const;
+
+  std::size_t total_;
+  std::size_t done_ = 0;
+  bool terminal_;
+  std::string activity_;
+  Stopwatch watch_;
+};
+
+}  // namespace fftarena

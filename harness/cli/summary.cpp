@@ -1,0 +1,80 @@
+#include "harness/cli/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace fftarena {
+namespace {
+
+Table empty_table(bool timed) {
+  if (timed) {
+    return {{"case", "precision", "variant", "status", "l2 error", "execute", "end to end", "plan",
+             "of floor"},
+            "<<<<>>>>>"};
+  }
+  return {{"case", "precision", "variant", "status", "l2 error", "limit", "method"}, "<<<<>><"};
+}
+
+std::string scientific(const Json& value) {
+  return value.is_number() ? fmt::format("{:.1e}", value.get<double>()) : "-";
+}
+
+double execute_seconds(const Json& record) {
+  return record.contains("seconds") ? record["seconds"]["execute"].get<double>() : HUGE_VAL;
+}
+
+}  // namespace
+
+Summary::Summary(bool timed) : timed_(timed), table_(empty_table(timed)) {}
+
+void Summary::add(std::vector<Json> records) {
+  std::ranges::stable_sort(records, {}, execute_seconds);
+  for (const Json& record : records) {
+    const std::string status = record["status"];
+    ++tally_[status];
+    failed_ = failed_ || is_failure(record);
+    const bool first = &record == &records.front();
+    std::vector<std::string> row{first ? record["case"].get<std::string>() : "",
+                                 first ? record["precision"].get<std::string>() : "",
+                                 record["variant"].get<std::string>()};
+    if (status != "ok") {
+      row.push_back(status + ": " + record["reason"].get<std::string>());
+    } else if (timed_) {
+      const Json& seconds = record["seconds"];
+      const Json& floor = record["floor_seconds"];
+      row.insert(row.end(),
+                 {status, scientific(record["error"]["l2"]), format_seconds(seconds["execute"]),
+                  format_seconds(seconds["end_to_end"]), format_seconds(seconds["plan"]),
+                  floor.is_number()
+                      ? fmt::format("{:.0f}%", 100 * floor.get<double>() / execute_seconds(record))
+                      : "-"});
+    } else {
+      const Json& error = record["error"];
+      row.insert(row.end(), {status, scientific(error["l2"]), scientific(error["l2_limit"]),
+                             error["method"].get<std::string>()});
+    }
+    table_.add(std::move(row));
+  }
+}
+
+std::string Summary::text() const {
+  std::vector<std::string> counts;
+  for (const char* status : {"ok", "wrong", "failed", "crashed", "timeout", "unsupported"}) {
+    if (tally_.contains(status)) {
+      counts.push_back(fmt::format("{} {}", tally_.at(status), status));
+    }
+  }
+  return fmt::format("{}\n{}\n", table_.text(), fmt::join(counts, ", "));
+}
+
+ExitCode Summary::exit_code() const {
+  if (failed_) {
+    return ExitCode::failure;
+  }
+  return tally_.contains("ok") ? ExitCode::success : ExitCode::nothing_judged;
+}
+
+}  // namespace fftarena

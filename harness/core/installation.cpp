@@ -1,0 +1,81 @@
+#include "harness/core/installation.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include "harness/core/json.hpp"
+
+namespace fftarena {
+namespace {
+
+Json read_json(const std::filesystem::path& path) {
+  Json value = Json::parse(std::ifstream(path), nullptr, false);
+  if (!value.is_object()) {
+    throw UsageError("the installation is damaged: cannot read " + path.string());
+  }
+  return value;
+}
+
+Registry open_module(const std::filesystem::path& file) {
+  // RTLD_LOCAL: one module's symbols never stand in for another's.
+  void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) {
+    throw std::runtime_error(dlerror());
+  }
+  const auto version = reinterpret_cast<int (*)()>(dlsym(library, "fftarena_interface_version"));
+  const auto enter = reinterpret_cast<void (*)(Registry&)>(dlsym(library, "fftarena_register"));
+  if (version == nullptr || enter == nullptr) {
+    throw std::runtime_error("it has no FFTARENA_MODULE entry point");
+  }
+  if (version() != interface_version) {
+    throw std::runtime_error(
+        fmt::format("it was built for interface version {}, and this program has version {}",
+                    version(), interface_version));
+  }
+  Registry registry;
+  enter(registry);
+  return registry;
+}
+
+}  // namespace
+
+std::filesystem::path installation_root() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+Strings build_facts() {
+  return read_json(installation_root() / "share/fftarena/build.json").get<Strings>();
+}
+
+std::vector<Manifest> installed_modules() {
+  std::vector<Manifest> modules;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(installation_root() / "lib/fftarena")) {
+    if (entry.path().extension() == ".json") {
+      const Json manifest = read_json(entry.path());
+      modules.push_back({.file = std::filesystem::path(entry.path()).replace_extension(".so"),
+                         .kind = manifest.at("kind"),
+                         .suite = manifest.at("suite"),
+                         .provides = manifest.at("provides"),
+                         .left_out = manifest.at("left_out")});
+    }
+  }
+  std::ranges::sort(modules, {}, &Manifest::file);
+  return modules;
+}
+
+Registry load_module(const std::filesystem::path& file) {
+  // Never destroyed: at exit, a module's own statics may be gone before its objects are.
+  static auto& loaded = *new std::map<std::filesystem::path, Registry>;
+  auto found = loaded.find(file);
+  if (found == loaded.end()) {
+    found = loaded.emplace(file, open_module(file)).first;
+  }
+  return found->second;
+}
+
+}  // namespace fftarena

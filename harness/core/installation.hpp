@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <fftarena/module.hpp>
+
+namespace fftarena {
+
+/// The folder that holds bin/, lib/ and share/. The build tree has the same layout.
+std::filesystem::path installation_root();
+
+/// What the build wrote down about itself in share/fftarena/build.json.
+Strings build_facts();
+
+/// What the build says of a module, so that its contents have names even where it cannot load.
+struct Manifest {
+  std::filesystem::path file;
+  /// "suite", "device" or "variants".
+  std::string kind;
+  std::string suite;
+  std::vector<std::string> provides;
+  /// Why it was not built; empty if it was.
+  std::string left_out;
+};
+
+std::vector<Manifest> installed_modules();
+
+/// Loads a module once for each process; its objects live to the end. Throws with the cause.
+Registry load_module(const std::filesystem::path& file);
+
+}  // namespace fftarena

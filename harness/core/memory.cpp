@@ -1,0 +1,116 @@
+#include <fftarena/memory.hpp>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <limits>
+
+#include "harness/core/system.hpp"
+
+namespace fftarena {
+namespace {
+
+constexpr Size huge_page_bytes = 2 * mebibyte;
+
+Size page_bytes() {
+  return sysconf(_SC_PAGESIZE);
+}
+
+/// The lowest memory limit on this process's control group and its ancestors, in either version.
+Size control_group_limit() {
+  Size lowest = std::numeric_limits<Size>::max();
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::");
+    if (!unified && line.find(":memory:") == std::string::npos) {
+      continue;
+    }
+    const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
+    auto group = std::filesystem::path(line.substr(line.find(":/") + 1)).relative_path();
+    for (;; group = group.parent_path()) {
+      std::ifstream file(root / group / (unified ? "memory.max" : "memory.limit_in_bytes"));
+      if (Size limit = 0; file >> limit) {
+        lowest = std::min(lowest, limit);
+      }
+      if (group.empty()) {
+        break;
+      }
+    }
+  }
+  return lowest;
+}
+
+}  // namespace
+
+HostMemory::HostMemory(Size bytes, Device* pin_for) {
+  const Size page = page_bytes();
+  const Size usable = round_up(std::max<Size>(bytes, 1), page);
+  const Size mapped = usable + 2 * page;
+  void* mapping = mmap(nullptr, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) {
+    throw_errno("cannot map " + format_bytes(bytes) + " of host memory");
+  }
+  std::byte* memory = static_cast<std::byte*>(mapping) + page;
+  memory_ = {memory, Release{mapped, nullptr}};
+  if (mprotect(memory, usable, PROT_READ | PROT_WRITE) != 0) {
+    throw_errno("cannot allocate " + format_bytes(bytes) + " of host memory");
+  }
+  // Advice only: huge pages are quicker to fault in and to pin.
+  madvise(memory, usable, MADV_HUGEPAGE);
+#pragma omp parallel for schedule(static) if (usable > 4 * huge_page_bytes)
+  for (Size offset = 0; offset < usable; offset += page) {
+    memory[offset] = std::byte{0};
+  }
+  if (pin_for != nullptr) {
+    pin_for->pin(memory, usable);
+    memory_.get_deleter().pinned_for = pin_for;
+  }
+}
+
+void HostMemory::Release::operator()(std::byte* memory) const noexcept {
+  if (pinned_for != nullptr) {
+    pinned_for->unpin(memory);
+  }
+  munmap(memory - page_bytes(), mapped_bytes);
+}
+
+DeviceMemory::DeviceMemory(Device& device, Size bytes) {
+  if (bytes > 0) {
+    memory_ = {device.allocate(bytes), Release{&device, bytes}};
+    device.held_ += bytes;
+    device.peak_ = std::max(device.peak_, device.held_);
+  }
+}
+
+void DeviceMemory::Release::operator()(void* handle) const noexcept {
+  device->release(handle);
+  device->held_ -= bytes;
+}
+
+void parallel_copy(std::byte* to, const std::byte* from, Size bytes) {
+  if (bytes <= huge_page_bytes) {
+    std::memcpy(to, from, bytes);
+    return;
+  }
+  constexpr Size piece = 256 * kibibyte;
+#pragma omp parallel for schedule(static)
+  for (Size offset = 0; offset < bytes; offset += piece) {
+    std::memcpy(to + offset, from + offset, std::min(piece, bytes - offset));
+  }
+}
+
+Size total_host_bytes() {
+  static const Size total = std::min(sysconf(_SC_PHYS_PAGES) * page_bytes(), control_group_limit());
+  return total;
+}
+
+Size available_host_bytes() {
+  const Size resident = system_bytes("/proc/self/status", "VmRSS").value_or(0);
+  const Size available = system_bytes("/proc/meminfo", "MemAvailable").value_or(total_host_bytes());
+  return std::min(available, total_host_bytes() - resident);
+}
+
+}  // namespace fftarena

@@ -1,0 +1,238 @@
+#include <fftarena/npy.hpp>
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <system_error>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fftarena/errors.hpp>
+
+#include "harness/core/npy_header.hpp"
+#include "harness/core/system.hpp"
+
+namespace fftarena {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+using ScalarBytes = std::array<std::byte, sizeof(long double)>;
+
+template <class Type>
+long double load(const ScalarBytes& bytes) {
+  Type value{};
+  std::memcpy(&value, bytes.data(), sizeof(Type));
+  return static_cast<long double>(value);
+}
+
+long double load_half(const ScalarBytes& bytes) {
+  const auto bits = static_cast<int>(load<std::uint16_t>(bytes));
+  const int exponent = bits >> 10 & 0x1f;
+  const int fraction = bits & 0x3ff;
+  double value =
+      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  if (exponent == 0x1f) {
+    value = fraction == 0 ? HUGE_VAL : std::nan("");
+  }
+  return bits >> 15 == 0 ? value : -value;
+}
+
+long double load_float(const ScalarBytes& bytes, Size size) {
+  switch (size) {
+    case 2:
+      return load_half(bytes);
+    case 4:
+      return load<float>(bytes);
+    case 8:
+      return load<double>(bytes);
+    default:
+      return load<long double>(bytes);
+  }
+}
+
+struct ElementType {
+  bool swapped;
+  char kind;
+  Size scalar_bytes;
+};
+
+ElementType parse_type(std::string_view type) {
+  std::string_view code = type;
+  code.remove_prefix(code.find_first_of("<>|=") == 0 ? 1 : 0);
+  if (code.starts_with('O')) {
+    throw UsageError("it is an object array, which holds pickles; save a numeric array instead");
+  }
+  constexpr std::array known{"b1", "i1", "i2", "i4", "i8",  "u1", "u2",  "u4",
+                             "u8", "f2", "f4", "f8", "f16", "c8", "c16", "c32"};
+  if (std::ranges::find(known, code) == known.end()) {
+    throw UsageError(
+        fmt::format("its element type '{}' is not a complex, float or integer type", type));
+  }
+  return {type[0] == '>', code[0], parse_size(code.substr(1)) / (code[0] == 'c' ? 2 : 1)};
+}
+
+}  // namespace
+
+std::string format_shape(const Shape& shape) {
+  return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+}
+
+std::vector<Size> unravel(Size position, const Shape& shape) {
+  std::vector<Size> index(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    index[axis] = position % shape[axis];
+    position /= shape[axis];
+  }
+  return index;
+}
+
+std::string format_index(const std::vector<Size>& index) {
+  return fmt::format("[{}]", fmt::join(index, ", "));
+}
+
+NpyArray::NpyArray(const std::filesystem::path& path) : name_(path.string()) {
+  try {
+    open(path);
+  } catch (const std::runtime_error& error) {
+    throw UsageError(fmt::format("cannot use '{}': {}", name_, error.what()));
+  }
+}
+
+void NpyArray::open(const std::filesystem::path& path) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status{};
+  if (file.get() < 0 || fstat(file.get(), &status) != 0) {
+    throw UsageError(std::generic_category().message(errno));
+  }
+  if (!S_ISREG(status.st_mode)) {
+    throw UsageError("it is not a regular file");
+  }
+  const auto size = static_cast<std::size_t>(status.st_size);
+  if (size == 0) {
+    throw UsageError("it is empty");
+  }
+  void* mapping = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (mapping == MAP_FAILED) {
+    throw_errno("mapping it failed");
+  }
+  file_ = {static_cast<const std::byte*>(mapping),
+           [mapping, size](const std::byte*) { munmap(mapping, size); }};
+
+  const NpyHeader header = parse_npy_header({static_cast<const char*>(mapping), size});
+  const ElementType type = parse_type(header.type);
+  swapped_ = type.swapped;
+  kind_ = type.kind;
+  scalar_bytes_ = type.scalar_bytes;
+  shape_ = header.shape;
+  fortran_order_ = header.fortran_order;
+  data_ = file_.get() + header.data_offset;
+  for (const Size length : shape_) {
+    count_ = checked_product(count_, length);
+  }
+  const Size needed = checked_product(count_, scalar_bytes_ * (is_complex() ? 2 : 1));
+  const Size present = status.st_size - header.data_offset;
+  if (present < needed) {
+    throw UsageError(fmt::format("it is truncated: shape {} needs {} bytes of data, and {} remain",
+                                 format_shape(shape_), needed, present));
+  }
+}
+
+Precision NpyArray::precision() const {
+  return (kind_ == 'f' || kind_ == 'c') && scalar_bytes_ <= 4 ? Precision::f32 : Precision::f64;
+}
+
+long double NpyArray::scalar(const std::byte* place) const {
+  ScalarBytes bytes{};
+  if (swapped_) {
+    std::reverse_copy(place, place + scalar_bytes_, bytes.begin());
+  } else {
+    std::copy_n(place, scalar_bytes_, bytes.begin());
+  }
+  if (kind_ == 'f' || kind_ == 'c') {
+    return load_float(bytes, scalar_bytes_);
+  }
+  if (kind_ == 'i' && bytes[scalar_bytes_ - 1] >= std::byte{0x80}) {
+    std::fill(bytes.begin() + scalar_bytes_, bytes.end(), std::byte{0xff});
+    return load<std::int64_t>(bytes);
+  }
+  return load<std::uint64_t>(bytes);
+}
+
+std::complex<long double> NpyArray::at(Size position) const {
+  if (fortran_order_) {
+    Size reversed = 0;
+    for (std::size_t axis = shape_.size(); axis-- > 0;) {
+      reversed = reversed * shape_[axis] + position % shape_[axis];
+      position /= shape_[axis];
+    }
+    position = reversed;
+  }
+  if (!is_complex()) {
+    return scalar(data_ + position * scalar_bytes_);
+  }
+  const std::byte* place = data_ + 2 * position * scalar_bytes_;
+  return {scalar(place), scalar(place + scalar_bytes_)};
+}
+
+long double NpyArray::largest_part() const {
+  long double largest = 0;
+  Size first_bad = count_;
+#pragma omp parallel for reduction(max : largest) reduction(min : first_bad) if (count_ > 65536)
+  for (Size position = 0; position < count_; ++position) {
+    const auto value = at(position);
+    if (std::isfinite(value.real()) && std::isfinite(value.imag())) {
+      largest = std::max({largest, std::abs(value.real()), std::abs(value.imag())});
+    } else {
+      first_bad = std::min(first_bad, position);
+    }
+  }
+  if (first_bad < count_) {
+    const auto value = at(first_bad);
+    const bool is_nan = std::isnan(value.real()) || std::isnan(value.imag());
+    throw UsageError(fmt::format("cannot use '{}': element {} is {}", name_,
+                                 format_index(unravel(first_bad, shape_)),
+                                 is_nan ? "NaN" : "infinite"));
+  }
+  return largest;
+}
+
+void write_npy(const std::filesystem::path& path, const Shape& shape, Precision precision,
+               bool is_complex, const std::function<void(Size, Size, std::byte*)>& fill) {
+  const Size element_bytes = Size{precision == Precision::f32 ? 4 : 8} * (is_complex ? 2 : 1);
+  Size count = 1;
+  for (const Size length : shape) {
+    count = checked_product(count, length);
+  }
+  const std::string partial = path.string() + ".part";
+  const Descriptor file(::open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (file.get() < 0) {
+    throw_errno("cannot create " + path.string());
+  }
+  try {
+    const std::string type = fmt::format("<{}{}", is_complex ? 'c' : 'f', element_bytes);
+    file.write(format_npy_header(type, shape), path.string());
+    const Size piece = std::min(count, mebibyte);
+    std::string buffer(piece * element_bytes, '\0');
+    for (Size first = 0; first < count; first += piece) {
+      const Size elements = std::min(piece, count - first);
+      fill(first, elements, reinterpret_cast<std::byte*>(buffer.data()));
+      file.write(std::string_view(buffer).substr(0, elements * element_bytes), path.string());
+    }
+  } catch (...) {
+    std::filesystem::remove(partial);
+    throw;
+  }
+  std::filesystem::rename(partial, path);
+}
+
+}  // namespace fftarena

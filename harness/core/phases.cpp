@@ -1,0 +1,22 @@
+#include <fftarena/phases.hpp>
+
+// NVTX is headers only: it links nothing, and calls into a profiler only when one is attached.
+#ifdef FFTARENA_HAVE_NVTX
+#include <nvtx3/nvToolsExt.h>
+#endif
+
+namespace fftarena {
+
+TraceRange::TraceRange([[maybe_unused]] const char* name) {
+#ifdef FFTARENA_HAVE_NVTX
+  nvtxRangePushA(name);
+#endif
+}
+
+TraceRange::~TraceRange() {
+#ifdef FFTARENA_HAVE_NVTX
+  nvtxRangePop();
+#endif
+}
+
+}  // namespace fftarena

@@ -1,0 +1,26 @@
+#include <fftarena/precision.hpp>
+
+#include <array>
+
+#include <fftarena/errors.hpp>
+#include <fftarena/text.hpp>
+
+namespace fftarena {
+namespace {
+constexpr std::array names{"f32", "f64", "exact"};
+}
+
+std::string to_string(Precision precision) {
+  return names.at(static_cast<std::size_t>(precision));
+}
+
+Precision parse_precision(std::string_view text) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (lower_case(text) == names[i]) {
+      return static_cast<Precision>(i);
+    }
+  }
+  throw UsageError("unknown precision '" + std::string(text) + "': use f32 or f64");
+}
+
+}  // namespace fftarena

@@ -1,0 +1,59 @@
+#include "harness/core/system.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include <fftarena/text.hpp>
+
+namespace fftarena {
+
+std::optional<std::string> system_field(const std::filesystem::path& file, std::string_view key) {
+  std::ifstream stream(file);
+  for (std::string line; std::getline(stream, line);) {
+    const std::string_view view = line;
+    const auto colon = view.find(':');
+    if (colon != std::string_view::npos && trim(view.substr(0, colon)) == key) {
+      return std::string(trim(view.substr(colon + 1)));
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Size> system_bytes(const std::filesystem::path& file, std::string_view key) {
+  const auto field = system_field(file, key);
+  return field ? std::optional<Size>(std::stoll(*field) * kibibyte) : std::nullopt;
+}
+
+void throw_errno(const std::string& action) {
+  throw std::system_error(errno, std::generic_category(), action);
+}
+
+Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+
+Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
+  std::swap(number_, other.number_);
+  return *this;
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) {
+    close(number_);
+  }
+}
+
+void Descriptor::write(std::string_view bytes, const std::string& name) const {
+  while (!bytes.empty()) {
+    const auto written = ::write(number_, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno != EINTR) {
+      throw_errno("cannot write " + name);
+    }
+  }
+}
+
+}  // namespace fftarena

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <fftarena/sizes.hpp>
+
+namespace fftarena {
+
+/// The value of the first `key: value` line in a file such as /proc/meminfo.
+std::optional<std::string> system_field(const std::filesystem::path& file, std::string_view key);
+
+/// The same for a value in kB.
+std::optional<Size> system_bytes(const std::filesystem::path& file, std::string_view key);
+
+/// Throws std::system_error for `errno`.
+[[noreturn]] void throw_errno(const std::string& action);
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept;
+  Descriptor& operator=(Descriptor&& other) noexcept;
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+
+  /// Writes all of it, or throws with `name` in the message.
+  void write(std::string_view bytes, const std::string& name) const;
+
+ private:
+  int number_;
+};
+
+}  // namespace fftarena

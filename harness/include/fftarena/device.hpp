@@ -1,0 +1,72 @@
+#pragma once
+
+#include <fftarena/interface.hpp>
+#include <fftarena/sizes.hpp>
+
+namespace fftarena {
+
+/// The ceilings that every run measures, in bytes a second. A copy counts the bytes read plus the
+/// bytes written; `two_way` is the rate in each direction while both are busy.
+namespace ceiling {
+inline constexpr const char* host_copy = "host_copy";
+inline constexpr const char* device_copy = "device_copy";
+inline constexpr const char* upload = "upload";
+inline constexpr const char* download = "download";
+inline constexpr const char* two_way = "two_way";
+}  // namespace ceiling
+
+/// A place in device memory. With CUDA the handle is the allocation's device pointer.
+struct DeviceAddress {
+  void* handle = nullptr;
+  Size offset = 0;
+};
+
+/// An accelerator, with the one stream on which plans work and are timed. A back end's module
+/// implements it, so the harness links no vendor's library. Every failure is an exception.
+class Device : public Interface {
+ public:
+  /// What context.json says of the device. It includes "name".
+  [[nodiscard]] virtual Strings describe() const = 0;
+
+  /// With CUDA, a cudaStream_t.
+  [[nodiscard]] virtual void* stream() const = 0;
+
+  /// As the driver counts them, so allocations that bypass DeviceMemory show. Thread-safe.
+  [[nodiscard]] virtual Size free_bytes() const = 0;
+
+  /// These five queue their work on the stream.
+  virtual void upload(DeviceAddress to, const void* from, Size bytes) = 0;
+  virtual void download(void* to, DeviceAddress from, Size bytes) = 0;
+  virtual void copy(DeviceAddress to, DeviceAddress from, Size bytes) = 0;
+  virtual void flush_cache() = 0;
+  /// Keeps the stream busy for a while, so that the host gets ahead of it.
+  virtual void hold(double seconds) = 0;
+
+  /// Waits for the stream, and for nothing else.
+  virtual void synchronize() = 0;
+
+  /// The device's time between two points of the stream. `stop_clock` waits for the second.
+  virtual void start_clock() = 0;
+  virtual double stop_clock() = 0;
+
+  virtual Numbers measure_ceilings() = 0;
+
+  /// The bytes that DeviceMemory objects hold, now and at most since `reset_peak`.
+  [[nodiscard]] Size held_bytes() const { return held_; }
+  [[nodiscard]] Size peak_held_bytes() const { return peak_; }
+  void reset_peak() { peak_ = held_; }
+
+ private:
+  friend class DeviceMemory;
+  friend class HostMemory;
+
+  virtual void* allocate(Size bytes) = 0;
+  virtual void release(void* handle) noexcept = 0;
+  virtual void pin(void* memory, Size bytes) = 0;
+  virtual void unpin(void* memory) noexcept = 0;
+
+  Size held_ = 0;
+  Size peak_ = 0;
+};
+
+}  // namespace fftarena

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <fftarena/memory.hpp>
+#include <fftarena/precision.hpp>
+
+namespace fftarena {
+
+/// Eight bytes that read as signalling NaNs in a precision. Reading them poisons a result, and any
+/// arithmetic changes them. Buffers with different tags show copies from one guard into another.
+std::uint64_t poison_pattern(Precision precision, unsigned tag);
+
+/// A host array between two guards. All offsets are in bytes from `data()`, and multiples of 4.
+class GuardedBuffer {
+ public:
+  static constexpr Size guard_bytes = 16 * kibibyte;
+
+  /// `data()` lies `shift` bytes past a page boundary; those bytes belong to the front guard.
+  GuardedBuffer(Size bytes, Size shift, std::uint64_t pattern, Device* pin_for);
+
+  [[nodiscard]] std::byte* data() const { return memory_.data() + front_; }
+  [[nodiscard]] Size bytes() const { return bytes_; }
+
+  /// The array with both guards, for mirroring on a device.
+  [[nodiscard]] std::byte* image() const { return memory_.data(); }
+  [[nodiscard]] Size image_bytes() const { return front_ + bytes_ + guard_bytes; }
+  [[nodiscard]] Size front_bytes() const { return front_; }
+
+  void poison(Size begin, Size end);
+  void poison_guards();
+
+  /// The first offset in a range that does not hold the pattern. It may reach into the guards.
+  [[nodiscard]] std::optional<Size> first_touched(Size begin, Size end) const;
+  [[nodiscard]] std::optional<Size> first_touched_guard() const;
+
+ private:
+  [[nodiscard]] std::uint32_t word_at(Size offset) const;
+
+  Size bytes_;
+  Size front_;
+  std::uint64_t pattern_;
+  HostMemory memory_;
+};
+
+}  // namespace fftarena

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include <fftarena/device.hpp>
+
+namespace fftarena {
+
+/// Page-aligned host memory, resident from the start, between two inaccessible pages.
+class HostMemory {
+ public:
+  HostMemory() = default;
+  /// With a device, the memory is pinned for it.
+  explicit HostMemory(Size bytes, Device* pin_for = nullptr);
+
+  [[nodiscard]] std::byte* data() const { return memory_.get(); }
+
+ private:
+  struct Release {
+    Size mapped_bytes;
+    Device* pinned_for;
+    void operator()(std::byte* memory) const noexcept;
+  };
+  std::unique_ptr<std::byte, Release> memory_{nullptr, Release{0, nullptr}};
+};
+
+/// Device memory that counts, byte for byte, towards its variant's `memory`.
+class DeviceMemory {
+ public:
+  DeviceMemory() = default;
+  DeviceMemory(Device& device, Size bytes);
+
+  explicit operator bool() const { return memory_ != nullptr; }
+  [[nodiscard]] DeviceAddress at(Size offset) const { return {memory_.get(), offset}; }
+  /// For back ends whose handles are pointers.
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
+
+ private:
+  struct Release {
+    Device* device;
+    Size bytes;
+    void operator()(void* handle) const noexcept;
+  };
+  std::unique_ptr<void, Release> memory_{nullptr, Release{nullptr, 0}};
+};
+
+/// memcpy, on all threads where the size repays them.
+void parallel_copy(std::byte* to, const std::byte* from, Size bytes);
+
+/// The machine's memory, or this process's control-group limit if that is lower.
+Size total_host_bytes();
+
+/// What this process can still take without swapping or being killed.
+Size available_host_bytes();
+
+}  // namespace fftarena

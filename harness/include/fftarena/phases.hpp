@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include <fftarena/interface.hpp>
+
+namespace fftarena {
+
+/// Wall-clock time since construction.
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// An NVTX range for as long as it lives. It does nothing in a build without CUDA.
+class TraceRange {
+ public:
+  explicit TraceRange(const char* name);
+  TraceRange(const TraceRange&) = delete;
+  TraceRange& operator=(const TraceRange&) = delete;
+  ~TraceRange();
+};
+
+/// Runs `work` inside a trace range and, unless `phases` is null, adds its time to a phase.
+template <class Work>
+void host_phase(Numbers* phases, const char* name, Work&& work) {
+  const TraceRange range(name);
+  const Stopwatch watch;
+  work();
+  if (phases != nullptr) {
+    (*phases)[name] += watch.seconds();
+  }
+}
+
+}  // namespace fftarena

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <fftarena/interface.hpp>
+#include <fftarena/sizes.hpp>
+
+namespace fftarena {
+
+/// A knob of a variant, written `name[key=value]`, or an option of a suite, written `--key value`.
+struct Setting {
+  std::string name;
+  std::string default_value;
+  std::string description;
+  /// The words that it accepts.
+  std::vector<std::string> choices = {};
+  /// If positive, it also accepts the numbers from 1 to this, such as 8 or 16M.
+  Size maximum = 0;
+  /// If set, a value other than the default is exported under this name, to a separate worker.
+  std::string environment_variable = {};
+};
+
+/// Checks a value and returns its one spelling. Throws UsageError.
+std::string canonical_value(const Setting& setting, const std::string& value);
+
+/// Checked values for all of a variant's settings or a suite's options, defaults included.
+class Settings {
+ public:
+  Settings() = default;
+  explicit Settings(Strings values) : values_(std::move(values)) {}
+
+  [[nodiscard]] const std::string& text(const std::string& name) const;
+  /// `otherwise` stands in for a word such as "auto".
+  [[nodiscard]] Size number(const std::string& name, Size otherwise) const;
+
+ private:
+  Strings values_;
+};
+
+}  // namespace fftarena

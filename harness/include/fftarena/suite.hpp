@@ -1,0 +1,151 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fftarena/precision.hpp>
+#include <fftarena/variant.hpp>
+
+namespace fftarena {
+
+/// How far an output is from the reference. A figure is empty where the method cannot tell.
+struct Accuracy {
+  std::string method = {};
+  std::optional<double> l2 = {};
+  std::optional<double> l2_limit = {};
+  std::optional<double> max = {};
+  std::optional<double> max_limit = {};
+  /// The index of the worst element, in the output as it is saved.
+  std::optional<std::vector<Size>> worst = {};
+};
+
+struct Verdict {
+  Accuracy accuracy;
+  /// What is wrong, in a user's words. Empty if the output is right.
+  std::optional<std::string> fault;
+};
+
+/// Every plan meets two inputs. The main one is timed and saved, and is the user's if there is one.
+enum class Input : std::uint8_t { main, other };
+
+/// Which span of work an execution covers.
+enum class Span : std::uint8_t {
+  execute,     ///< With the data where the variant wants it
+  end_to_end,  ///< From host memory to host memory
+};
+
+/// What the harness needs to know of a variant's way with a problem.
+struct CandidateTraits {
+  /// Whether `Span::execute` starts and ends in device memory. If not, the two spans are the same.
+  bool on_device = false;
+  bool destroys_input = false;
+  /// The problem's own arrays.
+  Size host_bytes = 0;
+  Size device_bytes = 0;
+  /// The most device memory that the variant may hold, those arrays included.
+  std::optional<Size> device_budget = {};
+  /// The work model: for each ceiling, the least amount that has to pass through it, in turn.
+  Numbers work = {};
+};
+
+/// One variant bound to one problem and its buffers. Candidates may share buffers, so an output
+/// lasts only until the next call of another candidate.
+class Candidate : public Interface {
+ public:
+  [[nodiscard]] virtual CandidateTraits traits() const = 0;
+
+  /// The harness owns the plan, and keeps at most one alive. Planning may overwrite the buffers.
+  virtual std::unique_ptr<PlanBase> plan() = 0;
+
+  /// Before a judged execution: writes an input, and poisons the output and the guards.
+  virtual void load(Input input) = 0;
+  /// Before a timed execution: brings back the main input, if it was overwritten.
+  virtual void restore(Span span) = 0;
+
+  /// Around each execution. They are inside the timed region, and move data if the span says so.
+  virtual void enter(Span span) = 0;
+  virtual void leave(Span span) = 0;
+
+  /// After `load` and an execution, waits for the output and brings it to the host.
+  virtual void fetch() = 0;
+  /// After `fetch`: writes the output to `stem` plus an extension, and returns the file.
+  virtual std::filesystem::path save_output(const std::filesystem::path& stem) = 0;
+  /// After `fetch`: writes files for the suite's figures, and returns them by name.
+  virtual Strings save_artifacts(const std::filesystem::path& /*stem*/) { return {}; }
+  /// After `fetch`. It may overwrite the buffers.
+  virtual Verdict judge(Input input) = 0;
+};
+
+/// One problem with its inputs and reference answers, which all variants share.
+class Workload : public Interface {
+ public:
+  /// Figures for the report, such as the number of points.
+  [[nodiscard]] virtual Numbers facts() const = 0;
+  [[nodiscard]] virtual Refusal refusal(const VariantBase& variant,
+                                        const VariantContext& context) const = 0;
+  /// Computes the references. Called once, before `bind`, unless every variant refuses.
+  virtual void prepare() = 0;
+  virtual std::unique_ptr<Candidate> bind(const VariantBase& variant,
+                                          const VariantContext& context) = 0;
+};
+
+/// What the user gave a suite besides the case.
+struct SuiteContext {
+  /// Files by input name.
+  Strings inputs = {};
+  Settings options = {};
+  std::uint64_t seed = 0;
+};
+
+/// A problem, checked and ready to schedule.
+struct Case {
+  /// The canonical spelling.
+  std::string key;
+  Precision precision = Precision::f32;
+  /// The host memory that the arrays and the judge need at the least.
+  Size host_bytes = 0;
+};
+
+struct PresetEntry {
+  std::string case_text;
+  /// Empty for all of the suite's.
+  std::vector<Precision> precisions = {};
+  /// As for `--variant`. Empty for all.
+  std::string variants = {};
+};
+
+struct SuiteInfo {
+  std::string name;
+  std::string description;
+  /// The first is what `--input FILE` means.
+  std::vector<std::string> input_names = {};
+  std::vector<Setting> options = {};
+};
+
+/// One kind of problem.
+class Suite : public Interface {
+ public:
+  [[nodiscard]] virtual SuiteInfo info() const = 0;
+  [[nodiscard]] virtual Strings libraries() const = 0;
+
+  /// `name` is quick, ci, headline or full.
+  [[nodiscard]] virtual std::vector<PresetEntry> preset(const std::string& name) const = 0;
+
+  /// Parses and checks a case, and the input files against it, before anything runs. `text` is
+  /// empty when only files were given, and `precisions` when the user chose none. Throws
+  /// UsageError.
+  [[nodiscard]] virtual std::vector<Case> resolve(const std::string& text,
+                                                  const std::vector<Precision>& precisions,
+                                                  const SuiteContext& context) const = 0;
+
+  /// In a worker, for a case that `resolve` gave.
+  [[nodiscard]] virtual std::unique_ptr<Workload> workload(const std::string& key,
+                                                           Precision precision,
+                                                           const SuiteContext& context) const = 0;
+};
+
+}  // namespace fftarena

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fftarena/device.hpp>
+#include <fftarena/errors.hpp>
+#include <fftarena/settings.hpp>
+
+namespace fftarena {
+
+enum class Role : std::uint8_t {
+  peer,      ///< Someone else's library
+  baseline,  ///< The textbook method
+  own,
+};
+
+/// Where a variant wants its input and output.
+enum class Residence : std::uint8_t { host, pinned_host, device };
+
+/// Why a variant will not take a problem; empty if it will.
+using Refusal = std::optional<std::string>;
+
+struct VariantInfo {
+  /// Any text without a comma, a bracket, `*` or `?`.
+  std::string name;
+  std::string description = {};
+  Role role = Role::own;
+  /// The back end that it needs, such as "cuda". Empty for the host.
+  std::string device = {};
+  std::vector<Setting> settings = {};
+  /// Variables that it needs, with the values to use where the user has set none.
+  Strings environment = {};
+};
+
+/// What a variant is told besides the problem.
+struct VariantContext {
+  Settings settings;
+  /// Null for a host variant.
+  Device* device = nullptr;
+  int threads = 1;
+  /// False under `verify`, where a quick plan is worth more than a fast one.
+  bool timed = false;
+};
+
+/// What the harness knows of a variant. Each suite derives the interface that variants implement.
+class VariantBase : public Interface {
+ public:
+  [[nodiscard]] virtual std::string suite() const = 0;
+  [[nodiscard]] virtual VariantInfo info() const = 0;
+
+  /// The versions of the libraries behind it. Throwing makes the variant unavailable.
+  [[nodiscard]] virtual Strings libraries() const { return {}; }
+
+  /// Rates that its suite's work model needs besides the usual ones. Called once in a run.
+  virtual Numbers measure_ceilings(Device* /*device*/) const { return {}; }
+};
+
+/// What the plans of all suites share. A plan owns its resources and executes any number of times.
+class PlanBase : public Interface {
+ public:
+  /// Work on a device must follow what is queued on `Device::stream()`, and be complete when that
+  /// stream is. The call may return earlier.
+  virtual void execute() = 0;
+
+  /// Executes once and returns the seconds of each phase. It is apart from `execute` so that the
+  /// measuring costs the timed path nothing. A plan without phases need not execute.
+  virtual Numbers execute_in_phases() { return {}; }
+
+  [[nodiscard]] virtual Numbers metrics() const { return {}; }
+};
+
+}  // namespace fftarena

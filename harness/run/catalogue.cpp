@@ -1,0 +1,214 @@
+#include "harness/run/catalogue.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include <fmt/format.h>
+
+#include <fftarena/text.hpp>
+
+#include "harness/core/installation.hpp"
+#include "harness/run/worker.hpp"
+
+namespace fftarena {
+namespace {
+
+void add_suites(std::vector<KnownSuite>& suites, const std::string& module) {
+  const Registry registry = load_module(module);
+  for (const auto& suite : registry.suites()) {
+    suites.push_back({.name = suite->info().name, .module = module, .suite = suite, .reason = ""});
+  }
+}
+
+class Surveyor {
+ public:
+  void add_installed(const Manifest& manifest) {
+    std::string reason = manifest.left_out;
+    if (reason.empty()) {
+      try {
+        add(describe(manifest.file), manifest.file, false);
+        return;
+      } catch (const WorkerLost& lost) {
+        reason = fmt::format("{} cannot load: {}", manifest.file.filename().string(), lost.what());
+      }
+    }
+    for (const std::string& name : manifest.provides) {
+      if (manifest.kind == "device") {
+        catalogue_.devices.push_back({name, manifest.file, {}, reason});
+      } else {
+        catalogue_.variants.push_back(
+            {.suite = manifest.suite, .name = name, .module = manifest.file, .reason = reason});
+      }
+    }
+  }
+
+  void add_plugin(const std::string& file) {
+    try {
+      const Json contents = describe(file);
+      add(contents, file, true);
+      if (!contents.at("suites").empty()) {
+        add_suites(catalogue_.suites, file);
+      }
+    } catch (const std::runtime_error& error) {
+      throw UsageError(fmt::format("cannot use the plug-in '{}': {}", file, error.what()));
+    }
+  }
+
+  Catalogue finish() {
+    for (KnownVariant& variant : catalogue_.variants) {
+      if (variant.reason.empty() && !variant.device.empty()) {
+        const KnownDevice* device = catalogue_.device(variant.device);
+        variant.reason =
+            device != nullptr ? device->reason : "no back end is named " + variant.device;
+      }
+    }
+    return std::move(catalogue_);
+  }
+
+ private:
+  Json describe(const std::string& module) {
+    if (!worker_) {
+      worker_.emplace(Strings{}, 0);
+    }
+    try {
+      return worker_->request({{"request", "describe"}, {"module", module}}, "loading");
+    } catch (const WorkerLost&) {
+      worker_.reset();
+      throw;
+    }
+  }
+
+  void check_name(const std::string& suite, const std::string& name) const {
+    if (name.empty() || trim(name) != name || name.find_first_of(",[]*?") != std::string::npos) {
+      throw UsageError(fmt::format(
+          "'{}' cannot name a variant: it must not be empty or hold any of , [ ] * ?", name));
+    }
+    if (std::ranges::any_of(catalogue_.variants, [&](const KnownVariant& other) {
+          return other.suite == suite && other.name == name;
+        })) {
+      throw UsageError(fmt::format("the suite {} already has a variant named '{}'", suite, name));
+    }
+  }
+
+  void add(const Json& contents, const std::string& module, bool from_plugin) {
+    for (const Json& device : contents.at("devices")) {
+      catalogue_.devices.push_back({.name = device.at("name"),
+                                    .module = module,
+                                    .details = device.value("details", Strings{}),
+                                    .reason = device.value("reason", "")});
+    }
+    for (const Json& variant : contents.at("variants")) {
+      check_name(variant.at("suite"), variant.at("name"));
+      catalogue_.variants.push_back(
+          {.suite = variant.at("suite"),
+           .name = variant.at("name"),
+           .module = module,
+           .description = variant.at("description"),
+           .role = variant.at("role"),
+           .device = variant.at("device"),
+           .settings = decode<std::vector<Setting>>(variant.at("settings")),
+           .environment = variant.at("environment").get<Strings>(),
+           .libraries = variant.value("libraries", Strings{}),
+           .from_plugin = from_plugin,
+           .reason = variant.value("reason", "")});
+    }
+  }
+
+  Catalogue catalogue_{.suites = installed_suites(), .devices = {}, .variants = {}};
+  std::optional<Worker> worker_;
+};
+
+Json availability(const std::string& name, const std::string& reason) {
+  return {{"name", name},
+          {"available", reason.empty()},
+          {"reason", reason.empty() ? Json() : Json(reason)}};
+}
+
+Json settings_json(const std::vector<Setting>& settings) {
+  Json list = Json::array();
+  for (const Setting& setting : settings) {
+    list.push_back({{"name", setting.name},
+                    {"default", setting.default_value},
+                    {"choices", setting.choices},
+                    {"maximum", setting.maximum > 0 ? Json(setting.maximum) : Json()},
+                    {"description", setting.description}});
+  }
+  return list;
+}
+
+}  // namespace
+
+const KnownDevice* Catalogue::device(const std::string& name) const {
+  const auto found = std::ranges::find(devices, name, &KnownDevice::name);
+  return found == devices.end() ? nullptr : &*found;
+}
+
+std::vector<KnownSuite> installed_suites() {
+  std::vector<KnownSuite> suites;
+  for (const Manifest& manifest : installed_modules()) {
+    if (manifest.kind != "suite") {
+      continue;
+    }
+    try {
+      if (!manifest.left_out.empty()) {
+        throw std::runtime_error(manifest.left_out);
+      }
+      add_suites(suites, manifest.file);
+    } catch (const std::exception& error) {
+      suites.push_back({manifest.suite, manifest.file, nullptr, error.what()});
+    }
+  }
+  return suites;
+}
+
+Catalogue survey(const std::vector<std::string>& plugins) {
+  Surveyor surveyor;
+  for (const Manifest& manifest : installed_modules()) {
+    if (manifest.kind != "suite") {
+      surveyor.add_installed(manifest);
+    }
+  }
+  std::set<std::string> seen;
+  for (const std::string& plugin : plugins) {
+    const std::string file = std::filesystem::absolute(plugin).lexically_normal();
+    if (seen.insert(file).second) {
+      surveyor.add_plugin(file);
+    }
+  }
+  return surveyor.finish();
+}
+
+Json catalogue_json(const Catalogue& catalogue) {
+  Json result = {
+      {"suites", Json::array()}, {"devices", Json::array()}, {"variants", Json::array()}};
+  for (const KnownSuite& known : catalogue.suites) {
+    Json& suite = result["suites"].emplace_back(availability(known.name, known.reason));
+    if (known.suite) {
+      const SuiteInfo info = known.suite->info();
+      suite.update({{"description", info.description},
+                    {"inputs", info.input_names},
+                    {"options", settings_json(info.options)},
+                    {"libraries", known.suite->libraries()}});
+    }
+  }
+  for (const KnownDevice& known : catalogue.devices) {
+    result["devices"].emplace_back(availability(known.name, known.reason))["details"] =
+        known.details;
+  }
+  for (const KnownVariant& known : catalogue.variants) {
+    Json& variant = result["variants"].emplace_back(availability(known.name, known.reason));
+    // A module that did not load has told us neither role nor device.
+    const bool loaded = !known.role.empty();
+    variant.update(
+        {{"suite", known.suite},
+         {"role", loaded ? Json(known.role) : Json()},
+         {"device", loaded ? Json(known.device.empty() ? "host" : known.device) : Json()},
+         {"description", known.description},
+         {"settings", settings_json(known.settings)},
+         {"libraries", known.libraries}});
+  }
+  return result;
+}
+
+}  // namespace fftarena

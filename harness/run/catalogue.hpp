@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <fftarena/suite.hpp>
+
+#include "harness/core/json.hpp"
+
+namespace fftarena {
+
+// In each of these, `reason` says why it is unavailable, and is empty if it is available.
+
+struct KnownSuite {
+  std::string name;
+  std::string module;
+  std::shared_ptr<const Suite> suite;
+  std::string reason;
+};
+
+struct KnownDevice {
+  std::string name;
+  std::string module;
+  Strings details;
+  std::string reason;
+};
+
+struct KnownVariant {
+  std::string suite;
+  std::string name;
+  std::string module;
+  std::string description = {};
+  std::string role = {};
+  std::string device = {};
+  std::vector<Setting> settings = {};
+  Strings environment = {};
+  Strings libraries = {};
+  bool from_plugin = false;
+  std::string reason = {};
+};
+
+/// Everything that this installation and the user's plug-ins offer on this machine.
+struct Catalogue {
+  std::vector<KnownSuite> suites;
+  std::vector<KnownDevice> devices;
+  std::vector<KnownVariant> variants;
+
+  /// Null if there is none of that name.
+  [[nodiscard]] const KnownDevice* device(const std::string& name) const;
+};
+
+/// The installed suites. The parent loads these itself, since it checks cases before anything runs.
+std::vector<KnownSuite> installed_suites();
+
+/// Has a worker load every module, so that none can harm this process. An installed module that
+/// fails is listed as unavailable; a plug-in that fails is a UsageError.
+Catalogue survey(const std::vector<std::string>& plugins);
+
+/// As `list --json` prints it and context.json holds it.
+Json catalogue_json(const Catalogue& catalogue);
+
+}  // namespace fftarena

@@ -1,0 +1,87 @@
+#include "harness/run/context.hpp"
+
+#include <omp.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include <fftarena/memory.hpp>
+
+#include "harness/core/installation.hpp"
+#include "harness/run/store.hpp"
+
+namespace fftarena {
+namespace {
+
+Json host() {
+  utsname system{};
+  uname(&system);
+  return {{"cpu", system_field("/proc/cpuinfo", "model name").value_or(system.machine)},
+          {"cores", omp_get_num_procs()},
+          {"memory_bytes", total_host_bytes()},
+          {"system", std::string(system.sysname) + " " + system.release + " " + system.machine}};
+}
+
+/// Only variables that change results, since the rest may hold secrets.
+Strings environment() {
+  constexpr std::array prefixes{"CUDA_", "CUFFT_", "CUBLAS_", "OMP_",    "GOMP_",
+                                "KMP_",  "MKL_",   "POCL_",   "OCL_ICD_"};
+  constexpr std::array irrelevant{"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"};
+  Strings variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string text = *variable;
+    const std::string name = text.substr(0, text.find('='));
+    const bool relevant =
+        name == "LD_PRELOAD" || name == "GLIBC_TUNABLES" ||
+        std::ranges::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
+    if (relevant && name != text && std::ranges::find(irrelevant, name) == irrelevant.end()) {
+      variables[name] = text.substr(name.size() + 1);
+    }
+  }
+  return variables;
+}
+
+}  // namespace
+
+Json make_context(const RunOptions& options, const Catalogue& catalogue, const Agenda& agenda) {
+  Strings build = build_facts();
+  Strings inputs;
+  std::map<std::string, Strings> variant_environment;
+  std::size_t records = 0;
+  for (const Job& job : agenda.jobs) {
+    inputs.insert(job.run.inputs.begin(), job.run.inputs.end());
+    records += job.entries.size();
+    for (const Entry& entry : job.entries) {
+      if (!entry.environment.empty()) {
+        variant_environment[entry.label] = entry.environment;
+      }
+    }
+  }
+  Json context = {
+      {"schema", record_schema},
+      {"version", build["version"]},
+      {"commit", build["commit"]},
+      {"compiler", build["compiler"]},
+      {"command", options.command},
+      {"started", utc_now("%FT%TZ")},
+      {"finished", nullptr},
+      {"expected_records", records},
+      {"seed", options.seed},
+      {"threads", options.threads},
+      {"timed", options.timed},
+      {"time_budget", options.time_budget},
+      {"timeout", options.timeout},
+      {"flush_cache", !options.no_flush},
+      {"inputs", inputs},
+      {"host", host()},
+      {"ceilings", Json::object()},
+      {"environment", environment()},
+      {"variant_environment", variant_environment},
+  };
+  context.update(catalogue_json(catalogue));
+  return context;
+}
+
+}  // namespace fftarena

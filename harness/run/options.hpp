@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <fftarena/interface.hpp>
+
+namespace fftarena {
+
+enum class ExitCode : std::uint8_t { success = 0, failure = 1, usage = 2, nothing_judged = 3 };
+
+/// The command line of `run` or `verify`, as typed.
+struct RunOptions {
+  static constexpr std::uint64_t default_seed = 1;
+  static constexpr double default_timeout = 300;
+
+  bool timed = true;
+  std::string suite;
+  std::vector<std::string> cases;
+  std::string preset = "quick";
+  std::vector<std::string> variants;
+  std::vector<std::string> precisions;
+  std::vector<std::string> inputs;
+  std::vector<std::string> plugins;
+  /// Those that the user gave.
+  Strings suite_options;
+  std::string out;
+  bool save_output = false;
+  bool no_flush = false;
+  std::uint64_t seed = default_seed;
+  double timeout = default_timeout;
+  double time_budget = 0.25;
+  int threads = 1;
+  std::vector<std::string> command;
+};
+
+}  // namespace fftarena

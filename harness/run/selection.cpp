@@ -1,0 +1,129 @@
+#include "harness/run/selection.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fftarena/text.hpp>
+
+namespace fftarena {
+namespace {
+
+Selector parse_selector(const std::string& text) {
+  const auto malformed = [&](const char* cause) {
+    return UsageError(fmt::format(
+        "cannot read the variant '{}': {}. Write NAME or NAME[key=value,key=value]", text, cause));
+  };
+  const std::string_view view = text;
+  const auto open = view.find_first_of("[]");
+  Selector selector{.glob = std::string(trim(view.substr(0, open))), .settings = {}};
+  if (selector.glob.empty()) {
+    throw malformed("the name is missing");
+  }
+  if (open == std::string_view::npos) {
+    return selector;
+  }
+  if (view[open] != '[' || view.find_first_of("[]", open + 1) != view.size() - 1 ||
+      view.back() != ']') {
+    throw malformed("its brackets do not match");
+  }
+  for (const std::string& pair : split(view.substr(open + 1, view.size() - open - 2), ',')) {
+    const auto parts = split(pair, '=');
+    if (parts.size() != 2) {
+      throw malformed("a setting needs one '='");
+    }
+    if (!selector.settings.emplace(parts[0], parts[1]).second) {
+      throw malformed("a setting is given twice");
+    }
+  }
+  return selector;
+}
+
+void check_setting_names(const KnownVariant& variant, const Strings& chosen) {
+  std::vector<std::string> names;
+  names.reserve(variant.settings.size());
+  for (const Setting& setting : variant.settings) {
+    names.push_back(setting.name);
+  }
+  for (const auto& [name, value] : chosen) {
+    if (std::ranges::find(names, name) == names.end()) {
+      throw UsageError(
+          fmt::format("{} has no setting '{}'; it has {}", variant.name, name,
+                      names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))));
+    }
+  }
+}
+
+Entry make_entry(const Catalogue& catalogue, const KnownVariant& variant, const Strings& chosen) {
+  check_setting_names(variant, chosen);
+  const KnownDevice* device = catalogue.device(variant.device);
+  Entry entry{.name = variant.name,
+              .label = variant.name,
+              .role = variant.role,
+              .module = variant.module,
+              .device = variant.device,
+              .device_module = device != nullptr ? device->module : "",
+              .settings = {},
+              .environment = {}};
+  for (const auto& [name, value] : variant.environment) {
+    const char* users = std::getenv(name.c_str());
+    entry.environment[name] = users != nullptr ? users : value;
+  }
+  std::vector<std::string> changed;
+  for (const Setting& setting : variant.settings) {
+    const auto found = chosen.find(setting.name);
+    const std::string value =
+        found == chosen.end() ? setting.default_value : canonical_value(setting, found->second);
+    entry.settings[setting.name] = value;
+    if (value != setting.default_value) {
+      changed.push_back(setting.name + "=" + value);
+      if (!setting.environment_variable.empty()) {
+        entry.environment[setting.environment_variable] = value;
+      }
+    }
+  }
+  if (!changed.empty()) {
+    entry.label += fmt::format("[{}]", fmt::join(changed, ","));
+  }
+  return entry;
+}
+
+}  // namespace
+
+bool Selector::matches(const std::string& name) const {
+  return fnmatch(glob.c_str(), name.c_str(), FNM_NOESCAPE) == 0;
+}
+
+bool Selector::is_full_name() const {
+  return glob.find_first_of("*?") == std::string::npos;
+}
+
+std::vector<Selector> parse_selectors(const std::string& text) {
+  std::vector<Selector> selectors;
+  for (const std::string& item : split(text, ',')) {
+    selectors.push_back(parse_selector(item));
+  }
+  return selectors;
+}
+
+std::vector<Entry> select_entries(const Catalogue& catalogue, const std::string& suite,
+                                  const std::vector<Selector>& selectors) {
+  std::vector<Entry> entries;
+  for (const Selector& selector : selectors) {
+    for (const KnownVariant& variant : catalogue.variants) {
+      if (variant.suite == suite && variant.reason.empty() && selector.matches(variant.name)) {
+        Entry entry = make_entry(catalogue, variant, selector.settings);
+        if (std::ranges::find(entries, entry.label, &Entry::label) == entries.end()) {
+          entries.push_back(std::move(entry));
+        }
+      }
+    }
+  }
+  return entries;
+}
+
+}  // namespace fftarena

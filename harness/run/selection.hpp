@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/run/catalogue.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace fftarena {
+
+/// One item of `--variant`: a glob, and perhaps settings, as in `decomposed*[chunk=8M]`.
+struct Selector {
+  std::string glob;
+  Strings settings;
+
+  [[nodiscard]] bool matches(const std::string& name) const;
+  [[nodiscard]] bool is_full_name() const;
+};
+
+/// Reads a comma-separated list. Throws UsageError.
+std::vector<Selector> parse_selectors(const std::string& text);
+
+/// The suite's available variants that the selectors match, each spelling once, in the selectors'
+/// order. Throws UsageError for a setting that a matched variant lacks or a value that it refuses.
+std::vector<Entry> select_entries(const Catalogue& catalogue, const std::string& suite,
+                                  const std::vector<Selector>& selectors);
+
+}  // namespace fftarena

@@ -1,0 +1,87 @@
+#include "harness/run/worker.hpp"
+
+#include <fcntl.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <fftarena/errors.hpp>
+
+namespace fftarena {
+namespace {
+
+/// The referee's own steps do not count against --timeout, but a damaged worker may hang in one.
+constexpr double referee_timeout = 1800;
+
+/// Time for a worker to end by itself: a profiler writes its report then.
+constexpr double parting_seconds = 30;
+
+/// The second is the worker's. It is moved off `worker_socket`, since dup2 onto itself would leave
+/// it marked to close at exec.
+std::array<Descriptor, 2> socket_pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw_errno("cannot make a socket for a worker");
+  }
+  const Descriptor second(ends[1]);
+  return {Descriptor(ends[0]), Descriptor(fcntl(second.get(), F_DUPFD_CLOEXEC, worker_socket + 1))};
+}
+
+}  // namespace
+
+Worker::Worker(const Strings& environment, double timeout)
+    : Worker(environment, timeout, socket_pair()) {}
+
+Worker::Worker(const Strings& environment, double timeout, std::array<Descriptor, 2> sockets)
+    : timeout_(timeout),
+      process_({std::filesystem::read_symlink("/proc/self/exe"), "worker"}, environment,
+               sockets[1].get()),
+      channel_(std::move(sockets[0])) {}
+
+Worker::~Worker() {
+  channel_ = Channel(Descriptor());
+  process_.wait(parting_seconds);
+}
+
+Json Worker::request(const Json& message, const char* activity,
+                     const std::function<void(const Json&)>& listen) {
+  channel_.send(message);
+  std::string doing = activity;
+  int entry = no_entry;
+  double limit = std::max(timeout_, 60.0);
+  while (true) {
+    auto received = channel_.receive(limit);
+    if (const Silence* silence = std::get_if<Silence>(&received)) {
+      const bool hung = *silence == Silence::timed_out;
+      const int ending = process_.wait(hung ? 0 : parting_seconds);
+      if (hung) {
+        throw WorkerLost("timeout", entry, fmt::format("no answer in {} s while {}", limit, doing));
+      }
+      throw WorkerLost("crashed", entry,
+                       fmt::format("{} while {}", describe_ending(ending), doing));
+    }
+    Json& event = std::get<Json>(received);
+    if (event["event"] == "done") {
+      return std::move(event);
+    }
+    if (event["event"] == "error") {
+      const std::string cause = event["message"];
+      if (event["fatal"]) {
+        throw UsageError(cause);
+      }
+      throw WorkerLost("failed", entry, cause);
+    }
+    if (event["event"] == "step") {
+      doing = event["activity"];
+      entry = event["entry"];
+      limit = event["own"] ? timeout_ : std::max(timeout_, referee_timeout);
+    }
+    if (listen) {
+      listen(event);
+    }
+  }
+}
+
+}  // namespace fftarena

@@ -1,0 +1,59 @@
+// A device made of host memory, so that the harness's device paths are tested with no GPU.
+
+#include <cstdlib>
+#include <cstring>
+
+#include <fftarena/module.hpp>
+#include <fftarena/phases.hpp>
+
+namespace fftarena {
+namespace {
+
+class MockDevice final : public Device {
+ public:
+  [[nodiscard]] Strings describe() const override { return {{"name", "Mock"}}; }
+  [[nodiscard]] void* stream() const override { return nullptr; }
+  [[nodiscard]] Size free_bytes() const override { return 64 * mebibyte - held_bytes(); }
+
+  void upload(DeviceAddress to, const void* from, Size bytes) override {
+    std::memcpy(pointer(to), from, bytes);
+  }
+  void download(void* to, DeviceAddress from, Size bytes) override {
+    std::memcpy(to, pointer(from), bytes);
+  }
+  void copy(DeviceAddress to, DeviceAddress from, Size bytes) override {
+    std::memcpy(pointer(to), pointer(from), bytes);
+  }
+
+  void flush_cache() override { const TraceRange range("mock flush"); }
+  void hold(double /*seconds*/) override {}
+  void synchronize() override {}
+  void start_clock() override { clock_ = Stopwatch(); }
+  double stop_clock() override { return clock_.seconds(); }
+
+  Numbers measure_ceilings() override {
+    return {{ceiling::device_copy, 1e12},
+            {ceiling::upload, 4e10},
+            {ceiling::download, 5e10},
+            {ceiling::two_way, 2e10}};
+  }
+
+ private:
+  static std::byte* pointer(DeviceAddress address) {
+    return static_cast<std::byte*>(address.handle) + address.offset;
+  }
+
+  void* allocate(Size bytes) override { return std::aligned_alloc(256, round_up(bytes, 256)); }
+  void release(void* handle) noexcept override { std::free(handle); }
+  void pin(void* /*memory*/, Size /*bytes*/) override {}
+  void unpin(void* /*memory*/) noexcept override {}
+
+  Stopwatch clock_;
+};
+
+}  // namespace
+}  // namespace fftarena
+
+FFTARENA_MODULE(registry) {
+  registry.add_device("mock", [] { return std::make_unique<fftarena::MockDevice>(); });
+}

@@ -1,0 +1,71 @@
+"""What a timed record holds, and how its samples were taken."""
+
+import itertools
+import statistics
+
+import pytest
+
+
+def toy(arena, variants):
+    return ["toy", "5", "--variant", variants, *arena.plugins("toy-suite")]
+
+
+def test_a_timed_record(arena):
+    outcome = arena.run(*toy(arena, "spin[us=2000]"), budget=0.1)
+    record = outcome.record
+    assert (record["schema"], record["precision"], record["role"]) == (1, "exact", "own")
+    assert record["seconds"].keys() == {"plan", "first", "execute", "end_to_end", "multiply"}
+    assert record["seconds"]["execute"] == pytest.approx(statistics.median(record["samples"]))
+    assert len(record["samples"]) >= 5
+    # Only lower bounds are certain on a busy machine.
+    assert min(record["samples"]) >= 2e-3
+    assert min(record["seconds"][name] for name in ("first", "multiply")) >= 2e-3
+    assert record["floor_seconds"] == pytest.approx(1e-6)
+    assert outcome.context["ceilings"]["host"]["host_copy"] > 1e8
+
+
+def test_verify_times_nothing(arena):
+    outcome = arena.verify(*toy(arena, "right"))
+    assert outcome.record["status"] == "ok"
+    assert not {"seconds", "samples", "reason"} & outcome.record.keys()
+    assert not (outcome.folder / "report.html").exists()
+
+
+def test_peak_memory_counts_what_is_freed_within_a_call(arena):
+    records = arena.verify(*toy(arena, "greedy,right")).by_variant
+    assert records["greedy"]["memory"]["host"] == pytest.approx(64 << 20, rel=0.1)
+    assert records["right"]["memory"]["host"] < 4 << 20
+
+
+@pytest.fixture
+def ranges(arena):
+    """Runs the program under a stand-in profiler, and returns the NVTX ranges that opened."""
+    listener = arena.root / "lib/fftarena/tests/nvtx-listener.so"
+    if not listener.exists():
+        pytest.skip("NVTX comes with CUDA, and this build has none")
+
+    def listen(*arguments):
+        err = arena.run(*arguments, env={"NVTX_INJECTION64_PATH": str(listener)}).err
+        return [line[7:] for line in err.splitlines() if line.startswith("range: ")]
+
+    return listen
+
+
+def test_each_phase_has_a_range(arena, ranges):
+    expected = {"ceilings", "reference", "plan", "first", "judge", "execute", "multiply"}
+    assert set(ranges(*toy(arena, "right"))) == expected
+
+
+def test_rounds_are_interleaved(arena, ranges):
+    spins = [name for name in ranges(*toy(arena, "spin[us=50],spin[us=60]")) if "spin" in name]
+    turns = [name for name, _ in itertools.groupby(spins)]
+    # Judging, warming up, five rounds, and judging again.
+    assert turns == ["spin 50", "spin 60"] * 8
+
+
+def test_a_devices_cache_is_flushed_unless_the_user_says_no(arena, ranges):
+    plugins = arena.plugins("mock-device", "fft-broken")
+    arguments = ["fft", "64", "--precision=f32", "--variant=mock-sound", *plugins]
+    names = ranges(*arguments)
+    assert names.count("mock flush") == names.count("execute") + names.count("end_to_end") > 10
+    assert "mock flush" not in ranges(*arguments, "--no-flush")

@@ -1,0 +1,19 @@
+#pragma once
+
+// From the names in a request to the objects in a module. Each function loads what it needs, so a
+// worker that runs only host variants never touches a driver.
+
+#include <fftarena/suite.hpp>
+
+#include "harness/worker/protocol.hpp"
+
+namespace fftarena {
+
+const Suite& find_suite(const std::string& name, const std::string& module);
+
+const VariantBase& find_variant(const std::string& suite, const Entry& entry);
+
+/// Opens a device once for each process. An empty name, the host's, gives null.
+Device* open_device(const std::string& name, const std::string& module);
+
+}  // namespace fftarena

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+
+#include <fftarena/device.hpp>
+
+namespace fftarena {
+
+/// The most memory that a variant holds, over the stretches in which its code runs.
+class MemoryWatch {
+ public:
+  /// `device` may be null.
+  explicit MemoryWatch(Device* device);
+
+  /// Runs `work`, which must wait for the device, and counts what it takes and keeps.
+  void observe(const std::function<void()>& work);
+
+  /// The same, while a thread polls the driver for allocations that are gone when `work` returns.
+  /// That disturbs timing.
+  void observe_closely(const std::function<void()>& work);
+
+  /// Resident memory, less the pages of files such as libraries.
+  [[nodiscard]] Size host_bytes() const { return host_peak_; }
+  /// Through DeviceMemory: exact.
+  [[nodiscard]] Size declared_device_bytes() const { return declared_peak_; }
+  /// As the driver sees it: in whole pages, with kernel code, and with other processes' changes.
+  [[nodiscard]] Size device_bytes() const;
+
+ private:
+  Device* device_;
+  Size host_held_ = 0;
+  Size host_peak_ = 0;
+  Size declared_before_ = 0;
+  Size declared_peak_ = 0;
+  Size free_before_ = 0;
+  Size least_free_ = 0;
+};
+
+}  // namespace fftarena

@@ -1,0 +1,26 @@
+#include "harness/worker/protocol.hpp"
+
+namespace fftarena {
+
+Json new_record(const Job& job, const Entry& entry, const std::string& status,
+                const std::string& reason) {
+  Json record = {{"schema", record_schema}, {"suite", job.suite},
+                 {"case", job.key},         {"precision", job.precision},
+                 {"variant", entry.label},  {"role", entry.role},
+                 {"status", status}};
+  if (status != "ok") {
+    record["reason"] = reason.empty() ? "no reason was given" : reason;
+  }
+  record["error"] = nullptr;
+  record["floor_seconds"] = nullptr;
+  record["memory"] = nullptr;
+  record["metrics"] = Json::object();
+  record["artifacts"] = Json::object();
+  return record;
+}
+
+bool is_failure(const Json& record) {
+  return record.at("status") != "ok" && record.at("status") != "unsupported";
+}
+
+}  // namespace fftarena

@@ -1,0 +1,96 @@
+#pragma once
+
+// The parent and a worker exchange JSON objects, one a line. The parent sends one request, and
+// the worker answers with events, of which `done` or `error` is the last.
+//
+//   request    carries   events
+//   describe   module    done {suites, devices, variants}
+//   ceilings   job       done {ceilings}
+//   job        job       step {entry, activity, own} and record {entry, record}, then done
+//
+// A step says whose turn it is, so the parent knows whom a crash or a silence concerns. `own` is
+// true while the variant's code runs, and false while the referee's does.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <fftarena/settings.hpp>
+
+#include "harness/core/json.hpp"
+
+namespace fftarena {
+
+inline constexpr int record_schema = 1;
+
+/// The worker's end of the socket.
+inline constexpr int worker_socket = 3;
+
+/// The `entry` of a step that concerns no variant.
+inline constexpr int no_entry = -1;
+
+/// A variant with its settings.
+struct Entry {
+  std::string name;
+  /// The record's `variant`: the name, and the settings that differ from the defaults.
+  std::string label;
+  std::string role;
+  std::string module;
+  std::string device;
+  std::string device_module;
+  Strings settings;
+  Strings environment;
+};
+
+/// What is the same for every job of a run.
+struct RunSettings {
+  bool timed = false;
+  bool save_output = false;
+  bool flush_cache = true;
+  int threads = 1;
+  std::uint64_t seed = 0;
+  double time_budget = 0;
+  std::string folder;
+  Strings inputs;
+  Strings suite_options;
+  /// By device, and under "host".
+  std::map<std::string, Numbers> ceilings;
+};
+
+/// Some variants on one problem.
+struct Job {
+  std::string suite;
+  std::string suite_module;
+  std::string key;
+  std::string precision;
+  std::vector<Entry> entries;
+  RunSettings run;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, default_value, description, choices, maximum,
+                                   environment_variable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, label, role, module, device, device_module,
+                                   settings, environment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, timed, save_output, flush_cache, threads, seed,
+                                   time_budget, folder, inputs, suite_options, ceilings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, suite, suite_module, key, precision, entries, run)
+
+/// Before version 3.12 the macros above serve nlohmann::json alone, so conversions go through it.
+template <class Type>
+Json encode(const Type& value) {
+  return Json(nlohmann::json(value));
+}
+
+template <class Type>
+Type decode(const Json& value) {
+  return nlohmann::json(value).get<Type>();
+}
+
+/// A record with the fields that every record has, and a `reason` unless it is ok.
+Json new_record(const Job& job, const Entry& entry, const std::string& status,
+                const std::string& reason);
+
+/// Whether a record's status counts against its variant.
+bool is_failure(const Json& record);
+
+}  // namespace fftarena

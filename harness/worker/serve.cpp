@@ -1,0 +1,133 @@
+#include "harness/worker/serve.hpp"
+
+#include <fcntl.h>
+#include <omp.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <fstream>
+
+#include <fftarena/memory.hpp>
+#include <fftarena/phases.hpp>
+
+#include "harness/core/installation.hpp"
+#include "harness/worker/job.hpp"
+#include "harness/worker/lookup.hpp"
+#include "harness/worker/trial.hpp"
+
+namespace fftarena {
+namespace {
+
+Json describe_variant(const VariantBase& variant) {
+  constexpr std::array roles{"peer", "baseline", "own"};
+  const VariantInfo info = variant.info();
+  Json result = {
+      {"suite", variant.suite()},        {"name", info.name},
+      {"description", info.description}, {"role", roles.at(static_cast<std::size_t>(info.role))},
+      {"device", info.device},           {"settings", encode(info.settings)},
+      {"environment", info.environment}};
+  try {
+    result["libraries"] = variant.libraries();
+  } catch (const std::exception& error) {
+    result["reason"] = error.what();
+  }
+  return result;
+}
+
+Json describe(const std::string& module) {
+  const Registry registry = load_module(module);
+  Json result = {
+      {"suites", Json::array()}, {"devices", Json::array()}, {"variants", Json::array()}};
+  for (const auto& suite : registry.suites()) {
+    result["suites"].push_back(suite->info().name);
+  }
+  for (const auto& [name, factory] : registry.devices()) {
+    Json device = {{"name", name}};
+    try {
+      device["details"] = open_device(name, module)->describe();
+    } catch (const std::exception& error) {
+      device["reason"] = error.what();
+    }
+    result["devices"].push_back(std::move(device));
+  }
+  for (const auto& variant : registry.variants()) {
+    result["variants"].push_back(describe_variant(*variant));
+  }
+  return result;
+}
+
+double host_copy_rate() {
+  const Size bytes = std::min(512 * mebibyte, available_host_bytes() / 8);
+  const HostMemory from(bytes);
+  const HostMemory to(bytes);
+  double best = 0;
+  for (int i = 0; i < 7; ++i) {
+    const Stopwatch watch;
+    parallel_copy(to.data(), from.data(), bytes);
+    best = std::max(best, 2 * static_cast<double>(bytes) / watch.seconds());
+  }
+  return best;
+}
+
+/// Adds what the job's entries need to the ceilings that the job already holds.
+Json measure_ceilings(const Job& job) {
+  const TraceRange range("ceilings");
+  auto ceilings = job.run.ceilings;
+  if (!ceilings.contains("host")) {
+    ceilings["host"][ceiling::host_copy] = host_copy_rate();
+  }
+  for (const Entry& entry : job.entries) {
+    Device* device = open_device(entry.device, entry.device_module);
+    if (device != nullptr && !ceilings.contains(entry.device)) {
+      ceilings[entry.device] = device->measure_ceilings();
+    }
+    ceilings[device != nullptr ? entry.device : "host"].merge(
+        find_variant(job.suite, entry).measure_ceilings(device));
+  }
+  return {{"ceilings", ceilings}};
+}
+
+Json answer(const Json& request, const Channel& parent) {
+  if (request.at("request") == "describe") {
+    return describe(request.at("module"));
+  }
+  const auto job = decode<Job>(request.at("job"));
+  omp_set_num_threads(job.run.threads);
+  if (request.at("request") == "ceilings") {
+    return measure_ceilings(job);
+  }
+  run_job(job, parent);
+  return Json::object();
+}
+
+}  // namespace
+
+int serve() {
+  if (fcntl(worker_socket, F_SETFD, FD_CLOEXEC) != 0) {
+    throw UsageError("only fftarena itself starts a worker");
+  }
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // When memory runs out, the kernel should kill this process and no other.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+
+  Channel parent{Descriptor(worker_socket)};
+  while (true) {
+    const auto message = parent.receive();
+    const Json* request = std::get_if<Json>(&message);
+    if (request == nullptr) {
+      return 0;
+    }
+    try {
+      Json reply = answer(*request, parent);
+      reply["event"] = "done";
+      parent.send(reply);
+    } catch (const std::exception& error) {
+      const bool fatal = dynamic_cast<const RunError*>(&error) != nullptr;
+      parent.send({{"event", "error"}, {"message", error.what()}, {"fatal", fatal}});
+    }
+  }
+}
+
+}  // namespace fftarena

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include <fftarena/suite.hpp>
+
+#include "harness/worker/memory_watch.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace fftarena {
+
+/// A fault of the referee's surroundings, such as a full disk. It ends the run and blames no one.
+class RunError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// One variant's way through one problem, from its plan to its record. The stages are called in
+/// the order below; each does nothing once the trial is `settled`.
+class Trial {
+ public:
+  static constexpr int rounds = 5;
+
+  /// Tells the parent what comes next, and whether that is the variant's own code.
+  using Announce = std::function<void(const char* activity, bool own)>;
+
+  Trial(const Job& job, const Entry& entry, Announce announce);
+
+  /// Loads the variant, and asks whether it takes the problem.
+  void ask(const Workload& workload);
+  /// Plans, then judges one execution on each input.
+  void qualify(Workload& workload);
+  void warm_up();
+  void time_round(int round);
+  /// Judges once more, and takes the remaining times.
+  void conclude();
+
+  [[nodiscard]] bool settled() const { return !status_.empty(); }
+  [[nodiscard]] Json record() const;
+
+  /// Whether another plan like this one would leave too little memory.
+  [[nodiscard]] bool crowds_memory() const;
+
+  /// Frees the plan.
+  void release();
+
+ private:
+  void attempt(const std::function<void()>& stage);
+  void settle(const char* status, std::string reason);
+  void synchronize() const;
+  void make_plan();
+  void run(Span span);
+  double wall_seconds(Span span);
+  double sample(Span span);
+  bool judge(Input input, const char* occasion);
+  void save();
+  void check_budget();
+  void time_phases();
+  void time_new_plans();
+  [[nodiscard]] std::optional<double> floor_seconds() const;
+
+  const Job& job_;
+  const Entry& entry_;
+  Announce announce_;
+  const VariantBase* variant_ = nullptr;
+  VariantContext context_;
+  std::unique_ptr<Candidate> candidate_;
+  std::unique_ptr<PlanBase> plan_;
+  CandidateTraits traits_;
+  std::optional<MemoryWatch> memory_;
+
+  std::string status_;
+  std::string reason_;
+  std::optional<Accuracy> accuracy_;
+  std::map<std::string, std::vector<double>> times_;
+  std::map<Span, int> sample_counts_;
+  double sample_cost_ = 0;
+  Numbers metrics_;
+  Strings artifacts_;
+  std::string output_;
+};
+
+/// Writes whole numbers without a decimal point.
+Json numbers_json(const Numbers& numbers);
+
+}  // namespace fftarena
