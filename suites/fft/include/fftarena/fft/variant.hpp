@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include <fftarena/fft/problem.hpp>
+#include <fftarena/variant.hpp>
+
+namespace fftarena::fft {
+
+/// The first element of each side, where the variant's `residence` says. In place, they are equal.
+struct Buffers {
+  void* input = nullptr;
+  void* output = nullptr;
+};
+
+/// A plan transforms the buffers that it was made for. Their contents change between executions.
+using Plan = PlanBase;
+
+/// One way to compute DFTs.
+class Variant : public VariantBase {
+ public:
+  [[nodiscard]] std::string suite() const final { return "fft"; }
+
+  [[nodiscard]] virtual Refusal refusal(const Problem& problem,
+                                        const VariantContext& context) const = 0;
+
+  [[nodiscard]] virtual Residence residence(const VariantContext& context) const {
+    return context.device != nullptr ? Residence::device : Residence::host;
+  }
+
+  /// Whether it overwrites the input out of place even though the case has no `d` flag.
+  [[nodiscard]] virtual bool destroys_input(const Problem& /*problem*/) const { return false; }
+
+  /// It may overwrite the buffers. `problem` and `context` outlive the plan.
+  [[nodiscard]] virtual std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
+                                                   const VariantContext& context) const = 0;
+};
+
+}  // namespace fftarena::fft

@@ -1,0 +1,134 @@
+#include "suites/fft/judge.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace fftarena::fft {
+namespace {
+
+/// Poisons a side's elements, so that whatever then differs from the poison lies in a gap.
+void blank(const Side& side, GuardedBuffer& buffer) {
+  const Size bytes = side.layout().element_bytes;
+  side.for_each_run([&](const Run& run, Value* /*scratch*/) {
+    const Size first = side.place(run) * bytes;
+    const bool packed = side.row_stride() == 1;
+    for (Size i = 0; i < (packed ? 1 : run.count); ++i) {
+      const Size begin = first + i * side.row_stride() * bytes;
+      buffer.poison(begin, begin + (packed ? run.count : 1) * bytes);
+    }
+  });
+}
+
+}  // namespace
+
+Judge::Judge(const Problem& problem, Source source, Method method, std::uint64_t seed)
+    : problem_(problem),
+      source_(std::move(source)),
+      output_(problem, problem.output()),
+      method_(method),
+      check_(make_check(problem, source_, method, seed)) {}
+
+Verdict Judge::judge_values(const GuardedBuffer& output) const {
+  const Limits limits = accuracy_limits(problem_);
+  Verdict verdict{.accuracy = {.method = method_ == Method::full ? "full" : "projection",
+                               .l2_limit = limits.l2,
+                               .max_limit = limits.max},
+                  .fault = std::nullopt};
+  Accuracy& accuracy = verdict.accuracy;
+
+  const auto not_finite = output_.find([&](const Run& run, Value* values) {
+    output_.read(output.data(), run, values);
+    const auto finite = [](Value v) { return std::isfinite(v.real()) && std::isfinite(v.imag()); };
+    return std::find_if_not(values, values + run.count, finite) - values;
+  });
+  if (not_finite) {
+    const Size line = *not_finite / output_.row_length();
+    const Run run{line / output_.rows(), line % output_.rows(), *not_finite % output_.row_length(),
+                  1};
+    const Size bytes = output_.layout().element_bytes;
+    const Size begin = output_.place(run) * bytes;
+    const auto index = output_.file_index(*not_finite);
+    accuracy.worst = index;
+    verdict.fault = fmt::format(
+        "output element {} {}", format_index(index),
+        output.first_touched(begin, begin + bytes) ? "is NaN or infinite" : "was never written");
+    return verdict;
+  }
+
+  const Deviation deviation = check_->compare(output_, output.data());
+  accuracy.l2 = deviation.l2;
+  accuracy.max = deviation.max;
+  const auto index = output_.file_index(deviation.max_element);
+  if (deviation.max) {
+    accuracy.worst = index;
+  }
+  if (deviation.l2 > limits.l2) {
+    verdict.fault = fmt::format(
+        "the relative l2 error{} is {:.2e}, and the limit {:.2e}",
+        problem_.members() > 1 ? fmt::format(" of batch member {}", deviation.l2_member) : "",
+        deviation.l2, limits.l2);
+  } else if (deviation.max && *deviation.max > limits.max) {
+    verdict.fault =
+        fmt::format("output element {} is off by {:.2e} of the peak, and the limit is {:.2e}",
+                    format_index(index), *deviation.max, limits.max);
+  }
+  return verdict;
+}
+
+Judge::Fault Judge::changed_input(const GuardedBuffer& input) const {
+  const auto number = source_.first_change(input.data());
+  if (!number) {
+    return std::nullopt;
+  }
+  return fmt::format("it changed input element {} without declaring that it destroys its input",
+                     format_index(source_.side().file_index(*number)));
+}
+
+Judge::Fault Judge::stray_write(HostArrays& arrays) const {
+  for (GuardedBuffer& buffer : arrays.all()) {
+    std::vector<const Side*> sides;
+    if (&buffer == &arrays.input()) {
+      sides.push_back(&source_.side());
+    }
+    if (&buffer == &arrays.output()) {
+      sides.push_back(&output_);
+    }
+    const char* name = sides.back() == &output_ ? "output" : "input";
+    if (const auto offset = buffer.first_touched_guard()) {
+      return *offset < 0
+                 ? fmt::format("it wrote {} bytes before the start of the {}", -*offset, name)
+                 : fmt::format("it wrote past the end of the {}, first at {} bytes beyond", name,
+                               *offset - buffer.bytes());
+    }
+    if (std::ranges::any_of(sides, [&](const Side* side) {
+          return side->layout().is_dense() && side->layout().span_bytes() == buffer.bytes();
+        })) {
+      continue;
+    }
+    for (const Side* side : sides) {
+      blank(*side, buffer);
+    }
+    if (const auto offset = buffer.first_touched(0, buffer.bytes())) {
+      return fmt::format("it wrote into a gap between the {}'s elements, at byte {}", name,
+                         *offset);
+    }
+  }
+  return std::nullopt;
+}
+
+Verdict Judge::judge(HostArrays& arrays, bool may_destroy_input) const {
+  Verdict verdict = judge_values(arrays.output());
+  if (!verdict.fault && !problem_.in_place && !may_destroy_input) {
+    verdict.fault = changed_input(arrays.input());
+  }
+  arrays.forget_input();
+  // A stray write comes first in the reason, since it often explains wrong values too.
+  if (const Fault stray = stray_write(arrays)) {
+    verdict.fault = verdict.fault ? *stray + "; " + *verdict.fault : *stray;
+  }
+  return verdict;
+}
+
+}  // namespace fftarena::fft

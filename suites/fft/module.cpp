@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include <fftarena/memory.hpp>
+#include <fftarena/module.hpp>
+#include <fftarena/suite.hpp>
+
+#include "reference/fft/dft.hpp"
+#include "suites/fft/input_file.hpp"
+#include "suites/fft/presets.hpp"
+#include "suites/fft/workload.hpp"
+
+namespace fftarena::fft {
+namespace {
+
+std::optional<NpyArray> users_array(const SuiteContext& context) {
+  const auto file = context.inputs.find("data");
+  return file == context.inputs.end() ? std::nullopt : std::optional(NpyArray(file->second));
+}
+
+Method method_for(const Problem& problem, const SuiteContext& context) {
+  const std::string& choice = context.options.text("check");
+  if (choice == "auto") {
+    return usual_method(problem);
+  }
+  return choice == "full" ? Method::full : Method::projection;
+}
+
+Problem read_case(const std::string& text, Precision precision,
+                  const std::optional<NpyArray>& array) {
+  try {
+    return array ? problem_for_array(parse_syntax(text), *array, precision)
+                 : parse_problem(text, precision);
+  } catch (const UsageError& error) {
+    if (array && text.empty()) {
+      throw;
+    }
+    throw UsageError(fmt::format("cannot use the case '{}': {}", text, error.what()));
+  }
+}
+
+class FftSuite final : public Suite {
+ public:
+  [[nodiscard]] SuiteInfo info() const override {
+    return {.name = "fft",
+            .description = "Unnormalised DFTs of rank 1 to 3, complex and real",
+            .input_names = {"data"},
+            .options = {{.name = "check",
+                         .default_value = "auto",
+                         .description = "How to judge: full, projection, or auto (by size)",
+                         .choices = {"auto", "full", "projection"}}}};
+  }
+
+  [[nodiscard]] Strings libraries() const override { return {{"FFTW", reference::fftw_release()}}; }
+
+  [[nodiscard]] std::vector<PresetEntry> preset(const std::string& name) const override {
+    return preset_entries(name);
+  }
+
+  [[nodiscard]] std::vector<Case> resolve(const std::string& text,
+                                          const std::vector<Precision>& precisions,
+                                          const SuiteContext& context) const override {
+    const auto array = users_array(context);
+    const auto defaults =
+        array ? std::vector{array->precision()} : std::vector{Precision::f32, Precision::f64};
+    std::vector<Case> cases;
+    for (const Precision precision : precisions.empty() ? defaults : precisions) {
+      const Problem problem = read_case(text, precision, array);
+      const Size bytes = host_bytes_needed(problem, method_for(problem, context));
+      // What cannot fit is refused for that, without reading it all first.
+      if (array && bytes <= total_host_bytes()) {
+        check_values(problem, *array);
+      }
+      cases.push_back({to_string(problem), precision, bytes});
+    }
+    return cases;
+  }
+
+  [[nodiscard]] std::unique_ptr<Workload> workload(const std::string& key, Precision precision,
+                                                   const SuiteContext& context) const override {
+    auto array = users_array(context);
+    const Problem problem = read_case(key, precision, array);
+    return make_workload(problem, method_for(problem, context), context.seed, std::move(array));
+  }
+};
+
+}  // namespace
+}  // namespace fftarena::fft
+
+FFTARENA_MODULE(registry) {
+  registry.add_suite(std::make_shared<fftarena::fft::FftSuite>());
+}

@@ -1,0 +1,80 @@
+#include "suites/fft/presets.hpp"
+
+#include <fmt/format.h>
+
+namespace fftarena::fft {
+namespace {
+
+using Entries = std::vector<PresetEntry>;
+
+void add(Entries& entries, std::initializer_list<const char*> cases,
+         const std::vector<Precision>& precisions = {}, const char* variants = "") {
+  for (const char* text : cases) {
+    entries.push_back({text, precisions, variants});
+  }
+}
+
+Entries quick() {
+  Entries entries;
+  add(entries, {"ocf256", "ocf4096", "ocf65536", "ocf1009", "ocf1000*64", "ocf256x256",
+                "orf256x256", "irb64x64*8", "ocf64x64x64", "ocf128x64x32,memory=512K"});
+  return entries;
+}
+
+Entries ci() {
+  Entries entries;
+  // Every kind of transform and layout.
+  add(entries, {"ocf1024", "icb1000*7", "ocb48x80", "icf12x10x18", "orf1001", "orb30x21*3",
+                "irf9x8x14", "ocf16v4", "ocf16:2:3*4:40:50", "orf24:3:2*2x3", "ocf64*9:16:64",
+                "orbd32x32", "ocf4096,offset=1"});
+  // Out of core: planes and pencils, a split axis, and more than two passes.
+  add(entries, {"ocf64x32x32,memory=256K", "icb60x50x30,memory=256K", "ocf4x256x128,memory=128K",
+                "icf64k,memory=128K", "ocb210x330*2,memory=8K"});
+  // Kinds that have failed in released libraries.
+  add(entries, {"orb8x6", "orf151x2229", "irb8x34", "irb512x510", "orf16384*4", "ocf1x11*3",
+                "icf1*2", "irf2", "ocf3146", "ocf3718", "ocf40x134x168", "ocf149", "ocf2048v2",
+                "ocf4096v2", "orf35x35x35,offset=1", "orb64", "orb65", "ocf65537"});
+  return entries;
+}
+
+Entries headline() {
+  Entries entries;
+  add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"});
+  add(entries, {"ocf512x512x512"}, {}, "cufft,decomposed,decomposed-baseline");
+  add(entries, {"ocf1024x512x512,memory=256M"}, {Precision::f32},
+      "decomposed,decomposed[host=ordinary],decomposed-baseline");
+  add(entries, {"ocf600x600x600,memory=256M", "ocf8x8192x4096,memory=128M", "ocf256m,memory=256M"},
+      {Precision::f32}, "decomposed,decomposed-baseline");
+  return entries;
+}
+
+Entries full() {
+  Entries entries = ci();
+  for (const Entries& more : {quick(), headline()}) {
+    entries.insert(entries.end(), more.begin(), more.end());
+  }
+  for (const char* flags : {"ocf", "orf"}) {
+    for (Size n = 16; n <= Size{1} << 22; n *= 4) {
+      entries.push_back({fmt::format("{}{}", flags, n)});
+    }
+    for (Size n = 32; n <= 4096; n *= 2) {
+      entries.push_back({fmt::format("{0}{1}x{1}", flags, n)});
+    }
+    for (Size n = 16; n <= 256; n *= 2) {
+      entries.push_back({fmt::format("{0}{1}x{1}x{1}", flags, n)});
+    }
+  }
+  // More than 2^31 elements.
+  add(entries, {"icf1024*2097153"}, {Precision::f32}, "cufft,decomposed");
+  return entries;
+}
+
+}  // namespace
+
+Entries preset_entries(const std::string& name) {
+  const std::map<std::string, Entries (*)()> presets{
+      {"quick", quick}, {"ci", ci}, {"headline", headline}, {"full", full}};
+  return presets.at(name)();
+}
+
+}  // namespace fftarena::fft

@@ -1,0 +1,83 @@
+#include "suites/fft/source.hpp"
+
+#include <algorithm>
+
+namespace fftarena::fft {
+
+Source::Source(const Problem& problem, CounterRandom random)
+    : side_(problem, problem.input()),
+      lengths_(problem.lengths()),
+      precision_(problem.precision),
+      hermitian_(problem.is_complex_to_real()),
+      random_(random) {}
+
+Source::Source(const Problem& problem, NpyArray array) : Source(problem, CounterRandom(0, 0)) {
+  array_ = std::move(array);
+}
+
+void Source::read_raw(const Run& run, Value* values) const {
+  with_real_type(precision_, [&]<class Real>(Real) {
+    if (array_) {
+      for (Size i = 0; i < run.count; ++i) {
+        values[i] = std::complex<Real>(array_->at(side_.file_position(side_.number(run) + i)));
+      }
+      return;
+    }
+    const bool is_complex = side_.layout().is_complex;
+    const Size step = 2 * side_.row_stride();
+    for (Size i = 0, counter = 2 * side_.place(run); i < run.count; ++i, counter += step) {
+      values[i] = {random_.uniform<Real>(counter),
+                   is_complex ? random_.uniform<Real>(counter + 1) : 0};
+    }
+  });
+}
+
+void Source::read(const Run& run, Value* values) const {
+  read_raw(run, values);
+  if (!hermitian_) {
+    return;
+  }
+  // Only at k = 0 and k = n/2 does a half spectrum hold both X[k] and X[-k].
+  const Size n = lengths_.back();
+  for (const Size k : {Size{0}, n % 2 == 0 ? n / 2 : -1}) {
+    if (k < run.begin || k >= run.begin + run.count) {
+      continue;
+    }
+    Value& value = values[k - run.begin];
+    const Size partner = reference::mirrored_row(lengths_, run.row);
+    if (partner == run.row) {
+      value.imag(0);
+    } else if (partner < run.row) {
+      read_raw({run.member, partner, k, 1}, &value);
+      value = std::conj(value);
+    }
+  }
+}
+
+void Source::write_to(std::byte* memory) const {
+  side_.for_each_run([&](const Run& run, Value* values) {
+    read(run, values);
+    side_.write(memory, run, values);
+  });
+}
+
+std::optional<Size> Source::first_change(const std::byte* memory) const {
+  return side_.find([&](const Run& run, Value* expected) {
+    thread_local std::vector<Value> found(Side::longest_run);
+    read(run, expected);
+    side_.read(memory, run, found.data());
+    return std::mismatch(expected, expected + run.count, found.begin()).first - expected;
+  });
+}
+
+std::optional<Size> Source::first_asymmetry(double distance) const {
+  return side_.find([&](const Run& run, Value* symmetric) {
+    thread_local std::vector<Value> raw(Side::longest_run);
+    read(run, symmetric);
+    read_raw(run, raw.data());
+    const auto near = [&](Value a, Value b) { return a == b || std::abs(a - b) <= distance; };
+    return std::mismatch(symmetric, symmetric + run.count, raw.begin(), near).first - symmetric;
+  });
+}
+
+}  // namespace fftarena::fft

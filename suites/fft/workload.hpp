@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <fftarena/suite.hpp>
+
+#include "suites/fft/check.hpp"
+
+namespace fftarena::fft {
+
+/// The arrays, and the references for both inputs.
+Size host_bytes_needed(const Problem& problem, Method method);
+
+/// `array`, if there is one, is the main input.
+std::unique_ptr<Workload> make_workload(Problem problem, Method method, std::uint64_t seed,
+                                        std::optional<NpyArray> array);
+
+}  // namespace fftarena::fft
