@@ -1,0 +1,115 @@
+#pragma once
+
+// Transposes a chunk and multiplies it by twiddle factors, in one trip through memory. The host and
+// the device run the same arithmetic.
+
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+
+#include <fftarena/precision.hpp>
+#include <fftarena/sizes.hpp>
+
+#ifdef __CUDACC__
+#define FFTARENA_HOST_DEVICE __host__ __device__
+#else
+#define FFTARENA_HOST_DEVICE
+#endif
+
+struct CUstream_st;
+
+namespace fftarena::fft {
+
+template <class Real>
+struct alignas(2 * sizeof(Real)) Complex {
+  Real real;
+  Real imag;
+};
+
+FFTARENA_HOST_DEVICE inline Complex<double> operator*(Complex<double> a, Complex<double> b) {
+  return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
+}
+
+/// exp(2 pi i power / order). Whole quarter turns come off in integers, so the angle that is
+/// rounded is at most pi/4, however large the order.
+FFTARENA_HOST_DEVICE inline Complex<double> twiddle_factor(Size power, Size order) {
+  const auto quarters =
+      static_cast<Size>(std::rint(4 * static_cast<double>(power) / static_cast<double>(order)));
+  const double angle = std::numbers::pi / 2 * static_cast<double>(4 * power - quarters * order) /
+                       static_cast<double>(order);
+  const Complex<double> near{std::cos(angle), std::sin(angle)};
+  const Complex<double> turned =
+      (quarters & 1) == 0 ? near : Complex<double>{-near.imag, near.real};
+  return (quarters & 2) == 0 ? turned : Complex<double>{-turned.real, -turned.imag};
+}
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): a kernel's argument, and std::array is host code
+/// The result is contiguous. Its axes are listed fastest first.
+struct Reorder {
+  static constexpr int most_axes = 12;
+  static constexpr int most_twiddles = 3;
+  static constexpr int no_axis = -1;
+  /// Indices are 32 bits wide, which halves the cost of dividing.
+  static constexpr Size most_elements = (Size{1} << 31) - 1;
+
+  /// The factor exp(sign 2 pi i j (first_k + k) / order), j and k being the indices on two axes.
+  struct Twiddle {
+    int j_axis = no_axis;
+    int k_axis = no_axis;
+    Size first_k = 0;
+    Size order = 1;
+  };
+
+  std::uint32_t elements = 1;
+  int axes = 0;
+  std::uint32_t length[most_axes] = {};
+  std::uint32_t source_stride[most_axes] = {};
+  int twiddles = 0;
+  Twiddle twiddle[most_twiddles] = {};
+  int sign = -1;
+
+  /// Adds the next slower axis, and returns its number.
+  int add_axis(Size axis_length, Size stride) {
+    length[axes] = static_cast<std::uint32_t>(axis_length);
+    source_stride[axes] = static_cast<std::uint32_t>(stride);
+    elements *= length[axes];
+    return axes++;
+  }
+};
+
+template <class Real>
+FFTARENA_HOST_DEVICE Complex<Real> reordered_element(const Reorder& reorder,
+                                                     const Complex<Real>* source,
+                                                     std::uint32_t position) {
+  std::uint32_t place = 0;
+  std::uint32_t j[Reorder::most_twiddles] = {};
+  std::uint32_t k[Reorder::most_twiddles] = {};
+  for (int axis = 0; axis < reorder.axes; ++axis) {
+    const std::uint32_t index = position % reorder.length[axis];
+    position /= reorder.length[axis];
+    place += index * reorder.source_stride[axis];
+    for (int t = 0; t < Reorder::most_twiddles; ++t) {
+      j[t] = axis == reorder.twiddle[t].j_axis ? index : j[t];
+      k[t] = axis == reorder.twiddle[t].k_axis ? index : k[t];
+    }
+  }
+  if (reorder.twiddles == 0) {
+    return source[place];
+  }
+  Complex<double> value{source[place].real, source[place].imag};
+  for (int t = 0; t < Reorder::most_twiddles; ++t) {
+    const Reorder::Twiddle& twiddle = reorder.twiddle[t];
+    if (t < reorder.twiddles) {
+      value = value * twiddle_factor(reorder.sign * (twiddle.first_k + k[t]) * j[t], twiddle.order);
+    }
+  }
+  return {static_cast<Real>(value.real), static_cast<Real>(value.imag)};
+}
+// NOLINTEND(modernize-avoid-c-arrays)
+
+/// In both, `target` may be `source` if the strides leave every element in its place.
+void reorder_on_host(const Reorder& reorder, Precision precision, const void* source, void* target);
+void reorder_on_device(const Reorder& reorder, Precision precision, const void* source,
+                       void* target, CUstream_st* stream);
+
+}  // namespace fftarena::fft

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <fftarena/fft/problem.hpp>
+
+namespace fftarena::fft {
+
+/// The same elements in as few axes as can hold them, by descending input stride.
+std::vector<Axis> merged(std::vector<Axis> axes);
+
+/// Axes that pack these lengths in C order, on both sides.
+std::vector<Axis> packed(const std::vector<Size>& lengths);
+
+struct Offsets {
+  Size in = 0;
+  Size out = 0;
+};
+
+/// Where the element at a position in C order lies on each side.
+Offsets offsets_at(const std::vector<Axis>& axes, Size position);
+
+Size element_count(const std::vector<Axis>& axes);
+
+/// A strided copy as rows that are contiguous on both sides, and the axes that repeat them.
+struct Rows {
+  explicit Rows(const std::vector<Axis>& axes);
+
+  Size length = 1;
+  std::vector<Axis> repeats;
+};
+
+/// Copies between host arrays, from the input strides to the output strides, on many threads.
+void copy_strided(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
+                  Size element_bytes);
+
+/// In ascending order.
+std::vector<Size> divisors(Size n);
+
+}  // namespace fftarena::fft

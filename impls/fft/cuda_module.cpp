@@ -1,0 +1,9 @@
+#include <fftarena/module.hpp>
+
+#include "impls/fft/variants.hpp"
+
+FFTARENA_MODULE(registry) {
+  registry.add(fftarena::fft::make_cufft());
+  registry.add(fftarena::fft::make_decomposed_baseline());
+  registry.add(fftarena::fft::make_decomposed());
+}

@@ -1,0 +1,183 @@
+#include "impls/fft/decomposed/pass.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "impls/fft/common/strides.hpp"
+
+namespace fftarena::fft::decomposed {
+
+Pass::Pass(Place source, Place target, std::vector<Digit> digits, std::vector<Twiddle> twiddles,
+           const ChunkSize& size)
+    : source_(source), target_(target), digits_(std::move(digits)), twiddles_(std::move(twiddles)) {
+  for (Digit& digit : digits_) {
+    digit.extent = digit.transformed ? digit.length : 1;
+    chunk_elements_ *= digit.extent;
+  }
+  while (grow(size)) {
+  }
+  const auto is_flat = [&](std::size_t digit) { return digits_[digit].extent == 1; };
+  arrival_ = sorted_by(&Digit::source_stride);
+  departure_ = sorted_by(&Digit::target_stride);
+  std::erase_if(arrival_, is_flat);
+  std::erase_if(departure_, is_flat);
+  working_ = arrival_;
+  std::ranges::stable_partition(working_, [&](std::size_t i) { return digits_[i].transformed; });
+}
+
+Pass::Order Pass::sorted_by(Size Digit::* stride) const {
+  Order order(digits_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(digits_[i].*stride, i); });
+  return order;
+}
+
+Pass::Frontier Pass::frontier(Size Digit::* stride) const {
+  Frontier result;
+  for (const std::size_t i : sorted_by(stride)) {
+    const Digit& digit = digits_[i];
+    result.row *= digit.*stride == result.row ? digit.extent : 1;
+    if (digit.extent < digit.length) {
+      result.digit = i;
+      break;
+    }
+  }
+  return result;
+}
+
+/// Doubles the chunk along the digit that ends the shorter of its two rows. Powers of two keep the
+/// rows of all chunks aligned alike.
+bool Pass::grow(const ChunkSize& size) {
+  std::array sides{frontier(&Digit::source_stride), frontier(&Digit::target_stride)};
+  std::ranges::stable_sort(sides, {}, &Frontier::row);
+  const auto axes = std::ranges::count_if(digits_, [](const Digit& d) { return d.extent > 1; });
+  for (const auto& [row, index] : sides) {
+    if (!index) {
+      continue;
+    }
+    Digit& digit = digits_[*index];
+    const Size extent = std::min(2 * digit.extent, digit.length);
+    const Size elements = chunk_elements_ / digit.extent * extent;
+    const bool lengthens_short_row =
+        row < size.good_row && (digit.source_stride <= row || digit.target_stride <= row);
+    const Size limit = lengthens_short_row ? size.capacity : std::min(size.usual, size.capacity);
+    if (elements <= limit && (digit.extent > 1 || axes < Reorder::most_axes)) {
+      digit.extent = extent;
+      chunk_elements_ = elements;
+      return true;
+    }
+  }
+  return false;
+}
+
+Size Pass::chunks() const {
+  Size count = 1;
+  for (const Digit& digit : digits_) {
+    count *= divide_up(digit.length, digit.extent);
+  }
+  return count;
+}
+
+std::vector<Size> Pass::origin(Size chunk) const {
+  std::vector<Size> corner(digits_.size());
+  for (const std::size_t i : sorted_by(&Digit::source_stride)) {
+    const Size steps = divide_up(digits_[i].length, digits_[i].extent);
+    corner[i] = chunk % steps * digits_[i].extent;
+    chunk /= steps;
+  }
+  return corner;
+}
+
+std::vector<Size> Pass::buffer_strides(const Order& order) const {
+  std::vector<Size> strides(digits_.size());
+  Size stride = 1;
+  for (const std::size_t i : order) {
+    strides[i] = stride;
+    stride *= digits_[i].extent;
+  }
+  return strides;
+}
+
+/// From the host array to the buffer.
+Transfer Pass::transfer(Size chunk, Size Digit::* stride, const Order& order) const {
+  const auto corner = origin(chunk);
+  const auto strides = buffer_strides(order);
+  Transfer result;
+  for (std::size_t i = 0; i < digits_.size(); ++i) {
+    const Digit& digit = digits_[i];
+    result.host_offset += corner[i] * digit.*stride;
+    result.axes.push_back(
+        {std::min(digit.extent, digit.length - corner[i]), digit.*stride, strides[i]});
+  }
+  return result;
+}
+
+Transfer Pass::upload(Size chunk) const {
+  return transfer(chunk, &Digit::source_stride, arrival_);
+}
+
+Transfer Pass::download(Size chunk) const {
+  Transfer result = transfer(chunk, &Digit::target_stride, departure_);
+  for (Axis& axis : result.axes) {
+    std::swap(axis.in_stride, axis.out_stride);
+  }
+  return result;
+}
+
+Reorder Pass::reorder(const Order& from, const Order& to) const {
+  const auto strides = buffer_strides(from);
+  Reorder result;
+  for (const std::size_t i : to) {
+    result.add_axis(digits_[i].extent, strides[i]);
+  }
+  return result;
+}
+
+std::optional<Reorder> Pass::before(Size chunk, int sign) const {
+  if (!moves_before() && !has_twiddles()) {
+    return std::nullopt;
+  }
+  const auto axis_of = [&](std::size_t digit) {
+    const auto found = std::ranges::find(working_, digit);
+    return found == working_.end() ? Reorder::no_axis : static_cast<int>(found - working_.begin());
+  };
+  Reorder result = reorder(arrival_, working_);
+  result.sign = sign;
+  for (const auto [j, k] : twiddles_) {
+    result.twiddle[result.twiddles++] = {.j_axis = axis_of(j),
+                                         .k_axis = axis_of(k),
+                                         .first_k = origin(chunk)[k],
+                                         .order = digits_[j].length * digits_[k].length};
+  }
+  return result;
+}
+
+std::optional<Problem> Pass::transforms(const Problem& whole) const {
+  std::vector<Size> lengths;
+  for (const std::size_t i : working_) {
+    if (digits_[i].transformed) {
+      lengths.insert(lengths.begin(), digits_[i].length);
+    }
+  }
+  if (lengths.empty() && moves_before() == moves_after()) {
+    return std::nullopt;
+  }
+  // Transforms of length 1 still carry the chunk from one buffer to the other.
+  lengths.resize(std::max<std::size_t>(lengths.size(), 1), 1);
+  Problem problem{.axes = packed(lengths),
+                  .batch = {},
+                  .direction = whole.direction,
+                  .precision = whole.precision,
+                  .memory = std::nullopt};
+  if (const Size points = problem.points(); points < chunk_elements_) {
+    problem.batch.push_back({chunk_elements_ / points, points, points});
+  }
+  return problem;
+}
+
+std::optional<Reorder> Pass::after() const {
+  return moves_after() ? std::optional(reorder(working_, departure_)) : std::nullopt;
+}
+
+}  // namespace fftarena::fft::decomposed

@@ -1,0 +1,200 @@
+#include "impls/fft/decomposed/planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "impls/fft/common/strides.hpp"
+
+namespace fftarena::fft::decomposed {
+namespace {
+
+// The model of the link. Times are in bytes: how many would cross it, each way, in that time.
+
+/// What each row of a strided transfer costs besides its own bytes, and the length past which that
+/// is not worth a larger chunk.
+constexpr double row_cost = 64;
+constexpr Size good_row_bytes = 2 * kibibyte;
+/// Launches and events.
+constexpr double chunk_cost = 128 * kibibyte;
+/// The share of one chunk that is lost while a pass's pipeline fills and drains.
+constexpr double ramp_share = 0.6;
+/// Taking turns against using both directions at once.
+constexpr double serial_factor = 1.3;
+/// Kernels hide behind transfers, so they count only enough to break ties.
+constexpr double kernel_share = 0.005;
+
+/// One chunk goes up, one is computed and one comes down; the fourth absorbs jitter.
+constexpr int full_slots = 4;
+
+double data_bytes(const Problem& problem) {
+  return static_cast<double>(problem.points() * problem.members() * problem.complex_bytes());
+}
+
+double cost(const Problem& problem, const Schedule& schedule) {
+  const auto element = static_cast<double>(problem.complex_bytes());
+  const auto rows = [&](Size length) {
+    return row_cost / 2 / (static_cast<double>(length) * element);
+  };
+  double total = 0;
+  for (const Pass& pass : schedule.passes) {
+    const bool overlapped = schedule.slots > 1 && pass.chunks() > 1;
+    const int kernels = static_cast<int>(pass.moves_before()) +
+                        static_cast<int>(pass.moves_after()) +
+                        static_cast<int>(pass.has_twiddles());
+    total += data_bytes(problem) * (overlapped ? 1 : serial_factor) *
+             (1 + rows(pass.source_row()) + rows(pass.target_row()) + kernels * kernel_share);
+    total += chunk_cost * static_cast<double>(pass.chunks());
+    total += overlapped ? ramp_share * static_cast<double>(pass.chunk_elements()) * element : 0;
+  }
+  return total;
+}
+
+std::array<Size, 3> padded_lengths(const Problem& problem) {
+  std::array<Size, 3> lengths{1, 1, 1};
+  std::ranges::copy(problem.lengths(), lengths.begin());
+  return lengths;
+}
+
+Size points_of(const std::array<Size, 3>& factors) {
+  return factors[0] * factors[1] * factors[2];
+}
+
+/// Every way to use two passes with at most one axis split between them.
+void add_two_pass_splits(const Problem& problem, std::vector<Factors>& splits) {
+  const auto lengths = padded_lengths(problem);
+  for (unsigned early = 0; early < 8; ++early) {
+    Factors whole(2, {1, 1, 1});
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      whole[(early >> axis & 1U) != 0 ? 0 : 1][axis] = lengths[axis];
+    }
+    for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+      for (const Size first : divisors(lengths[axis])) {
+        Factors split = whole;
+        split[0][axis] = first;
+        split[1][axis] = lengths[axis] / first;
+        if (points_of(split[0]) > 1 && points_of(split[1]) > 1) {
+          splits.push_back(std::move(split));
+        }
+      }
+    }
+  }
+}
+
+/// Any number of passes: each prime, largest first, joins the first pass with room for it.
+Factors packed_primes(const Problem& problem, Size points_in_a_pass) {
+  std::vector<std::pair<Size, std::size_t>> primes;
+  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+    for (const Size prime : prime_factors(problem.axes[axis].length)) {
+      primes.emplace_back(prime, axis);
+    }
+  }
+  std::ranges::sort(primes, std::greater<>());
+  Factors factors;
+  for (const auto& item : primes) {
+    auto pass = std::ranges::find_if(
+        factors, [&](const auto& row) { return points_of(row) <= points_in_a_pass / item.first; });
+    if (pass == factors.end()) {
+      pass = factors.insert(pass, {1, 1, 1});
+    }
+    (*pass)[item.second] *= item.first;
+  }
+  factors.resize(std::max<std::size_t>(factors.size(), 1), {1, 1, 1});
+  return factors;
+}
+
+/// `capacity` is in elements, and at least the largest prime factor.
+Schedule cheapest(const Problem& problem, const Budget& budget, int slots, Size capacity) {
+  // The size at which the cost of many chunks and the cost of a large one balance.
+  const auto balanced = static_cast<Size>(std::sqrt(data_bytes(problem) * chunk_cost / ramp_share));
+  const Size usual = budget.chunk_bytes > 0 ? budget.chunk_bytes : balanced;
+  const Pass::ChunkSize size{.usual = slots > 1 ? usual / problem.complex_bytes() : capacity,
+                             .capacity = capacity,
+                             .good_row = good_row_bytes / problem.complex_bytes()};
+
+  std::vector<Factors> splits;
+  for (Size row = 1; row <= size.good_row; row *= 4) {
+    splits.push_back(packed_primes(problem, capacity / row));
+  }
+  add_two_pass_splits(problem, splits);
+  std::erase_if(splits, [&](const Factors& factors) {
+    return std::ranges::any_of(factors, [&](const auto& row) { return points_of(row) > capacity; });
+  });
+  std::ranges::sort(splits);
+  splits.erase(std::unique(splits.begin(), splits.end()), splits.end());
+
+  Schedule best(problem, splits.front(), size, slots);
+  for (const Factors& factors : splits) {
+    Schedule schedule(problem, factors, size, slots);
+    if (cost(problem, schedule) < cost(problem, best)) {
+      best = std::move(schedule);
+    }
+  }
+  return best;
+}
+
+std::string prime_refusal(Size prime, Size needed, Size bytes) {
+  return fmt::format("one transform of the prime length {} needs {}, and {} is allowed", prime,
+                     format_bytes(needed), format_bytes(bytes));
+}
+
+}  // namespace
+
+Setting chunk_setting() {
+  return {.name = "chunk",
+          .default_value = "auto",
+          .description = "the usual bytes in a chunk",
+          .choices = {"auto"},
+          .maximum = 16 * gibibyte};
+}
+
+Refusal refusal(const Problem& problem) {
+  if (problem.domain == Domain::real) {
+    return "it takes complex transforms only";
+  }
+  const Size prime = problem.largest_prime_factor();
+  const Size allowed = std::min(problem.memory.value_or(INT64_MAX),
+                                Reorder::most_elements * problem.complex_bytes());
+  if (prime * problem.complex_bytes() > allowed) {
+    return prime_refusal(prime, prime * problem.complex_bytes(), allowed);
+  }
+  return std::nullopt;
+}
+
+Schedule plan_schedule(const Problem& problem, const Budget& budget) {
+  const Size prime = problem.largest_prime_factor();
+  const Size room = budget.bytes - budget.headroom;
+  const auto footprint = [&](const Schedule& schedule) {
+    return schedule.all_buffer_bytes() + budget.extra_bytes(schedule);
+  };
+
+  std::optional<Schedule> best;
+  for (const int slots : {full_slots, 2, 1}) {
+    // Shrinks the chunks until the schedule fits. Asking for `extra_bytes` may be slow.
+    Size capacity = std::min(room / slots / problem.complex_bytes(), Reorder::most_elements);
+    while (capacity >= prime) {
+      Schedule schedule = cheapest(problem, budget, slots, capacity);
+      if (best && cost(problem, schedule) >= cost(problem, *best)) {
+        break;
+      }
+      if (schedule.all_buffer_bytes() <= room && footprint(schedule) <= room) {
+        best = std::move(schedule);
+        break;
+      }
+      capacity = std::min(capacity, schedule.buffer_bytes / problem.complex_bytes()) * 3 / 4;
+    }
+  }
+  if (best) {
+    return *best;
+  }
+
+  // One prime a pass and one transform a chunk, which needs no second buffer.
+  Schedule least(problem, packed_primes(problem, 1), {.usual = 1, .capacity = 1, .good_row = 1}, 1);
+  if (const Size needed = footprint(least); needed > budget.bytes) {
+    throw Unsupported(prime_refusal(prime, needed, budget.bytes));
+  }
+  return least;
+}
+
+}  // namespace fftarena::fft::decomposed

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include <fftarena/variant.hpp>
+
+#include "impls/fft/decomposed/schedule.hpp"
+
+namespace fftarena::fft::decomposed {
+
+struct Budget {
+  Size bytes = 0;
+  /// What a schedule takes besides its buffers, such as a library's work area.
+  std::function<Size(const Schedule&)> extra_bytes;
+  /// Where there is a choice, this much is left free: for kernel code and the driver's rounding.
+  Size headroom = 0;
+  /// The usual size of a chunk; 0 to choose it from the problem's size.
+  Size chunk_bytes = 0;
+};
+
+/// The setting behind `Budget::chunk_bytes`.
+Setting chunk_setting();
+
+/// Real transforms, and a prime factor that alone exceeds the problem's `memory`.
+Refusal refusal(const Problem& problem);
+
+/// The schedule that a model of the link finds fastest among those within the budget. Throws
+/// Unsupported if even one transform of the largest prime factor is not.
+Schedule plan_schedule(const Problem& problem, const Budget& budget);
+
+}  // namespace fftarena::fft::decomposed

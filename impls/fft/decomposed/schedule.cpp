@@ -1,0 +1,122 @@
+#include "impls/fft/decomposed/schedule.hpp"
+
+#include <algorithm>
+
+namespace fftarena::fft::decomposed {
+namespace {
+
+/// Buffers follow each other in one allocation, and libraries want them aligned.
+constexpr Size buffer_alignment = 256;
+
+/// The strides of one host array: the transform's axes, then the batch's.
+using Strides = std::vector<Size>;
+
+std::vector<Axis> all_axes(const Problem& problem) {
+  std::vector<Axis> axes = problem.axes;
+  axes.insert(axes.end(), problem.batch.begin(), problem.batch.end());
+  return axes;
+}
+
+/// The scratch array has the output's order, without its gaps.
+Strides strides_of(const std::vector<Axis>& axes, Place place) {
+  Strides strides;
+  for (const Axis& axis : axes) {
+    Size stride = place == Place::input ? axis.in_stride : axis.out_stride;
+    if (place == Place::scratch) {
+      stride = 1;
+      for (const Axis& other : axes) {
+        stride *= other.out_stride < axis.out_stride ? other.length : 1;
+      }
+    }
+    strides.push_back(stride);
+  }
+  return strides;
+}
+
+bool splits_an_axis(const Problem& problem, const Factors& factors) {
+  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+    if (std::ranges::count_if(factors, [&](const auto& row) { return row[axis] > 1; }) > 1) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Pass make_pass(const Problem& problem, const Factors& factors, std::size_t pass, Place source,
+               Place target, const Pass::ChunkSize& size) {
+  const auto axes = all_axes(problem);
+  const Strides from = strides_of(axes, source);
+  const Strides to = strides_of(axes, target);
+  std::vector<Digit> digits;
+  std::vector<Twiddle> twiddles;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    const Size length = axes[axis].length;
+    const auto add = [&](Size factor, Size source_step, Size target_step, bool transformed) {
+      if (factor > 1) {
+        digits.push_back({factor, source_step * from[axis], target_step * to[axis], transformed});
+      }
+    };
+    if (axis >= problem.axes.size()) {
+      add(length, 1, 1, false);
+      continue;
+    }
+    Size done = 1;
+    if (pass == 0) {
+      for (const auto& row : factors) {
+        add(row[axis], length / done / row[axis], done, &row == &factors.front());
+        done *= row[axis];
+      }
+      continue;
+    }
+    for (std::size_t earlier = 0; earlier < pass; ++earlier) {
+      done *= factors[earlier][axis];
+    }
+    const Size now = factors[pass][axis];
+    if (done > 1 && now > 1) {
+      twiddles.push_back({.j_digit = digits.size() + 1, .k_digit = digits.size()});
+    }
+    add(done, 1, 1, false);
+    add(now, done, done, true);
+    add(length / done / now, done * now, done * now, false);
+  }
+  return {source, target, std::move(digits), std::move(twiddles), size};
+}
+
+}  // namespace
+
+Schedule::Schedule(const Problem& problem, Factors factors, const Pass::ChunkSize& size,
+                   int most_slots) {
+  const auto axes = all_axes(problem);
+  const bool same_strides = strides_of(axes, Place::input) == strides_of(axes, Place::output);
+  Place between = Place::output;
+  if (problem.in_place && (!same_strides || splits_an_axis(problem, factors))) {
+    between = Place::scratch;
+    scratch_bytes = problem.points() * problem.members() * problem.complex_bytes();
+    factors.resize(std::max<std::size_t>(factors.size(), 2), {1, 1, 1});
+  }
+  for (std::size_t i = 0; i < factors.size(); ++i) {
+    const Pass& pass =
+        passes.emplace_back(make_pass(problem, factors, i, i == 0 ? Place::input : between,
+                                      i + 1 == factors.size() ? Place::output : between, size));
+    slots = static_cast<int>(std::clamp<Size>(pass.chunks(), slots, most_slots));
+    has_spare = has_spare || pass.moves_before() || pass.moves_after();
+    buffer_bytes = std::max(buffer_bytes, pass.chunk_elements() * problem.complex_bytes());
+  }
+  if (slots > 1 || has_spare) {
+    buffer_bytes = round_up(buffer_bytes, buffer_alignment);
+  }
+}
+
+Numbers Schedule::metrics() const {
+  Size chunks = 0;
+  for (const Pass& pass : passes) {
+    chunks += pass.chunks();
+  }
+  return {{"passes", static_cast<double>(passes.size())},
+          {"chunks", static_cast<double>(chunks)},
+          {"chunk_bytes", static_cast<double>(buffer_bytes)},
+          {"slots", slots},
+          {"buffer_bytes", static_cast<double>(all_buffer_bytes())}};
+}
+
+}  // namespace fftarena::fft::decomposed

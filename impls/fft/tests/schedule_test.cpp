@@ -1,0 +1,108 @@
+#include <catch2/catch_test_macros.hpp>
+
+#include <algorithm>
+#include <complex>
+#include <random>
+
+#include <fmt/format.h>
+
+#include "impls/fft/common/strides.hpp"
+#include "impls/fft/decomposed/planner.hpp"
+
+using namespace fftarena;
+using namespace fftarena::fft;
+using namespace fftarena::fft::decomposed;
+
+namespace {
+
+/// As a library might have it: a work area of some chunks' size.
+Budget budget_of(const Problem& problem, Size work_chunks) {
+  return {.bytes = problem.memory.value_or(0), .extra_bytes = [=](const Schedule& schedule) {
+            return work_chunks * schedule.buffer_bytes;
+          }};
+}
+
+/// Whether a pass's transfers touch each element of a contiguous array once.
+bool covers_once(const Pass& pass, bool uploads, Size elements) {
+  std::vector<int> visits(elements);
+  for (Size chunk = 0; chunk < pass.chunks(); ++chunk) {
+    const Transfer transfer = uploads ? pass.upload(chunk) : pass.download(chunk);
+    for (Size i = 0; i < element_count(transfer.axes); ++i) {
+      const Offsets offsets = offsets_at(transfer.axes, i);
+      ++visits.at(transfer.host_offset + (uploads ? offsets.in : offsets.out));
+      if ((uploads ? offsets.out : offsets.in) >= pass.chunk_elements()) {
+        return false;
+      }
+    }
+  }
+  return std::ranges::count(visits, 1) == elements;
+}
+
+}  // namespace
+
+TEST_CASE("twiddle factors are right to the last bit or so, at any order") {
+  std::mt19937_64 random(1);
+  long double worst = 0;
+  for (int trial = 0; trial < 20000; ++trial) {
+    const Size order = 1 + static_cast<Size>(random() >> (24 + random() % 38));
+    const Size power = static_cast<Size>(random() % (2 * order)) - order;
+    const auto [real, imag] = twiddle_factor(power, order);
+    const auto exact = std::polar(1.0L, 2 * std::numbers::pi_v<long double> * power / order);
+    worst = std::max(worst, std::abs(std::complex<long double>(real, imag) - exact));
+  }
+  CHECK(worst < 0x1p-52L);
+}
+
+TEST_CASE("large problems take two overlapped passes with long rows") {
+  for (const char* text :
+       {"ocf1024x512x512,memory=256M", "ocf600x600x600,memory=256M", "ocf8x8192x4096,memory=128M",
+        "ocf256m,memory=256M", "icf4096x4096x1024,memory=1G"}) {
+    CAPTURE(text);
+    const Problem problem = parse_problem(text, Precision::f32);
+    const Schedule schedule = plan_schedule(problem, budget_of(problem, 0));
+    CHECK(schedule.passes.size() == 2);
+    CHECK(schedule.slots == 4);
+    CHECK(schedule.scratch_bytes == 0);
+    for (const Pass& pass : schedule.passes) {
+      CHECK(std::min(pass.source_row(), pass.target_row()) * problem.complex_bytes() >= 1024);
+    }
+  }
+}
+
+TEST_CASE("what fits the budget takes one pass") {
+  for (const char* text : {"ocf512x512x512,memory=2G", "icf256x256*4096,memory=16M"}) {
+    const Problem problem = parse_problem(text, Precision::f32);
+    CHECK(plan_schedule(problem, budget_of(problem, 0)).passes.size() == 1);
+  }
+}
+
+TEST_CASE("any budget that holds the largest prime is met, and every element travels once a pass") {
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 250; ++trial) {
+    const auto length = [&] { return 1 + random() % (trial % 2 == 0 ? 12 : 30); };
+    const std::array shapes{fmt::format("{}", length() * length() * length()),
+                            fmt::format("{}x{}", length() * length(), length()),
+                            fmt::format("{}x{}x{}", length(), length(), length())};
+    Problem problem =
+        parse_problem(fmt::format("{}{}{}{}", "oi"[random() % 2], shapes.at(trial % 3),
+                                  "*v"[random() % 2], 1 + random() % 3),
+                      Precision::f64);
+    const Size work_chunks = trial % 4 == 0 ? 2 : 0;
+    const Size least = (1 + work_chunks) * problem.largest_prime_factor() * problem.complex_bytes();
+    const Size bytes = least << random() % 10;
+    problem.memory = bytes;
+    CAPTURE(to_string(problem), work_chunks);
+    REQUIRE_FALSE(refusal(problem));
+
+    const Schedule schedule = plan_schedule(problem, budget_of(problem, work_chunks));
+    REQUIRE(schedule.all_buffer_bytes() + work_chunks * schedule.buffer_bytes <= bytes);
+    for (const Pass& pass : schedule.passes) {
+      REQUIRE(pass.chunk_elements() * problem.complex_bytes() <= schedule.buffer_bytes);
+      REQUIRE(covers_once(pass, true, problem.input().count()));
+      REQUIRE(covers_once(pass, false, problem.input().count()));
+    }
+
+    problem.memory = least - 1;
+    REQUIRE_THROWS_AS(plan_schedule(problem, budget_of(problem, work_chunks)), Unsupported);
+  }
+}
