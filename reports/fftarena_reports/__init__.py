@@ -1,0 +1,1 @@
+"""Result files in; HTML, Markdown and figures out."""

@@ -1,0 +1,113 @@
+"""The figures that any suite gets. They give each record a row."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+
+from fftarena_reports.formats import duration, percent
+from fftarena_reports.plotting import COLOURS, Chart, Looks, finish, new_figure, shortened, swatch
+from fftarena_reports.results import SPANS, Record
+
+MOST_ROWS = 64
+
+
+def _longest(records: Sequence[Record]) -> tuple[list[Record], str]:
+    """As many records as a figure can show, in their order, and a remark if that is not all."""
+    if len(records) <= MOST_ROWS:
+        return list(records), ""
+    kept = sorted(range(len(records)), key=lambda i: -records[i].seconds["execute"])[:MOST_ROWS]
+    remark = f" These are the {MOST_ROWS} longest of {len(records)} records."
+    return [records[i] for i in sorted(kept)], remark
+
+
+def _rows(records: Sequence[Record], row_height: float = 0.2) -> tuple[Figure, Axes]:
+    """One row for each record, with every other problem shaded."""
+    figure, (axes,) = new_figure(1.3 + row_height * len(records))
+    labels = [f"{shortened(r.title)}   {shortened(r.label, 36)}" for r in records]
+    axes.set_yticks(range(len(records)), labels, fontsize=8)
+    axes.set_ylim(len(records) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+    problems = itertools.groupby(range(len(records)), lambda row: records[row].title)
+    for _, group in itertools.islice(problems, 0, None, 2):
+        rows = list(group)
+        axes.axhspan(rows[0] - 0.5, rows[-1] + 0.5, color="#f3f4f6", lw=0, zorder=0)
+    return figure, axes
+
+
+def floor_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
+    records, remark = _longest([record for record in timed if record.floor_share])
+    if not records:
+        return None
+    figure, axes = _rows(records)
+    shares = [record.floor_share or 0 for record in records]
+    bars = axes.barh(range(len(records)), shares, color=[looks.colour(r.label) for r in records])
+    axes.bar_label(bars, [percent(share) for share in shares], padding=3, fontsize=8)
+    axes.axvline(1, color="black", lw=1, ls="--")
+    axes.set_xlim(0, 1.08 * max(1, *shares))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    caption = (
+        "The floor is the least time in which the data could pass through the memory or the link"
+        " that the variant uses, at the rate measured in this run. At 100% nothing is left to gain"
+        " there; only data that stays in a cache can exceed it."
+    )
+    legend = {**looks.legend(records), "floor": swatch("black", "", "--")}
+    return finish(figure, "Share of the floor reached", caption + remark, legend)
+
+
+def span_chart(timed: Sequence[Record]) -> Chart:
+    records, remark = _longest(timed)
+    figure, axes = _rows(records)
+    legend = {}
+    for span, colour, marker in zip(
+        SPANS, ("#888888", *COLOURS[1::-1], "black"), "sDo|", strict=True
+    ):
+        times = [record.seconds[span] for record in records]
+        axes.plot(times, range(len(records)), marker, color=colour, ms=10 if marker == "|" else 5)
+        legend[span.replace("_", " ")] = swatch(colour, marker)
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    caption = (
+        "Planning, a new plan's first execution, a later one with the data where the variant wants"
+        " it, and one from host memory to host memory."
+    )
+    return finish(figure, "Where the time goes", caption + remark, legend)
+
+
+def phase_chart(timed: Sequence[Record]) -> Chart | None:
+    records, remark = _longest([record for record in timed if record.phases])
+    if not records:
+        return None
+    names = sorted({name for record in records for name in record.phases})
+    colours = dict(zip(names, itertools.cycle(COLOURS)))
+    figure, axes = _rows(records, 0.26)
+    widest = 1.0
+    for row, record in enumerate(records):
+        left = 0.0
+        for name, seconds in sorted(record.phases.items(), key=lambda phase: -phase[1]):
+            share = seconds / record.seconds["execute"]
+            axes.barh(row, share, left=left, color=colours[name])
+            if share > 0.12:
+                text = duration(seconds)
+                axes.text(left + share / 2, row, text, ha="center", va="center", c="w", size=8)
+            left += share
+        widest = max(widest, left)
+    axes.axvline(1, color="black", lw=1, ls="--")
+    axes.set_xlim(0, 1.03 * widest)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    caption = (
+        "How long each phase is busy, as a share of execute, from separate executions with clocks"
+        " in them. A bar passes 100% where phases overlap."
+    )
+    legend = {name: swatch(colour) for name, colour in colours.items()}
+    legend["execute"] = swatch("black", "", "--")
+    return finish(figure, "Where the time goes, phase by phase", caption + remark, legend)
+
+
+def common_charts(records: Sequence[Record], looks: Looks) -> Iterator[Chart]:
+    if timed := [record for record in records if record.seconds]:
+        yield from filter(None, (floor_chart(timed, looks), span_chart(timed), phase_chart(timed)))

@@ -1,0 +1,102 @@
+"""What all figures share: the style, a look for each variant, and the way into a page."""
+
+import base64
+import io
+import itertools
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from fftarena_reports.results import Record
+
+matplotlib.rcParams.update(
+    {
+        # Names come from users, and a dollar sign in one is no formula.
+        "text.parse_math": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "fftarena",
+        "font.size": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "grid.color": "#e4e6ea",
+        "legend.frameon": False,
+    }
+)
+
+WIDTH = 10.0
+#: Okabe and Ito's palette, which readers with any kind of colour blindness can tell apart.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")
+MARKERS = ("o", "s", "D", "^", "v", "P")
+#: Past this many points, a series is embedded as pixels.
+MOST_VECTOR_POINTS = 2000
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    caption: str
+    #: A data: URL. Inside an img element, an SVG can run no script.
+    image: str
+
+
+class Looks:
+    """One colour and marker for each variant, the same in every figure."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        labels = sorted({record.label for record in records})
+        looks = zip(itertools.cycle(COLOURS), itertools.cycle(MARKERS))
+        self._looks = dict(zip(labels, looks, strict=False))
+
+    def colour(self, label: str) -> str:
+        return self._looks[label][0]
+
+    def scatter(self, axes: Axes, points: Iterable[tuple[Record, float, float]]) -> None:
+        series: dict[str, list[tuple[float, float]]] = {}
+        for record, x, y in points:
+            series.setdefault(record.label, []).append((x, y))
+        for label, places in series.items():
+            colour, marker = self._looks[label]
+            xs, ys = zip(*places, strict=True)
+            many = len(places) > MOST_VECTOR_POINTS
+            axes.plot(xs, ys, marker, color=colour, alpha=0.8, ms=2 if many else 6, rasterized=many)
+
+    def legend(self, records: Iterable[Record]) -> dict[str, Artist]:
+        return {label: swatch(*self._looks[label]) for label in sorted({r.label for r in records})}
+
+
+def swatch(colour: str, marker: str = "s", line: Any = "none") -> Artist:
+    return Line2D([], [], color=colour, marker=marker, linestyle=line)
+
+
+def shortened(text: str, length: int = 48) -> str:
+    text = "".join(letter if letter.isprintable() else "?" for letter in text)
+    return text if len(text) <= length else text[: length - 1] + "\N{HORIZONTAL ELLIPSIS}"
+
+
+def new_figure(height: float, panels: int = 1, **options: Any) -> tuple[Figure, Sequence[Axes]]:
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    grid = figure.add_gridspec(2, panels, height_ratios=(0.45, height - 0.45))
+    # An empty strip at the top holds the legend, so that it never covers data.
+    figure.add_subplot(grid[0, :]).set_axis_off()
+    return figure, [figure.add_subplot(grid[1, panel], **options) for panel in range(panels)]
+
+
+def finish(figure: Figure, title: str, caption: str, legend: dict[str, Artist]) -> Chart:
+    labels = [shortened(label) for label in legend]
+    columns = max(1, 130 // (max(map(len, labels)) + 8))
+    figure.axes[0].legend(list(legend.values()), labels, loc="lower center", ncols=columns)
+    svg = io.BytesIO()
+    with warnings.catch_warnings():
+        # The browser draws the text, so a glyph that matplotlib's font lacks is no loss.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
+    data = base64.b64encode(svg.getvalue()).decode("ascii")
+    return Chart(title, caption, f"data:image/svg+xml;base64,{data}")

@@ -1,0 +1,99 @@
+"""Throughput and error against size."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from fftarena_reports.plotting import Chart, Looks, finish, new_figure, swatch
+from fftarena_reports.results import Record
+
+_FACTS = {"points", "members", "flops", "largest_prime"}
+_LIMIT_COLOUR = "#b42318"
+
+
+def _power_of_two(value: float, _: int) -> str:
+    return "2" + str(round(math.log2(value))).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _panels(
+    records: Sequence[Record],
+    labels: tuple[str, str],
+    y_format: str,
+    draw: Callable[[Axes, list[Record]], None],
+) -> Figure:
+    """One log-log panel for each precision."""
+    precisions = sorted({record.precision for record in records})
+    figure, panels = new_figure(4.2, len(precisions))
+    for precision, axes in zip(precisions, panels, strict=True):
+        axes.set_xscale("log", base=2)
+        axes.set_yscale("log")
+        draw(axes, [record for record in records if record.precision == precision])
+        axes.set(title=precision, xlabel=labels[0], ylabel=labels[1])
+        x, y = axes.dataLim.intervalx, axes.dataLim.intervaly
+        axes.set(xlim=(x[0] / 2, x[1] * 2), ylim=(y[0] / 2, y[1] * 2))
+        axes.xaxis.set_major_formatter(FuncFormatter(_power_of_two))
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if y[1] < 300 * y[0] else (1,)))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: format(value, y_format)))
+        axes.yaxis.set_minor_formatter(NullFormatter())
+        axes.grid()
+    return figure
+
+
+def throughput_chart(records: Sequence[Record], looks: Looks) -> Chart:
+    def draw(axes: Axes, group: list[Record]) -> None:
+        looks.scatter(
+            axes,
+            (
+                (
+                    r,
+                    r.problem["points"] * r.problem["members"],
+                    r.problem["flops"] / r.seconds["execute"] / 1e9,
+                )
+                for r in group
+            ),
+        )
+
+    figure = _panels(records, ("points, all batch members together", "GFLOP/s"), "g", draw)
+    caption = (
+        "One mark for each case; higher is faster. The count is the conventional 5 N log2 N, and"
+        " half that for real transforms, over execute. That includes the transfers for a variant"
+        " whose data stays in host memory."
+    )
+    return finish(figure, "Throughput against size", caption, looks.legend(records))
+
+
+def error_chart(records: Sequence[Record], looks: Looks) -> Chart:
+    legend = looks.legend(records)
+
+    def draw(axes: Axes, group: list[Record]) -> None:
+        for rough, name, line in ((False, "limit", "-"), (True, "limit, a prime above 13", ":")):
+            limits = {
+                r.problem["points"]: r.error["l2_limit"]
+                for r in group
+                if (r.problem["largest_prime"] > 13) == rough
+            }
+            if limits:
+                marker = "_" if len(limits) < 50 else ""
+                xs, ys = zip(*sorted(limits.items()), strict=True)
+                axes.plot(xs, ys, color=_LIMIT_COLOUR, ls=line, marker=marker, ms=14)
+                legend[name] = swatch(_LIMIT_COLOUR, "", line)
+        inexact = (r for r in group if r.error["l2"] > 0)
+        looks.scatter(axes, ((r, r.problem["points"], r.error["l2"]) for r in inexact))
+
+    figure = _panels(records, ("points in one transform", "relative l2 error"), ".0e", draw)
+    caption = (
+        "The worst batch member, against a reference in higher precision. A mark above its limit"
+        " is a wrong answer. An error of exactly zero has no mark."
+    )
+    return finish(figure, "Error against size", caption, legend)
+
+
+def charts(records: Sequence[Record], looks: Looks) -> Iterator[Chart]:
+    sized = [record for record in records if record.problem.keys() >= _FACTS]
+    if timed := [record for record in sized if record.seconds and record.problem["flops"] > 0]:
+        yield throughput_chart(timed, looks)
+    if judged := [record for record in sized if record.error.keys() >= {"l2", "l2_limit"}]:
+        yield error_chart(judged, looks)
