@@ -39,6 +39,7 @@ add_executable(fftarena
   run/store.cpp
   run/worker.cpp
   worker/channel.cpp
+  worker/floor.cpp
   worker/job.cpp
   worker/lookup.cpp
   worker/memory_watch.cpp

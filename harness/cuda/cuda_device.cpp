@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <fstream>
-#include <functional>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -111,38 +111,63 @@ class CudaDevice final : public Device {
     return stop_.seconds_since(start_);
   }
 
-  Numbers measure_ceilings() override {
-    const Size bytes = std::min({gibibyte, free_bytes() / 4, available_host_bytes() / 8});
-    const DeviceMemory first(*this, bytes);
-    const DeviceMemory second(*this, bytes);
-    const HostMemory source(bytes, this);
-    const HostMemory sink(bytes, this);
-    const auto best_rate = [&](const std::function<void()>& work) {
-      double best = 0;
-      for (int i = 0; i < 7; ++i) {
-        start_clock();
-        work();
-        best = std::max(best, static_cast<double>(bytes) / stop_clock());
-      }
-      return best;
-    };
-    const Stream other;
-    const Event other_done;
-    const auto both_ways = [&] {
-      start_.precede(other.get());
-      upload(first.at(0), source.data(), bytes);
-      check(cudaMemcpyAsync(sink.data(), second.data(), bytes, cudaMemcpyDeviceToHost, other.get()),
-            "a download");
-      other_done.record(other.get());
-      other_done.precede(stream_.get());
-    };
-    return {{ceiling::upload, best_rate([&] { upload(first.at(0), source.data(), bytes); })},
-            {ceiling::device_copy, 2 * best_rate([&] { copy(second.at(0), first.at(0), bytes); })},
-            {ceiling::download, best_rate([&] { download(sink.data(), second.at(0), bytes); })},
-            {ceiling::two_way, best_rate(both_ways)}};
+  double measure_rate(const std::string& name, Size bytes) override {
+    return name == ceiling::device_copy
+               ? copy_rate(std::min(bytes, free_bytes() / 4))
+               : link_rate(name != ceiling::download, name != ceiling::upload, bytes);
   }
 
  private:
+  /// The host's arrays are larger than its caches. The pieces are long enough to hide the gaps.
+  struct LinkBuffers {
+    static constexpr Size piece_bytes = 64 * mebibyte;
+
+    explicit LinkBuffers(Device& device)
+        : pieces(std::clamp<Size>(available_host_bytes() / 16 / piece_bytes, 1, 8)),
+          source(pieces * piece_bytes, &device),
+          sink(pieces * piece_bytes, &device),
+          landing(device, 2 * piece_bytes) {}
+
+    Size pieces;
+    HostMemory source;
+    HostMemory sink;
+    DeviceMemory landing;
+    Stream down;
+    Event down_done;
+  };
+
+  double copy_rate(Size bytes) {
+    const DeviceMemory from(*this, bytes);
+    const DeviceMemory to(*this, bytes);
+    copy(from.at(0), to.at(0), bytes);
+    start_clock();
+    copy(to.at(0), from.at(0), bytes);
+    return 2 * static_cast<double>(bytes) / stop_clock();
+  }
+
+  double link_rate(bool up, bool down, Size bytes) {
+    constexpr Size piece = LinkBuffers::piece_bytes;
+    const LinkBuffers& link = link_ ? *link_ : link_.emplace(*this);
+    const Size pieces = divide_up(bytes, piece);
+    hold(100e-6);
+    start_clock();
+    start_.precede(link.down.get());
+    for (Size i = 0; i < pieces; ++i) {
+      const Size offset = i % link.pieces * piece;
+      if (up) {
+        upload(link.landing.at(0), link.source.data() + offset, piece);
+      }
+      if (down) {
+        check(cudaMemcpyAsync(link.sink.data() + offset, link.landing.data() + piece, piece,
+                              cudaMemcpyDeviceToHost, link.down.get()),
+              "a download");
+      }
+    }
+    link.down_done.record(link.down.get());
+    link.down_done.precede(stream_.get());
+    return static_cast<double>(pieces * piece) / stop_clock();
+  }
+
   [[nodiscard]] Size flush_bytes() const { return Size{2} * properties_.l2CacheSize; }
 
   void* allocate(Size bytes) override {
@@ -166,6 +191,7 @@ class CudaDevice final : public Device {
   Event start_{cudaEventDefault};
   Event stop_{cudaEventDefault};
   DeviceMemory flush_area_;
+  std::optional<LinkBuffers> link_;
 };
 
 }  // namespace

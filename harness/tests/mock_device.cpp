@@ -26,16 +26,18 @@ class MockDevice final : public Device {
   }
 
   void flush_cache() override { const TraceRange range("mock flush"); }
-  void hold(double /*seconds*/) override {}
+  void hold(double /*seconds*/) override { is_used_ = true; }
   void synchronize() override {}
   void start_clock() override { clock_ = Stopwatch(); }
   double stop_clock() override { return clock_.seconds(); }
 
-  Numbers measure_ceilings() override {
-    return {{ceiling::device_copy, 1e12},
-            {ceiling::upload, 4e10},
-            {ceiling::download, 5e10},
-            {ceiling::two_way, 2e10}};
+  double measure_rate(const std::string& name, Size /*bytes*/) override {
+    const Numbers rates{{ceiling::device_copy, 1e12},
+                        {ceiling::upload, 4e10},
+                        {ceiling::download, 5e10},
+                        {ceiling::two_way, 2e10}};
+    // The link is twice as fast for the readings at the start of a run as it is later.
+    return rates.at(name) * (name != ceiling::device_copy && !is_used_ ? 2 : 1);
   }
 
  private:
@@ -49,6 +51,7 @@ class MockDevice final : public Device {
   void unpin(void* /*memory*/) noexcept override {}
 
   Stopwatch clock_;
+  bool is_used_ = false;
 };
 
 }  // namespace

@@ -58,17 +58,23 @@ Json describe(const std::string& module) {
   return result;
 }
 
+double best_of_seven(const std::function<double()>& read) {
+  double best = 0;
+  for (int i = 0; i < 7; ++i) {
+    best = std::max(best, read());
+  }
+  return best;
+}
+
 double host_copy_rate() {
   const Size bytes = std::min(512 * mebibyte, available_host_bytes() / 8);
   const HostMemory from(bytes);
   const HostMemory to(bytes);
-  double best = 0;
-  for (int i = 0; i < 7; ++i) {
+  return best_of_seven([&] {
     const Stopwatch watch;
     parallel_copy(to.data(), from.data(), bytes);
-    best = std::max(best, 2 * static_cast<double>(bytes) / watch.seconds());
-  }
-  return best;
+    return 2 * static_cast<double>(bytes) / watch.seconds();
+  });
 }
 
 /// Adds what the job's entries need to the ceilings that the job already holds.
@@ -81,7 +87,11 @@ Json measure_ceilings(const Job& job) {
   for (const Entry& entry : job.entries) {
     Device* device = open_device(entry.device, entry.device_module);
     if (device != nullptr && !ceilings.contains(entry.device)) {
-      ceilings[entry.device] = device->measure_ceilings();
+      for (const char* name :
+           {ceiling::device_copy, ceiling::upload, ceiling::download, ceiling::two_way}) {
+        ceilings[entry.device][name] =
+            best_of_seven([&] { return device->measure_rate(name, gibibyte); });
+      }
     }
     ceilings[device != nullptr ? entry.device : "host"].merge(
         find_variant(job.suite, entry).measure_ceilings(device));

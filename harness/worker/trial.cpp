@@ -19,12 +19,16 @@ constexpr int most_samples = 100;
 constexpr int most_end_to_end_samples = 20;
 /// The fewest values that a median is taken of, where they are slow to come by.
 constexpr int fewest_samples = 3;
+constexpr double slow_seconds = 1;
 
 /// Long enough for the host to queue a plan's launches before the device's clock starts.
 constexpr double head_start_seconds = 100e-6;
 
 /// The driver's count includes kernel code and whole pages, which no variant controls.
 constexpr Size driver_allowance = 32 * mebibyte;
+/// It also includes other processes on the device, so an excess has to show with each of several
+/// new plans.
+constexpr int budget_measurements = 5;
 
 const char* span_name(Span span) {
   return span == Span::execute ? "execute" : "end_to_end";
@@ -165,19 +169,6 @@ void Trial::save() {
   }
 }
 
-void Trial::check_budget() {
-  if (!traits_.device_budget || !memory_) {
-    return;
-  }
-  const Size room = *traits_.device_budget - traits_.device_bytes;
-  if (memory_->declared_device_bytes() > room ||
-      memory_->device_bytes() - driver_allowance > room) {
-    settle("wrong", fmt::format("it held {} of device memory, and the budget is {}",
-                                format_bytes(traits_.device_bytes + memory_->device_bytes()),
-                                format_bytes(*traits_.device_budget)));
-  }
-}
-
 void Trial::ask(const Workload& workload) {
   attempt([&] {
     announce_("loading", true);
@@ -192,39 +183,59 @@ void Trial::ask(const Workload& workload) {
   });
 }
 
+bool Trial::plan_and_judge(MemoryWatch& memory) {
+  announce_("planning", true);
+  memory.observe([&] { make_plan(); });
+
+  announce_("getting its input", false);
+  candidate_->load(Input::main);
+  announce_("executing", true);
+  memory.observe([&] {
+    const TraceRange range("first");
+    times_["first"].push_back(wall_seconds(Span::execute));
+  });
+  if (!judge(Input::main, "")) {
+    return false;
+  }
+
+  // No wait between loading and executing, so work that ignores the stream gets stale data.
+  announce_("getting its input", false);
+  memory.observe_closely([&] {
+    candidate_->load(Input::other);
+    announce_("executing", true);
+    run(Span::execute);
+    synchronize();
+  });
+  metrics_ = plan_->metrics();
+  return judge(Input::other, "on its second execution, ");
+}
+
 void Trial::qualify(Workload& workload) {
   attempt([&] {
     announce_("getting its buffers", false);
     candidate_ = workload.bind(*variant_, context_);
     traits_ = candidate_->traits();
-    MemoryWatch& memory = memory_.emplace(context_.device);
-
-    announce_("planning", true);
-    memory.observe([&] { make_plan(); });
-
-    announce_("getting its input", false);
-    candidate_->load(Input::main);
-    announce_("executing", true);
-    memory.observe([&] {
-      const TraceRange range("first");
-      times_["first"].push_back(wall_seconds(Span::execute));
-    });
-    if (!judge(Input::main, "")) {
-      return;
+    floor_ = Floor(traits_.work, job_.run.ceilings, entry_.device);
+    const Size budget = traits_.device_budget.value_or(INT64_MAX);
+    const Size room = budget - traits_.device_bytes;
+    for (int measurement = 1;; ++measurement) {
+      plan_.reset();
+      MemoryWatch& memory = memory_.emplace(context_.device);
+      if (!plan_and_judge(memory)) {
+        return;
+      }
+      const bool surely_over = memory.declared_device_bytes() > room;
+      if (!surely_over && memory.device_bytes() - driver_allowance <= room) {
+        break;
+      }
+      if (surely_over || measurement == budget_measurements) {
+        settle("wrong", fmt::format("it held {} of device memory, and the budget is {}",
+                                    format_bytes(traits_.device_bytes + memory.device_bytes()),
+                                    format_bytes(budget)));
+        return;
+      }
     }
-
-    // No wait between loading and executing, so work that ignores the stream gets stale data.
-    memory.observe_closely([&] {
-      candidate_->load(Input::other);
-      announce_("executing", true);
-      run(Span::execute);
-      synchronize();
-    });
-    metrics_ = plan_->metrics();
-    if (judge(Input::other, "on its second execution, ")) {
-      check_budget();
-    }
-    if (!settled() && !job_.run.timed) {
+    if (!job_.run.timed) {
       settle("ok", "");
     }
   });
@@ -244,7 +255,7 @@ void Trial::warm_up() {
       return watch.seconds() / count;
     };
     const auto affordable = [](double budget, double each, int most) {
-      const int fewest = each < 1 ? rounds : fewest_samples;
+      const int fewest = each < slow_seconds ? rounds : fewest_samples;
       return static_cast<int>(std::clamp<double>(budget / each, fewest, most));
     };
     sample_cost_ = cost(Span::execute);
@@ -269,12 +280,16 @@ void Trial::time_round(int round) {
       const auto samples = collect_samples(count, [&] { return sample(span); });
       auto& all = times_[span_name(span)];
       all.insert(all.end(), samples.begin(), samples.end());
+      if (span == Span::execute && context_.device != nullptr) {
+        announce_("having its floor measured", false);
+        floor_.read_link(*context_.device, count);
+      }
     }
   });
 }
 
 void Trial::time_phases() {
-  for (int i = 0; i < (sample_cost_ < 1 ? fewest_samples : 1); ++i) {
+  for (int i = 0; i < (sample_cost_ < slow_seconds ? fewest_samples : 1); ++i) {
     announce_("being timed", true);
     candidate_->restore(Span::execute);
     candidate_->enter(Span::execute);
@@ -295,7 +310,7 @@ void Trial::time_phases() {
 
 void Trial::time_new_plans() {
   const double cost = times_["plan"].front() + times_["first"].front();
-  for (int i = 1; i < fewest_samples && cost < job_.run.time_budget; ++i) {
+  for (int i = 1; i < fewest_samples && cost < slow_seconds; ++i) {
     announce_("planning", true);
     plan_.reset();
     make_plan();
@@ -340,23 +355,6 @@ bool Trial::crowds_memory() const {
           context_.device->free_bytes() < wanted(arrays, memory_->device_bytes()));
 }
 
-std::optional<double> Trial::floor_seconds() const {
-  Numbers rates;
-  for (const std::string& place : {entry_.device, std::string("host")}) {
-    if (const auto found = job_.run.ceilings.find(place); found != job_.run.ceilings.end()) {
-      rates.insert(found->second.begin(), found->second.end());
-    }
-  }
-  double seconds = 0;
-  for (const auto& [name, amount] : traits_.work) {
-    if (!rates.contains(name)) {
-      return std::nullopt;
-    }
-    seconds += amount / rates[name];
-  }
-  return seconds > 0 ? std::optional(seconds) : std::nullopt;
-}
-
 Json Trial::record() const {
   Json record = new_record(job_, entry_, status_, reason_);
   if (accuracy_) {
@@ -366,7 +364,8 @@ Json Trial::record() const {
         {"method", accuracy_->method},    {"worst", or_null(accuracy_->worst)}};
     record["data"] = traits_.on_device ? "device" : "host";
     record["destroys_input"] = traits_.destroys_input;
-    record["floor_seconds"] = or_null(floor_seconds());
+    record["floor_seconds"] = or_null(floor_.seconds());
+    record["ceilings"] = floor_.rates();
   }
   if (accuracy_ && memory_) {
     record["memory"] = {{"host", traits_.host_bytes + memory_->host_bytes()},

@@ -7,6 +7,7 @@
 
 #include <fftarena/suite.hpp>
 
+#include "harness/worker/floor.hpp"
 #include "harness/worker/memory_watch.hpp"
 #include "harness/worker/protocol.hpp"
 
@@ -57,10 +58,9 @@ class Trial {
   double sample(Span span);
   bool judge(Input input, const char* occasion);
   void save();
-  void check_budget();
+  bool plan_and_judge(MemoryWatch& memory);
   void time_phases();
   void time_new_plans();
-  [[nodiscard]] std::optional<double> floor_seconds() const;
 
   const Job& job_;
   const Entry& entry_;
@@ -71,6 +71,7 @@ class Trial {
   std::unique_ptr<PlanBase> plan_;
   CandidateTraits traits_;
   std::optional<MemoryWatch> memory_;
+  Floor floor_;
 
   std::string status_;
   std::string reason_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include <fftarena/interface.hpp>
 #include <fftarena/sizes.hpp>
 
@@ -49,7 +51,9 @@ class Device : public Interface {
   virtual void start_clock() = 0;
   virtual double stop_clock() = 0;
 
-  virtual Numbers measure_ceilings() = 0;
+  /// One reading of `device_copy`, `upload`, `download` or `two_way`, from moving about this many
+  /// bytes in the plainest way.
+  virtual double measure_rate(const std::string& ceiling, Size bytes) = 0;
 
   /// The bytes that DeviceMemory objects hold, now and at most since `reset_peak`.
   [[nodiscard]] Size held_bytes() const { return held_; }

@@ -44,7 +44,8 @@ Schedule schedule_for(const Problem& problem, const VariantContext& context) {
       {.bytes = bytes,
        .extra_bytes = [&](const Schedule& schedule) { return library_bytes(problem, schedule); },
        .headroom = std::min(bytes / 4, 16 * mebibyte),
-       .chunk_bytes = context.settings.number("chunk", 0)});
+       .chunk_bytes = context.settings.number("chunk", 0),
+       .slots = static_cast<int>(context.settings.number("slots", 0))});
 }
 
 class Pipeline final : public Plan {
@@ -246,7 +247,12 @@ class DeviceVariant final : public Variant {
                           .default_value = "pinned",
                           .description = "the kind of memory that the arrays are in",
                           .choices = {"pinned", "ordinary"}},
-                         chunk_setting()}};
+                         chunk_setting(),
+                         {.name = "slots",
+                          .default_value = "auto",
+                          .description = "how many chunks are under way at once",
+                          .choices = {"auto"},
+                          .maximum = 64}}};
   }
 
   [[nodiscard]] Strings libraries() const override { return cufft_libraries(); }

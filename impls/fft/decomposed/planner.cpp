@@ -170,7 +170,8 @@ Schedule plan_schedule(const Problem& problem, const Budget& budget) {
   };
 
   std::optional<Schedule> best;
-  for (const int slots : {full_slots, 2, 1}) {
+  for (const int slots :
+       budget.slots > 0 ? std::vector{budget.slots} : std::vector{full_slots, 2, 1}) {
     // Shrinks the chunks until the schedule fits. Asking for `extra_bytes` may be slow.
     Size capacity = std::min(room / slots / problem.complex_bytes(), Reorder::most_elements);
     while (capacity >= prime) {

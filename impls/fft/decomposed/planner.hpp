@@ -16,6 +16,8 @@ struct Budget {
   Size headroom = 0;
   /// The usual size of a chunk; 0 to choose it from the problem's size.
   Size chunk_bytes = 0;
+  /// The most chunks under way at once; 0 to choose.
+  int slots = 0;
 };
 
 /// The setting behind `Budget::chunk_bytes`.

@@ -107,7 +107,11 @@ def test_arrays_that_do_not_fit_the_device_are_unsupported(arena, broken, case, 
 
 def test_floors_follow_where_the_data_lives(arena, broken):
     arguments = ["--precision=f32", "--variant=mock-sound", *broken]
-    in_core, out_of_core = arena.run("fft", "1k", "1k,memory=1M", *arguments).records
+    outcome = arena.run("fft", "1k", "1k,memory=1M", *arguments)
+    in_core, out_of_core = outcome.records
+    # The mock's link slows down after the start of the run, and the floor has to follow it.
+    assert outcome.context["ceilings"]["mock"]["upload"] == 8e10
+    assert out_of_core["ceilings"]["upload"] == 4e10
     assert (in_core["data"], out_of_core["data"]) == ("device", "host")
     assert in_core["floor_seconds"] == pytest.approx(2 * 8192 / 1e12)
     assert out_of_core["floor_seconds"] == pytest.approx(8192 / 4e10 + 8192 / 5e10)

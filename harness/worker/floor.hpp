@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fftarena/device.hpp>
+
+namespace fftarena {
+
+/// The least time for a candidate's work, at this machine's ceilings.
+///
+/// Memory keeps its rate, so the readings from the start of the run serve. The link to a device is
+/// shared with other devices, and can lose half of its rate within seconds. So it is read again
+/// between the rounds, on as many bytes as the work moves, and drift falls on the floor and on the
+/// samples alike.
+class Floor {
+ public:
+  Floor() = default;
+  /// `ceilings` are by device, and under "host".
+  Floor(Numbers work, const std::map<std::string, Numbers>& ceilings, const std::string& device);
+
+  /// After a round of `samples` executions.
+  void read_link(Device& device, int samples);
+
+  /// The rates that the work uses: for the link, the medians of the readings.
+  [[nodiscard]] Numbers rates() const;
+  /// Empty where a rate is unknown.
+  [[nodiscard]] std::optional<double> seconds() const;
+
+ private:
+  Numbers work_;
+  Numbers at_start_;
+  std::map<std::string, std::vector<double>> readings_;
+};
+
+}  // namespace fftarena
