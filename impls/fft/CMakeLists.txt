@@ -14,7 +14,8 @@ fftarena_module(fft-cpu KIND variants SUITE fft
 fftarena_module(fft-cuda KIND variants SUITE fft CUDA
   PROVIDES cufft decomposed-baseline decomposed
   SOURCES cuda_module.cpp common/cufft_plan.cpp common/reorder_kernel.cu cufft/cufft.cpp
-          decomposed-baseline/decomposed_baseline.cpp decomposed/decomposed.cpp decomposed/link.cpp
+          decomposed-baseline/decomposed_baseline.cpp decomposed/decomposed.cpp
+          decomposed/fetch_rows.cu decomposed/link.cpp
   LIBRARIES fft_decomposition fftarena_cuda CUDA::cufft)
 
 fftarena_unit_tests(fft_decomposition SOURCES tests/schedule_test.cpp LIBRARIES fft_decomposition)

@@ -1,6 +1,6 @@
 // The out-of-core FFT on a GPU. The link bounds it, so everything serves to keep both of its
 // directions busy: chunks go round a ring of buffers, while one stream uploads, one computes and
-// one downloads. The copy engines read and write the user's arrays in place, with strides. The host
+// one downloads. The device reads and writes the user's arrays in place, with strides. The host
 // gathers and scatters, through pinned buffers, only for ordinary memory or very short rows.
 
 #include <algorithm>
@@ -56,17 +56,17 @@ class Pipeline final : public Plan {
         schedule_(schedule_for(problem, context)),
         arrays_(problem, schedule_, buffers, context.device),
         slots_(schedule_.slots) {
-    const auto is_direct = [&](Place place, const Transfer& transfer) {
-      return (place == Place::scratch || uses_pinned_arrays(context)) &&
-             suits_copy_engine(transfer.axes, problem.complex_bytes());
+    const auto is_pinned = [&](Place place) {
+      return place == Place::scratch || uses_pinned_arrays(context);
     };
     Size work_bytes = 0;
     for (const Pass& pass : schedule_.passes) {
-      Stage& stage =
-          stages_.emplace_back(Stage{.pass = &pass,
-                                     .gathers = !is_direct(pass.source(), pass.upload(0)),
-                                     .scatters = !is_direct(pass.target(), pass.download(0)),
-                                     .transforms = std::nullopt});
+      Stage& stage = stages_.emplace_back(Stage{
+          .pass = &pass,
+          .gathers = !is_pinned(pass.source()) || !uploads_well(pass.upload(0).axes, element()),
+          .scatters =
+              !is_pinned(pass.target()) || !downloads_well(pass.download(0).axes, element()),
+          .transforms = std::nullopt});
       if (const auto transforms = pass.transforms(problem)) {
         work_bytes = std::max(work_bytes,
                               stage.transforms.emplace(*transforms, compute_.get()).work_bytes());
@@ -167,7 +167,7 @@ class Pipeline final : public Plan {
     }
     slot.downloaded.precede(upload_.get());
     clock.on_stream("transfer", upload_.get(), [&] {
-      copy_over_link(slot.buffer, from, transfer.axes, element(), upload_.get());
+      queue_upload(slot.buffer, from, transfer.axes, element(), upload_.get());
     });
     slot.uploaded.record(upload_.get());
   }
@@ -202,7 +202,7 @@ class Pipeline final : public Plan {
     }
     slot.computed.precede(download_.get());
     clock.on_stream("transfer", download_.get(), [&] {
-      copy_over_link(to, slot.buffer, transfer.axes, element(), download_.get());
+      queue_download(to, slot.buffer, transfer.axes, element(), download_.get());
     });
     slot.downloaded.record(download_.get());
   }

@@ -6,16 +6,19 @@
 #include <fftarena/cuda.hpp>
 
 #include "impls/fft/common/strides.hpp"
+#include "impls/fft/decomposed/fetch_rows.hpp"
+#include "impls/fft/decomposed/planner.hpp"
 
 namespace fftarena::fft::decomposed {
 namespace {
 
 /// A strided copy as calls that each move a stack of rows.
-struct Calls {
-  Calls(const std::vector<Axis>& axes, Size element_bytes) {
+class Calls {
+ public:
+  Calls(const std::vector<Axis>& axes, Size element_bytes) : element_bytes_(element_bytes) {
     const Rows rows(axes);
-    row_bytes = rows.length * element_bytes;
-    repeats = rows.repeats;
+    repeats_ = rows.repeats;
+    Axis stacked{1, rows.length, rows.length};
     // CUDA takes a pitch that spans a row and fits 31 bits.
     const auto height = [&](const Axis& axis) {
       const auto [low, high] = std::minmax(axis.in_stride, axis.out_stride);
@@ -23,42 +26,77 @@ struct Calls {
           low >= rows.length && high * element_bytes <= std::numeric_limits<int>::max();
       return fits ? axis.length : 0;
     };
-    const auto tallest = std::ranges::max_element(repeats, {}, height);
-    if (tallest != repeats.end() && height(*tallest) > 0) {
-      stack = *tallest;
-      repeats.erase(tallest);
+    const auto tallest = std::ranges::max_element(repeats_, {}, height);
+    if (tallest != repeats_.end() && height(*tallest) > 0) {
+      stacked = *tallest;
+      repeats_.erase(tallest);
+    }
+    stack_ = {.rows = stacked.length,
+              .row_bytes = rows.length * element_bytes,
+              .from_pitch = stacked.in_stride * element_bytes,
+              .to_pitch = stacked.out_stride * element_bytes};
+  }
+
+  [[nodiscard]] const RowStack& stack() const { return stack_; }
+
+  /// Whether neither the rows nor the calls are so small that their overhead rules.
+  [[nodiscard]] bool are_large() const {
+    constexpr Size shortest_row = 64;
+    constexpr Size smallest_call = 32 * kibibyte;
+    return (stack_.rows == 1 || stack_.row_bytes >= shortest_row) &&
+           (repeats_.empty() || stack_.row_bytes * stack_.rows >= smallest_call);
+  }
+
+  template <class Copy>
+  void queue(std::byte* to, const std::byte* from, cudaStream_t stream, const Copy& copy) const {
+    for (Size call = 0; call < element_count(repeats_); ++call) {
+      const Offsets offsets = offsets_at(repeats_, call);
+      copy(to + offsets.out * element_bytes_, from + offsets.in * element_bytes_, stack_, stream);
     }
   }
 
-  Size row_bytes = 0;
-  Axis stack;
-  std::vector<Axis> repeats;
+ private:
+  Size element_bytes_;
+  RowStack stack_;
+  std::vector<Axis> repeats_;
 };
+
+void use_copy_engine(std::byte* to, const std::byte* from, const RowStack& stack,
+                     cudaStream_t stream) {
+  cuda::check(stack.rows == 1
+                  ? cudaMemcpyAsync(to, from, stack.row_bytes, cudaMemcpyDefault, stream)
+                  : cudaMemcpy2DAsync(to, stack.to_pitch, from, stack.from_pitch, stack.row_bytes,
+                                      stack.rows, cudaMemcpyDefault, stream),
+              "a transfer");
+}
 
 }  // namespace
 
-bool suits_copy_engine(const std::vector<Axis>& axes, Size element_bytes) {
-  constexpr Size shortest_row = 64;
-  constexpr Size smallest_call = 32 * kibibyte;
-  const Calls calls(axes, element_bytes);
-  return (calls.stack.length == 1 || calls.row_bytes >= shortest_row) &&
-         (calls.repeats.empty() || calls.row_bytes * calls.stack.length >= smallest_call);
+bool uploads_well(const std::vector<Axis>& axes, Size element_bytes) {
+  return Calls(axes, element_bytes).are_large();
 }
 
-void copy_over_link(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
-                    Size element_bytes, cudaStream_t stream) {
+bool downloads_well(const std::vector<Axis>& axes, Size element_bytes) {
+  // Short rows that lie a large power of two apart have been written at a tenth of the link's rate.
+  constexpr Size colliding_pitch = 256 * kibibyte;
+  constexpr Size safe_row = 3 * kibibyte;
   const Calls calls(axes, element_bytes);
-  for (Size call = 0; call < element_count(calls.repeats); ++call) {
-    const Offsets offsets = offsets_at(calls.repeats, call);
-    std::byte* target = to + offsets.out * element_bytes;
-    const std::byte* source = from + offsets.in * element_bytes;
-    cuda::check(calls.stack.length == 1
-                    ? cudaMemcpyAsync(target, source, calls.row_bytes, cudaMemcpyDefault, stream)
-                    : cudaMemcpy2DAsync(target, calls.stack.out_stride * element_bytes, source,
-                                        calls.stack.in_stride * element_bytes, calls.row_bytes,
-                                        calls.stack.length, cudaMemcpyDefault, stream),
-                "a transfer");
-  }
+  const RowStack& stack = calls.stack();
+  return calls.are_large() &&
+         (stack.to_pitch % colliding_pitch != 0 || stack.row_bytes >= safe_row);
+}
+
+void queue_upload(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
+                  Size element_bytes, cudaStream_t stream) {
+  const Calls calls(axes, element_bytes);
+  const RowStack& stack = calls.stack();
+  const bool stalls = stack.rows > 1 && stalls_copy_engine(stack.row_bytes, stack.from_pitch);
+  calls.queue(to, from, stream, stalls ? fetch_rows : use_copy_engine);
+}
+
+void queue_download(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
+                    Size element_bytes, cudaStream_t stream) {
+  Calls(axes, element_bytes).queue(to, from, stream, use_copy_engine);
 }
 
 }  // namespace fftarena::fft::decomposed

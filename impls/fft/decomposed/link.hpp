@@ -1,5 +1,8 @@
 #pragma once
 
+// Strided copies between pinned host memory and the device. The axes go from the source's strides
+// to the target's.
+
 #include <cuda_runtime_api.h>
 
 #include <vector>
@@ -8,11 +11,14 @@
 
 namespace fftarena::fft::decomposed {
 
-/// Whether the copy engines do this strided copy well. If not, a gather on the host is faster.
-bool suits_copy_engine(const std::vector<Axis>& axes, Size element_bytes);
+/// Whether the device does such a copy well by itself. If not, it is faster to send the chunk in
+/// one piece, and let the host gather or scatter it.
+bool uploads_well(const std::vector<Axis>& axes, Size element_bytes);
+bool downloads_well(const std::vector<Axis>& axes, Size element_bytes);
 
-/// Queues a strided copy between pinned host memory and the device, as two-dimensional copies.
-void copy_over_link(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
+void queue_upload(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
+                  Size element_bytes, cudaStream_t stream);
+void queue_download(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
                     Size element_bytes, cudaStream_t stream);
 
 }  // namespace fftarena::fft::decomposed

@@ -46,13 +46,17 @@ Pass::Frontier Pass::frontier(Size Digit::* stride) const {
   return result;
 }
 
-/// Doubles the chunk along the digit that ends the shorter of its two rows. Powers of two keep the
-/// rows of all chunks aligned alike.
+/// Doubles the chunk along the digit that ends a row, on the side whose rows fall shorter. Powers
+/// of two keep the rows of all chunks aligned alike.
 bool Pass::grow(const ChunkSize& size) {
-  std::array sides{frontier(&Digit::source_stride), frontier(&Digit::target_stride)};
-  std::ranges::stable_sort(sides, {}, &Frontier::row);
+  std::array sides{std::pair(frontier(&Digit::source_stride), size.good_source_row),
+                   std::pair(frontier(&Digit::target_stride), size.good_target_row)};
+  if (sides[1].first.row * size.good_source_row < sides[0].first.row * size.good_target_row) {
+    std::swap(sides[0], sides[1]);
+  }
   const auto axes = std::ranges::count_if(digits_, [](const Digit& d) { return d.extent > 1; });
-  for (const auto& [row, index] : sides) {
+  for (const auto& [side, good_row] : sides) {
+    const auto [row, index] = side;
     if (!index) {
       continue;
     }
@@ -60,7 +64,7 @@ bool Pass::grow(const ChunkSize& size) {
     const Size extent = std::min(2 * digit.extent, digit.length);
     const Size elements = chunk_elements_ / digit.extent * extent;
     const bool lengthens_short_row =
-        row < size.good_row && (digit.source_stride <= row || digit.target_stride <= row);
+        row < good_row && (digit.source_stride <= row || digit.target_stride <= row);
     const Size limit = lengthens_short_row ? size.capacity : std::min(size.usual, size.capacity);
     if (elements <= limit && (digit.extent > 1 || axes < Reorder::most_axes)) {
       digit.extent = extent;

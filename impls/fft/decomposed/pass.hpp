@@ -52,7 +52,8 @@ class Pass {
   struct ChunkSize {
     Size usual;
     Size capacity;
-    Size good_row;
+    Size good_source_row;
+    Size good_target_row;
   };
 
   /// The transformed digits must fit the capacity.

@@ -12,16 +12,21 @@ namespace {
 
 // The model of the link. Times are in bytes: how many would cross it, each way, in that time.
 
-/// What each row of a strided transfer costs besides its own bytes, and the length past which that
-/// is not worth a larger chunk.
+/// What each row of a strided transfer costs besides its own bytes.
 constexpr double row_cost = 64;
-constexpr Size good_row_bytes = 2 * kibibyte;
+/// Rows past these lengths are not worth a larger chunk. A kernel uploads short rows well.
+constexpr Size good_upload_row_bytes = kibibyte;
+constexpr Size good_download_row_bytes = 32 * kibibyte;
+/// Downloads have no such way out: this share is added where they stall the copy engine.
+constexpr double stall_share = 0.4;
 /// Launches and events.
 constexpr double chunk_cost = 128 * kibibyte;
 /// The share of one chunk that is lost while a pass's pipeline fills and drains.
 constexpr double ramp_share = 0.6;
 /// Taking turns against using both directions at once.
 constexpr double serial_factor = 1.3;
+/// With two slots, one direction waits while a chunk is computed.
+constexpr double two_slot_factor = 1.1;
 /// Kernels hide behind transfers, so they count only enough to break ties.
 constexpr double kernel_share = 0.005;
 
@@ -32,19 +37,28 @@ double data_bytes(const Problem& problem) {
   return static_cast<double>(problem.points() * problem.members() * problem.complex_bytes());
 }
 
+bool download_stalls(const Pass& pass, Size element_bytes) {
+  const Rows rows(pass.download(0).axes);
+  return !rows.repeats.empty() &&
+         stalls_copy_engine(rows.length * element_bytes,
+                            rows.repeats.back().out_stride * element_bytes);
+}
+
 double cost(const Problem& problem, const Schedule& schedule) {
   const auto element = static_cast<double>(problem.complex_bytes());
   const auto rows = [&](Size length) {
     return row_cost / 2 / (static_cast<double>(length) * element);
   };
+  const double overlap_factor = schedule.slots == 2 ? two_slot_factor : 1;
   double total = 0;
   for (const Pass& pass : schedule.passes) {
     const bool overlapped = schedule.slots > 1 && pass.chunks() > 1;
     const int kernels = static_cast<int>(pass.moves_before()) +
                         static_cast<int>(pass.moves_after()) +
                         static_cast<int>(pass.has_twiddles());
-    total += data_bytes(problem) * (overlapped ? 1 : serial_factor) *
-             (1 + rows(pass.source_row()) + rows(pass.target_row()) + kernels * kernel_share);
+    total += data_bytes(problem) * (overlapped ? overlap_factor : serial_factor) *
+             (1 + rows(pass.source_row()) + rows(pass.target_row()) + kernels * kernel_share +
+              (download_stalls(pass, problem.complex_bytes()) ? stall_share : 0));
     total += chunk_cost * static_cast<double>(pass.chunks());
     total += overlapped ? ramp_share * static_cast<double>(pass.chunk_elements()) * element : 0;
   }
@@ -111,10 +125,11 @@ Schedule cheapest(const Problem& problem, const Budget& budget, int slots, Size 
   const Size usual = budget.chunk_bytes > 0 ? budget.chunk_bytes : balanced;
   const Pass::ChunkSize size{.usual = slots > 1 ? usual / problem.complex_bytes() : capacity,
                              .capacity = capacity,
-                             .good_row = good_row_bytes / problem.complex_bytes()};
+                             .good_source_row = good_upload_row_bytes / problem.complex_bytes(),
+                             .good_target_row = good_download_row_bytes / problem.complex_bytes()};
 
   std::vector<Factors> splits;
-  for (Size row = 1; row <= size.good_row; row *= 4) {
+  for (Size row = 1; row <= size.good_target_row; row *= 4) {
     splits.push_back(packed_primes(problem, capacity / row));
   }
   add_two_pass_splits(problem, splits);
@@ -124,14 +139,11 @@ Schedule cheapest(const Problem& problem, const Budget& budget, int slots, Size 
   std::ranges::sort(splits);
   splits.erase(std::unique(splits.begin(), splits.end()), splits.end());
 
-  Schedule best(problem, splits.front(), size, slots);
-  for (const Factors& factors : splits) {
-    Schedule schedule(problem, factors, size, slots);
-    if (cost(problem, schedule) < cost(problem, best)) {
-      best = std::move(schedule);
-    }
-  }
-  return best;
+  std::vector<double> costs(splits.size());
+  std::ranges::transform(splits, costs.begin(), [&](const Factors& factors) {
+    return cost(problem, Schedule(problem, factors, size, slots));
+  });
+  return {problem, splits[std::ranges::min_element(costs) - costs.begin()], size, slots};
 }
 
 std::string prime_refusal(Size prime, Size needed, Size bytes) {
@@ -191,7 +203,7 @@ Schedule plan_schedule(const Problem& problem, const Budget& budget) {
   }
 
   // One prime a pass and one transform a chunk, which needs no second buffer.
-  Schedule least(problem, packed_primes(problem, 1), {.usual = 1, .capacity = 1, .good_row = 1}, 1);
+  Schedule least(problem, packed_primes(problem, 1), {1, 1, 1, 1}, 1);
   if (const Size needed = footprint(least); needed > budget.bytes) {
     throw Unsupported(prime_refusal(prime, needed, budget.bytes));
   }

@@ -20,6 +20,15 @@ struct Budget {
   int slots = 0;
 };
 
+/// Rows that are short and far apart slow a copy engine while kernels run beside it. On an H100 it
+/// moves 20 GB/s in rows of 2 or 4 KiB, and 30 GB/s in rows of 8 KiB.
+inline constexpr Size long_row_bytes = 8 * kibibyte;
+
+constexpr bool stalls_copy_engine(Size row_bytes, Size pitch_bytes) {
+  return row_bytes < long_row_bytes && pitch_bytes >= 16 * row_bytes &&
+         pitch_bytes >= 16 * kibibyte;
+}
+
 /// The setting behind `Budget::chunk_bytes`.
 Setting chunk_setting();
 

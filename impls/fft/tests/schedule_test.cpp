@@ -64,7 +64,8 @@ TEST_CASE("large problems take two overlapped passes with long rows") {
     CHECK(schedule.slots == 4);
     CHECK(schedule.scratch_bytes == 0);
     for (const Pass& pass : schedule.passes) {
-      CHECK(std::min(pass.source_row(), pass.target_row()) * problem.complex_bytes() >= 1024);
+      CHECK(pass.source_row() * problem.complex_bytes() >= 512);
+      CHECK(pass.target_row() * problem.complex_bytes() >= long_row_bytes);
     }
   }
 }

@@ -102,6 +102,8 @@ def test_decomposed_on_hard_shapes(arena, variant):
         "ocf64x64x64,memory=2K",  # every axis split
         "ocf256*500:64:256,memory=64K",  # overlapping inputs
         "icf1:2:3*5:2:3,memory=16",  # nothing but a copy, one element at a time
+        "ocf4m,memory=4M",  # short rows far apart
+        "ocb2187x3125,offset=1,memory=8M",  # the same, with nothing aligned
         "ocf13x11,memory=208",  # room for just the largest prime
     ]
     assert_all_right(arena.verify("fft", *cases, "--variant", variant))
