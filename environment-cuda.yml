@@ -9,3 +9,5 @@ dependencies:
   - cuda-cudart-static
   - cuda-nvtx-dev
   - libcufft-dev
+  # clang-tidy includes one of its headers in every CUDA file.
+  - libcurand-dev

@@ -7,8 +7,13 @@ dependencies:
   - pytest=9.1
   - selenium=4.51
   - firefox=157
+  # Firefox needs these two, and its package does not say so.
+  - gtk3=3.24
+  - alsa-lib=1.2
   - geckodriver=0.37
   - clang-format=22.1
   - clang-tools=22.1
+  # For its headers, without which clang-tidy cannot read CUDA.
+  - clang-22=22.1
   - ruff=0.16
   - mypy>=1.18,<3

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 
@@ -25,7 +26,7 @@ def _longest(records: Sequence[Record]) -> tuple[list[Record], str]:
 
 def _rows(records: Sequence[Record], row_height: float = 0.2) -> tuple[Figure, Axes]:
     """One row for each record, with every other problem shaded."""
-    figure, (axes,) = new_figure(1.3 + row_height * len(records))
+    figure, (axes,) = new_figure(0.6 + row_height * len(records))
     labels = [f"{shortened(r.title)}   {shortened(r.label, 36)}" for r in records]
     axes.set_yticks(range(len(records)), labels, fontsize=8)
     axes.set_ylim(len(records) - 0.5, -0.5)
@@ -50,9 +51,9 @@ def floor_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
     axes.set_xlim(0, 1.08 * max(1, *shares))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     caption = (
-        "The floor is the least time in which the data could pass through the memory or the link"
-        " that the variant uses, at the rate measured in this run. At 100% nothing is left to gain"
-        " there; only data that stays in a cache can exceed it."
+        "The floor is the time that plain copies take to move the least data that the problem"
+        " needs, through the memory or the link that the variant uses, as measured in this run. At"
+        " 100% nothing is left to gain there. Caches, or a link whose rate drifts, can give more."
     )
     legend = {**looks.legend(records), "floor": swatch("black", "", "--")}
     return finish(figure, "Share of the floor reached", caption + remark, legend)
@@ -91,9 +92,10 @@ def phase_chart(timed: Sequence[Record]) -> Chart | None:
         for name, seconds in sorted(record.phases.items(), key=lambda phase: -phase[1]):
             share = seconds / record.seconds["execute"]
             axes.barh(row, share, left=left, color=colours[name])
-            if share > 0.12:
+            if share > 0.2:
+                ink = "white" if sum(to_rgb(colours[name])) < 1.3 else "black"
                 text = duration(seconds)
-                axes.text(left + share / 2, row, text, ha="center", va="center", c="w", size=8)
+                axes.text(left + share / 2, row, text, ha="center", va="center", c=ink, size=8)
             left += share
         widest = max(widest, left)
     axes.axvline(1, color="black", lw=1, ls="--")

@@ -3,6 +3,7 @@
 import base64
 import io
 import itertools
+import math
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -81,18 +82,20 @@ def shortened(text: str, length: int = 48) -> str:
     return text if len(text) <= length else text[: length - 1] + "\N{HORIZONTAL ELLIPSIS}"
 
 
-def new_figure(height: float, panels: int = 1, **options: Any) -> tuple[Figure, Sequence[Axes]]:
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
-    grid = figure.add_gridspec(2, panels, height_ratios=(0.45, height - 0.45))
-    # An empty strip at the top holds the legend, so that it never covers data.
-    figure.add_subplot(grid[0, :]).set_axis_off()
-    return figure, [figure.add_subplot(grid[1, panel], **options) for panel in range(panels)]
+def new_figure(height: float, panels: int = 1) -> tuple[Figure, Sequence[Axes]]:
+    figure = Figure(figsize=(WIDTH, height))
+    return figure, [figure.add_subplot(1, panels, panel + 1) for panel in range(panels)]
 
 
 def finish(figure: Figure, title: str, caption: str, legend: dict[str, Artist]) -> Chart:
     labels = [shortened(label) for label in legend]
-    columns = max(1, 130 // (max(map(len, labels)) + 8))
-    figure.axes[0].legend(list(legend.values()), labels, loc="lower center", ncols=columns)
+    columns = max(1, 140 // (max(map(len, labels)) + 10))
+    figure.legend(list(legend.values()), labels, loc="upper center", ncols=columns)
+    # The figure grows by a strip for the legend, so that it never covers data.
+    height = figure.get_figheight()
+    total = height + 0.15 + 0.19 * math.ceil(len(labels) / columns)
+    figure.set_figheight(total)
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, height / total))
     svg = io.BytesIO()
     with warnings.catch_warnings():
         # The browser draws the text, so a glyph that matplotlib's font lacks is no loss.

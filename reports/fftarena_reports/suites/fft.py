@@ -26,7 +26,7 @@ def _panels(
 ) -> Figure:
     """One log-log panel for each precision."""
     precisions = sorted({record.precision for record in records})
-    figure, panels = new_figure(4.2, len(precisions))
+    figure, panels = new_figure(3.7, len(precisions))
     for precision, axes in zip(precisions, panels, strict=True):
         axes.set_xscale("log", base=2)
         axes.set_yscale("log")

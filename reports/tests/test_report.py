@@ -1,0 +1,112 @@
+"""`fftarena report` on real runs, and on result files as they get damaged."""
+
+import json
+
+import pytest
+
+
+def record(**changes):
+    seconds = {"plan": 1.0, "first": 1.0, "execute": 2e-3, "end_to_end": 2e-3}
+    base = {"schema": 1, "suite": "fft", "case": "ocf8", "precision": "f32", "variant": "a"}
+    return {**base, "role": "own", "status": "ok", "seconds": seconds, **changes}
+
+
+def timed(variant, execute, end_to_end):
+    seconds = {"plan": 1.0, "first": 1.0, "execute": execute, "end_to_end": end_to_end}
+    return record(variant=variant, seconds=seconds)
+
+
+def write_run(arena, name, *records, tail=""):
+    (arena.folder / name).mkdir()
+    text = "".join(json.dumps(item) + "\n" for item in records) + tail
+    (arena.folder / name / "results.jsonl").write_text(text)
+
+
+def summary(arena, *arguments, folder="run"):
+    outcome = arena("report", *arguments)
+    assert outcome.code == 0, outcome.err
+    return (arena.folder / folder / "report.md").read_text()
+
+
+def test_each_span_has_its_own_winner_and_a_wrong_answer_is_none(arena):
+    cheat = {**timed("cheat", 1e-9, 1e-9), "status": "wrong", "reason": "no"}
+    write_run(arena, "run", timed("gpu", 1e-3, 9e-3), timed("cpu", 3e-3, 3e-3), cheat)
+    text = summary(arena, "run")
+    assert text.startswith("# fftarena: 1 of 3 judged results failed\n")
+    times = "\N{MULTIPLICATION SIGN}"
+    assert f"| ocf8 | f32 | 2 | 1 | gpu | 1 ms | 3.00{times} | cpu | 3 ms | 3.00{times} |" in text
+
+
+def test_a_run_that_judged_nothing_does_not_look_like_a_pass(arena):
+    write_run(arena, "run", record(status="unsupported", reason="no"))
+    assert summary(arena, "run").startswith("# fftarena: Nothing was judged\n")
+
+
+def test_several_runs_make_one_report(arena):
+    write_run(arena, "old", timed("a", 2e-3, 2e-3))
+    write_run(arena, "new", timed("a", 1e-3, 1e-3))
+    assert "needs --out" in arena("report", "old", "new").err
+    assert "| a @ new | 1 ms | 2.00" in summary(arena, "old", "new", "--out", "both", folder="both")
+
+
+def test_users_text_stays_text_in_markdown(arena):
+    name = "<b>|[x](y)*`"
+    failure = record(variant=name, status="failed", reason="one\n# two", repeat=["a b", "```"])
+    write_run(arena, "run", failure, timed(name + "2", 1, 1))
+    text = summary(arena, "run")
+    assert r"\<b\>\|\[x\](y)\*\` on ocf8 f32: one \# two" in text
+    assert "````\n'a b' '```'\n````" in text
+
+
+def test_a_torn_last_line_is_left_out_with_a_warning(arena):
+    write_run(arena, "run", record(), tail='{"schema": 1, "sui')
+    assert "line 2 was cut short" in summary(arena, "run")
+
+
+def test_an_unfinished_run_says_so(arena):
+    write_run(arena, "run", record())
+    (arena.folder / "run/context.json").write_text('{"expected_records": 5}')
+    assert "unfinished: 1 of 5 records" in summary(arena, "run")
+
+
+def test_a_file_saved_on_windows_reads_the_same(arena):
+    write_run(arena, "run", timed("a", 1, 1), timed("b", 2, 2))
+    plain = summary(arena, "run")
+    path = arena.folder / "run/results.jsonl"
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n\r\n").rstrip())
+    assert summary(arena, "run/results.jsonl") == plain
+
+
+@pytest.mark.parametrize(
+    ("records", "tail", "message"),
+    [
+        ([], "", "holds no records"),
+        ([record()], "garbage\n", "line 2: it is not JSON"),
+        ([record(), [1]], "", "line 2: it is not a JSON object"),
+        ([record(schema=2)], "", "it has schema 2, and this version reads schema 1"),
+        ([record(case=8)], "", "its 'case' is missing or of the wrong type"),
+        ([record(seconds={"execute": 0})], "", "lacks a positive time"),
+    ],
+)
+def test_a_damaged_file_is_refused(arena, records, tail, message):
+    write_run(arena, "run", *records, tail=tail)
+    outcome = arena("report", "run")
+    assert (outcome.code, (arena.folder / "run/report.html").exists()) == (2, False)
+    assert message in outcome.err
+
+
+def test_a_folder_without_results_is_named(arena):
+    outcome = arena("report", "nowhere")
+    assert (outcome.code, outcome.err) == (2, "fftarena: 'nowhere' holds no results.jsonl\n")
+
+
+def test_without_python_the_results_and_the_verdict_stand(arena):
+    outcome = arena.run("fft", "8", "--variant=fftw", env={"FFTARENA_PYTHON": "/absent"})
+    assert (outcome.code, len(outcome.records)) == (0, 2)
+    assert "Set FFTARENA_PYTHON" in outcome.err
+
+
+def test_files_in_the_users_folder_are_not_imported(arena):
+    (arena.folder / "json.py").write_text("raise SystemExit(9)")
+    write_run(arena, "run", record())
+    assert "The one judged result is right" in summary(arena, "run")
