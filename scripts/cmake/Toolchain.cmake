@@ -60,9 +60,16 @@ endif()
 if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
   set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
 endif()
+enable_language(CUDA)
+# Older CMakes would pass nvcc -isystem /usr/include, which breaks the standard headers.
+list(APPEND CMAKE_CUDA_IMPLICIT_INCLUDE_DIRECTORIES ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
-enable_language(CUDA)
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  # Debian 12's CMake does not know nvcc's flag for it.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-lineinfo>")
 find_package(CUDAToolkit REQUIRED)
 # On another machine, the toolkit is most likely in its usual place.
