@@ -54,9 +54,9 @@ Summary work_through(const RunOptions& options, Agenda& agenda, Json context, co
     job.run.ceilings = ceilings;
     progress.begin(fmt::format("{} {} {}", job.suite, job.key, job.precision));
     std::vector<Json> records;
-    scheduler.run(job, [&](const Entry& entry, Json record) {
+    scheduler.run(job, [&](Json record) {
       if (record.contains("attempts")) {
-        record["repeat"] = repeat_command(options, job, entry);
+        record["repeat"] = repeat_command(options, job, record);
       }
       store.append(record);
       progress.finish(record);

@@ -57,6 +57,11 @@ void Summary::add(std::vector<Json> records) {
                              error["method"].get<std::string>()});
     }
     table_.add(std::move(row));
+    if (record.contains("attempts") && !is_failure(record)) {
+      table_.add({"", "", "",
+                  "passed alone, but beside other variants: " +
+                      record["attempts"][0]["reason"].get<std::string>()});
+    }
   }
 }
 

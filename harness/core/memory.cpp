@@ -1,6 +1,7 @@
 #include <fftarena/memory.hpp>
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,6 +42,13 @@ Size control_group_limit() {
     }
   }
   return lowest;
+}
+
+/// As `ulimit -v` sets it, which some batch systems do.
+Size address_space_limit() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return static_cast<Size>(std::min<rlim_t>(limit.rlim_cur, std::numeric_limits<Size>::max()));
 }
 
 }  // namespace
@@ -103,7 +111,8 @@ void parallel_copy(std::byte* to, const std::byte* from, Size bytes) {
 }
 
 Size total_host_bytes() {
-  static const Size total = std::min(sysconf(_SC_PHYS_PAGES) * page_bytes(), control_group_limit());
+  static const Size total = std::min(
+      {sysconf(_SC_PHYS_PAGES) * page_bytes(), control_group_limit(), address_space_limit()});
   return total;
 }
 

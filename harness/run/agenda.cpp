@@ -212,14 +212,21 @@ Agenda make_agenda(const RunOptions& options, const Catalogue& catalogue) {
 }
 
 std::vector<std::string> repeat_command(const RunOptions& options, const Job& job,
-                                        const Entry& entry) {
-  std::vector<std::string> command{"fftarena", options.timed ? "run" : "verify", job.suite,
-                                   job.key};
+                                        const Json& record) {
+  std::vector<std::string> command{"fftarena", options.timed ? "run" : "verify", job.suite};
+  std::set<std::string> precisions{job.precision};
+  for (const Json& earlier : record.value("after", Json::array())) {
+    precisions.insert(earlier.at("precision").get<std::string>());
+    if (earlier.at("case") != job.key && earlier.at("case") != command.back()) {
+      command.push_back(earlier.at("case"));
+    }
+  }
+  command.push_back(job.key);
   const auto add = [&](const std::string& flag, const std::string& value) {
     command.insert(command.end(), {flag, value});
   };
-  add("--precision", job.precision);
-  add("--variant", entry.label);
+  add("--precision", fmt::format("{}", fmt::join(precisions, ",")));
+  add("--variant", record.at("variant"));
   add("--seed", std::to_string(options.seed));
   add("--threads", std::to_string(options.threads));
   for (const auto& [name, file] : job.run.inputs) {

@@ -20,8 +20,8 @@ struct Agenda {
 /// Checks every case, file, variant and setting before anything runs. Throws UsageError.
 Agenda make_agenda(const RunOptions& options, const Catalogue& catalogue);
 
-/// The arguments that repeat one entry of a job by itself.
+/// The arguments that repeat one record of a job, after the cases that its failure needs.
 std::vector<std::string> repeat_command(const RunOptions& options, const Job& job,
-                                        const Entry& entry);
+                                        const Json& record);
 
 }  // namespace fftarena

@@ -1,7 +1,12 @@
 #include "harness/run/scheduler.hpp"
 
+#include <set>
+
 namespace fftarena {
 namespace {
+
+/// Bounds the cost of a replay, and the length of the command that repeats it.
+constexpr std::size_t longest_history = 64;
 
 Json outcome(const Json& record) {
   return {{"status", record.at("status")}, {"reason", record.value("reason", Json())}};
@@ -34,21 +39,34 @@ Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
   Seat& current = seat(environment);
   Pass pass;
   std::set<int> settled;
+  std::set<int> planned;
   const auto settle = [&](int index, Json record) {
     const Entry& entry = job.entries.at(index);
     settled.insert(index);
+    const auto own = current.histories.find({job.suite, entry.label});
+    const bool has_run = own != current.histories.end();
     if (is_failure(record)) {
-      pass.failures.push_back({entry, std::move(record), current.users == std::set{entry.label}});
-    } else {
-      report(entry, std::move(record));
+      pass.failures.push_back({.entry = entry,
+                               .record = std::move(record),
+                               .alone = current.histories.size() == (has_run ? 1U : 0U),
+                               .earlier = has_run ? own->second : History()});
+      return;
+    }
+    report(std::move(record));
+    if (planned.contains(index)) {
+      own->second.push_back({job.key, job.precision});
+      if (own->second.size() > longest_history) {
+        own->second.pop_front();
+      }
     }
   };
   const auto listen = [&](const Json& event) {
     const int index = event.at("entry");
     if (event.at("event") == "record") {
       settle(index, event.at("record"));
-    } else if (index != no_entry) {
-      current.users.insert(job.entries.at(index).label);
+    } else if (event.at("activity") == planning) {
+      planned.insert(index);
+      current.histories.try_emplace({job.suite, job.entries.at(index).label});
     }
   };
 
@@ -78,23 +96,44 @@ Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
   return pass;
 }
 
+Json Scheduler::run_afresh(const Job& job, const History& earlier) {
+  seats_.erase(job.entries.front().environment);
+  Job replay = job;
+  replay.run.timed = false;
+  replay.run.save_output = false;
+  for (const auto& [key, precision] : earlier) {
+    replay.key = key;
+    replay.precision = precision;
+    run_once(replay, [](const Json&) {});
+  }
+  Json result;
+  const Pass pass = run_once(job, [&](Json record) { result = std::move(record); });
+  return pass.failures.empty() ? result : pass.failures.front().record;
+}
+
 Json Scheduler::repeat(Job job, const Failure& first) {
   job.entries = {first.entry};
-  seats_.erase(first.entry.environment);
-  Json second;
-  const Pass pass = run_once(job, [&](const Entry&, Json record) { second = std::move(record); });
-  if (!pass.failures.empty()) {
-    second = pass.failures.front().record;
+  Json record = run_afresh(job, {});
+  Json attempts = {outcome(first.record), outcome(record)};
+  const auto remark = [&](const char* text) { record["reason"].get_ref<std::string&>() += text; };
+  if (!is_failure(record) && !first.earlier.empty()) {
+    record = run_afresh(job, first.earlier);
+    attempts.push_back(outcome(record));
+    if (is_failure(record)) {
+      remark(" (only after its earlier cases in the same process)");
+      for (const auto& [key, precision] : first.earlier) {
+        record["after"].push_back({{"case", key}, {"precision", precision}});
+      }
+    }
   }
-  Json record = second;
-  if (first.alone && !is_failure(second)) {
+  if (!is_failure(record) && first.alone) {
     record = first.record;
-    record["reason"] = record["reason"].get<std::string>() + " (in one of two attempts)";
-    // The files are the second attempt's by now.
+    remark(" (in the first attempt only)");
+    // The files are a later attempt's by now.
     record.erase("output");
     record["artifacts"] = Json::object();
   }
-  record["attempts"] = {outcome(first.record), outcome(second)};
+  record["attempts"] = std::move(attempts);
   return record;
 }
 
@@ -108,7 +147,7 @@ void Scheduler::run(const Job& job, const Report& report) {
     for (part.entries = std::move(entries); !part.entries.empty();) {
       Pass pass = run_once(part, report);
       for (const Failure& failure : pass.failures) {
-        report(failure.entry, repeat(job, failure));
+        report(repeat(job, failure));
       }
       part.entries = std::move(pass.unfinished);
     }

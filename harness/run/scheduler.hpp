@@ -1,9 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <vector>
 
 #include "harness/run/worker.hpp"
@@ -14,7 +14,7 @@ namespace fftarena {
 /// failure in it.
 class Scheduler {
  public:
-  using Report = std::function<void(const Entry& entry, Json record)>;
+  using Report = std::function<void(Json record)>;
 
   explicit Scheduler(double timeout) : timeout_(timeout) {}
 
@@ -22,14 +22,22 @@ class Scheduler {
   std::map<std::string, Numbers> measure_ceilings(const Job& job);
 
   /// Reports one record for each entry, as soon as it is final. A failure is first repeated, alone,
-  /// in a fresh worker.
+  /// in a fresh worker. If it passes there, it is tried once more after the variant's own earlier
+  /// problems, since it may have damaged itself.
   void run(const Job& job, const Report& report);
 
  private:
+  /// The latest problems that a variant has planned in a worker, oldest first.
+  struct Planned {
+    std::string key;
+    std::string precision;
+  };
+  using History = std::deque<Planned>;
+
   struct Seat {
     Worker worker;
-    /// The variants whose code has run in it.
-    std::set<std::string> users;
+    /// By suite and variant.
+    std::map<std::pair<std::string, std::string>, History> histories;
   };
 
   struct Failure {
@@ -37,6 +45,7 @@ class Scheduler {
     Json record;
     /// Whether no other variant could have damaged the worker.
     bool alone;
+    History earlier;
   };
 
   struct Pass {
@@ -48,6 +57,8 @@ class Scheduler {
   Seat& seat(const Strings& environment);
   /// All entries of `job` have one environment. Reports those that do not fail.
   Pass run_once(const Job& job, const Report& report);
+  /// The only entry of `job`, in a fresh worker, after some earlier problems.
+  Json run_afresh(const Job& job, const History& earlier);
   Json repeat(Job job, const Failure& first);
 
   double timeout_;

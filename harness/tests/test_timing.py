@@ -24,6 +24,11 @@ def test_a_timed_record(arena):
     assert outcome.context["ceilings"]["host"]["host_copy"] > 1e8
 
 
+def test_the_time_out_is_for_one_execution_and_not_for_a_loop(arena):
+    outcome = arena.run(*toy(arena, "right"), "--timeout", 1, budget=24)
+    assert (outcome.record["status"], outcome.record.get("attempts")) == ("ok", None)
+
+
 def test_verify_times_nothing(arena):
     outcome = arena.verify(*toy(arena, "right"))
     assert outcome.record["status"] == "ok"

@@ -46,6 +46,7 @@ def test_a_victim_is_cleared_in_a_fresh_worker(arena):
     victim = outcome.by_variant["victim"]
     assert (outcome.code, victim["status"]) == (0, "ok")
     assert [attempt["status"] for attempt in victim["attempts"]] == ["wrong", "ok"]
+    assert "passed alone, but beside other variants: that is not the square" in outcome.out
 
 
 def test_a_failure_that_nobody_else_can_have_caused_stands(arena):

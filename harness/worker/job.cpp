@@ -67,7 +67,7 @@ class JobRunner {
         unsettled.push_back(entry);
         continue;
       }
-      trial.release();
+      trial.drop_plan();
       Json record = trial.record();
       record["problem"] = numbers_json(workload_->facts());
       parent_.send({{"event", "record"}, {"entry", entry}, {"record", std::move(record)}});

@@ -29,6 +29,9 @@ inline constexpr int worker_socket = 3;
 /// The `entry` of a step that concerns no variant.
 inline constexpr int no_entry = -1;
 
+/// The `activity` of the step from which on a variant counts as having run in its worker.
+inline constexpr const char* planning = "planning";
+
 /// A variant with its settings.
 struct Entry {
   std::string name;

@@ -20,6 +20,7 @@ constexpr int most_end_to_end_samples = 20;
 /// The fewest values that a median is taken of, where they are slow to come by.
 constexpr int fewest_samples = 3;
 constexpr double slow_seconds = 1;
+constexpr double heartbeat_seconds = 0.05;
 
 /// Long enough for the host to queue a plan's launches before the device's clock starts.
 constexpr double head_start_seconds = 100e-6;
@@ -115,6 +116,11 @@ double Trial::wall_seconds(Span span) {
 }
 
 double Trial::sample(Span span) {
+  // The time-out is for one execution, however many there are.
+  if (heartbeat_.seconds() > heartbeat_seconds) {
+    announce_("being timed", true);
+    heartbeat_ = Stopwatch();
+  }
   const TraceRange range(span_name(span));
   candidate_->restore(span);
   Device* device = context_.device;
@@ -183,8 +189,8 @@ void Trial::ask(const Workload& workload) {
   });
 }
 
-bool Trial::plan_and_judge(MemoryWatch& memory) {
-  announce_("planning", true);
+bool Trial::try_new_plan(MemoryWatch& memory, const char* occasion) {
+  announce_(planning, true);
   memory.observe([&] { make_plan(); });
 
   announce_("getting its input", false);
@@ -194,10 +200,10 @@ bool Trial::plan_and_judge(MemoryWatch& memory) {
     const TraceRange range("first");
     times_["first"].push_back(wall_seconds(Span::execute));
   });
-  if (!judge(Input::main, "")) {
-    return false;
-  }
+  return judge(Input::main, occasion);
+}
 
+bool Trial::try_other_input(MemoryWatch& memory, const char* occasion) {
   // No wait between loading and executing, so work that ignores the stream gets stale data.
   announce_("getting its input", false);
   memory.observe_closely([&] {
@@ -207,21 +213,26 @@ bool Trial::plan_and_judge(MemoryWatch& memory) {
     synchronize();
   });
   metrics_ = plan_->metrics();
-  return judge(Input::other, "on its second execution, ");
+  return judge(Input::other, occasion);
 }
 
 void Trial::qualify(Workload& workload) {
   attempt([&] {
     announce_("getting its buffers", false);
-    candidate_ = workload.bind(*variant_, context_);
+    try {
+      candidate_ = workload.bind(*variant_, context_);
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(std::string("the referee could not make its buffers: ") +
+                               error.what());
+    }
     traits_ = candidate_->traits();
     floor_ = Floor(traits_.work, job_.run.ceilings, entry_.device);
     const Size budget = traits_.device_budget.value_or(INT64_MAX);
     const Size room = budget - traits_.device_bytes;
     for (int measurement = 1;; ++measurement) {
-      plan_.reset();
+      drop_plan();
       MemoryWatch& memory = memory_.emplace(context_.device);
-      if (!plan_and_judge(memory)) {
+      if (!try_new_plan(memory, "") || !try_other_input(memory, "on its second execution, ")) {
         return;
       }
       const bool surely_over = memory.declared_device_bytes() > room;
@@ -308,39 +319,29 @@ void Trial::time_phases() {
   }
 }
 
-void Trial::time_new_plans() {
-  const double cost = times_["plan"].front() + times_["first"].front();
-  for (int i = 1; i < fewest_samples && cost < slow_seconds; ++i) {
-    announce_("planning", true);
-    plan_.reset();
-    make_plan();
-    candidate_->load(Input::main);
-    const TraceRange range("first");
-    times_["first"].push_back(wall_seconds(Span::execute));
-  }
-}
-
 void Trial::conclude() {
   attempt([&] {
     time_phases();
-    announce_("getting its input", false);
-    candidate_->load(Input::other);
-    announce_("executing", true);
-    run(Span::execute);
-    synchronize();
-    if (judge(Input::other, "after timing, ")) {
-      metrics_ = plan_->metrics();
-      time_new_plans();
-      settle("ok", "");
+    // The record's memory is that of the first plan.
+    MemoryWatch unrecorded(nullptr);
+    if (!try_other_input(unrecorded, "after timing, ")) {
+      return;
     }
+    const double cost = times_["plan"].front() + times_["first"].front();
+    for (int i = 1; i < fewest_samples && cost < slow_seconds; ++i) {
+      drop_plan();
+      if (!try_new_plan(unrecorded, "with a later plan, ")) {
+        return;
+      }
+    }
+    settle("ok", "");
   });
 }
 
-void Trial::release() {
-  if (candidate_) {
+void Trial::drop_plan() {
+  if (plan_) {
     announce_("freeing its plan", true);
     plan_.reset();
-    candidate_.reset();
   }
 }
 

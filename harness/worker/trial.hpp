@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include <fftarena/phases.hpp>
 #include <fftarena/suite.hpp>
 
 #include "harness/worker/floor.hpp"
@@ -45,8 +46,7 @@ class Trial {
   /// Whether another plan like this one would leave too little memory.
   [[nodiscard]] bool crowds_memory() const;
 
-  /// Frees the plan.
-  void release();
+  void drop_plan();
 
  private:
   void attempt(const std::function<void()>& stage);
@@ -58,9 +58,10 @@ class Trial {
   double sample(Span span);
   bool judge(Input input, const char* occasion);
   void save();
-  bool plan_and_judge(MemoryWatch& memory);
+  /// These two return whether the output was right. `occasion` opens the reason if it was not.
+  bool try_new_plan(MemoryWatch& memory, const char* occasion);
+  bool try_other_input(MemoryWatch& memory, const char* occasion);
   void time_phases();
-  void time_new_plans();
 
   const Job& job_;
   const Entry& entry_;
@@ -79,6 +80,7 @@ class Trial {
   std::map<std::string, std::vector<double>> times_;
   std::map<Span, int> sample_counts_;
   double sample_cost_ = 0;
+  Stopwatch heartbeat_;
   Numbers metrics_;
   Strings artifacts_;
   std::string output_;

@@ -14,6 +14,10 @@ def write_reports(folders: Sequence[Path], out: Path | None) -> Path:
         raise InputError("a report on several runs needs --out")
     runs = load_runs(folders)
     out = out or runs[0].folder
+    if (out / "results.jsonl").exists() and [run.folder.resolve() for run in runs] != [
+        out.resolve()
+    ]:
+        raise InputError(f"'{out}' holds a run with a report of its own; give --out another folder")
     pages = render(runs)
     out.mkdir(parents=True, exist_ok=True)
     for name, text in pages.items():

@@ -46,6 +46,7 @@ def test_several_runs_make_one_report(arena):
     write_run(arena, "old", timed("a", 2e-3, 2e-3))
     write_run(arena, "new", timed("a", 1e-3, 1e-3))
     assert "needs --out" in arena("report", "old", "new").err
+    assert "a report of its own" in arena("report", "old", "--out", "new").err
     assert "| a @ new | 1 ms | 2.00" in summary(arena, "old", "new", "--out", "both", folder="both")
 
 

@@ -15,10 +15,16 @@ namespace {
 static_assert(std::numeric_limits<long double>::digits >= 64,
               "judging f64 needs a long double that is wider than double");
 
-/// An answer of zeros allows no error at all.
+/// The least size of one element of an answer that errors are measured against. Below it, as in a
+/// member of zeros or of subnormal numbers, underflow costs digits that no variant can keep.
 template <class High>
-double relative(High error, High scale) {
-  return error == 0 ? 0 : static_cast<double>(error / scale);
+High least_scale(const Problem& problem) {
+  return std::sqrt(static_cast<High>(problem.points())) * smallest_safe_value(problem.precision);
+}
+
+template <class High>
+double relative(High error, High scale, High least) {
+  return static_cast<double>(error / std::max(scale, least));
 }
 
 template <class High>
@@ -27,6 +33,7 @@ class FullCheck final : public Check {
   FullCheck(const Problem& problem, const Source& source)
       : row_length_(problem.axes.back().length),
         points_(problem.points()),
+        least_peak_(least_scale<High>(problem)),
         memory_(reference_bytes(problem, Method::full)) {
     source.side().for_each_run([&](const Run& run, Value* values) {
       source.read(run, values);
@@ -51,8 +58,9 @@ class FullCheck final : public Check {
           add(sums, side, run, values.data());
         }
       }
-      const double l2 = relative(std::sqrt(sums.error), std::sqrt(sums.answer));
-      const double max = relative(std::sqrt(sums.largest_error), std::sqrt(sums.peak));
+      const double l2 = relative(std::sqrt(sums.error), std::sqrt(sums.answer),
+                                 least_peak_ * std::sqrt(static_cast<High>(points_)));
+      const double max = relative(std::sqrt(sums.largest_error), std::sqrt(sums.peak), least_peak_);
       if (l2 > worst.l2) {
         worst.l2 = l2;
         worst.l2_member = member;
@@ -100,6 +108,7 @@ class FullCheck final : public Check {
 
   Size row_length_;
   Size points_;
+  High least_peak_;
   HostMemory memory_;
 };
 
@@ -108,6 +117,7 @@ class ProjectionCheck final : public Check {
  public:
   ProjectionCheck(const Problem& problem, const Source& source, std::uint64_t seed)
       : projection_(problem.lengths(), problem.sign(), seed),
+        least_norm_(least_scale<High>(problem) * std::sqrt(static_cast<High>(problem.points()))),
         output_storage_(storage(problem.is_real_to_complex())),
         inputs_(projection_.of_input(
             problem.members(), storage(problem.is_complex_to_real()),
@@ -120,7 +130,7 @@ class ProjectionCheck final : public Check {
     Deviation worst{.max = std::nullopt};
     for (Size member = 0; member < side.members(); ++member) {
       const double l2 = relative(projection_.error_norm(inputs_[member], outputs[member]),
-                                 projection_.answer_norm(inputs_[member]));
+                                 projection_.answer_norm(inputs_[member]), least_norm_);
       if (l2 > worst.l2) {
         worst.l2 = l2;
         worst.l2_member = member;
@@ -135,6 +145,7 @@ class ProjectionCheck final : public Check {
   }
 
   reference::Projection<High> projection_;
+  High least_norm_;
   reference::Storage output_storage_;
   std::vector<typename reference::Projection<High>::Sums> inputs_;
 };
@@ -161,6 +172,12 @@ Method usual_method(const Problem& problem) {
 Size reference_bytes(const Problem& problem, Method method) {
   const Size values = method == Method::full ? problem.points() : 2 * (reference::draws + 1);
   return problem.members() * values * 2 * problem.complex_bytes();
+}
+
+double smallest_safe_value(Precision precision) {
+  return with_real_type(precision, []<class Real>(Real) -> double {
+    return std::numeric_limits<Real>::min() / std::numeric_limits<Real>::epsilon();
+  });
 }
 
 Limits accuracy_limits(const Problem& problem) {

@@ -22,6 +22,9 @@ Method usual_method(const Problem& problem);
 /// What one input's reference takes.
 Size reference_bytes(const Problem& problem, Method method);
 
+/// The least magnitude whose rounding errors are still normal numbers.
+double smallest_safe_value(Precision precision);
+
 struct Limits {
   double l2;
   double max;

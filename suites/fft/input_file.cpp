@@ -7,14 +7,12 @@
 
 #include <fftarena/errors.hpp>
 
+#include "suites/fft/check.hpp"
 #include "suites/fft/overlap.hpp"
 #include "suites/fft/source.hpp"
 
 namespace fftarena::fft {
 namespace {
-
-/// A spectrum from a forward transform is Hermitian only up to that transform's rounding.
-constexpr double hermitian_tolerance = 1e-5;
 
 std::vector<Axis> axes_of(Shape::const_iterator begin, Shape::const_iterator end) {
   std::vector<Axis> axes;
@@ -87,21 +85,24 @@ void check_values(const Problem& problem, const NpyArray& array) {
                     "could {} {}; scale them",
                     array.name(), size, largest, danger, to_string(problem.precision)));
   };
-  with_real_type(problem.precision, [&]<class Real>(Real) {
-    using Limits = std::numeric_limits<Real>;
-    if (2 * largest * static_cast<long double>(problem.points()) > Limits::max()) {
-      refuse("large", "overflow");
-    }
-    if (largest > 0 && largest < Limits::min() / Limits::epsilon()) {
-      refuse("small", "underflow");
-    }
+  const double ceiling = with_real_type(problem.precision, []<class Real>(Real) -> double {
+    return std::numeric_limits<Real>::max();
   });
+  if (2 * largest * static_cast<long double>(problem.points()) > ceiling) {
+    refuse("large", "overflow");
+  }
+  if (largest > 0 && largest < smallest_safe_value(problem.precision)) {
+    refuse("small", "underflow");
+  }
   if (!problem.is_complex_to_real()) {
     return;
   }
+  // A spectrum from a forward transform is Hermitian only up to that transform's error.
+  Problem coarsest = problem;
+  coarsest.precision = std::min(problem.precision, array.precision());
+  const double tolerance = accuracy_limits(coarsest).max * static_cast<double>(largest);
   const Source source(problem, array);
-  if (const auto number =
-          source.first_asymmetry(hermitian_tolerance * static_cast<double>(largest))) {
+  if (const auto number = source.first_asymmetry(tolerance)) {
     throw UsageError(fmt::format(
         "'{}' is not the half spectrum of a real array for {}: element {} is not the conjugate of "
         "its mirror image. If the last length is odd, name it in the case",

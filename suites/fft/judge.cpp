@@ -32,10 +32,11 @@ Judge::Judge(const Problem& problem, Source source, Method method, std::uint64_t
 
 Verdict Judge::judge_values(const GuardedBuffer& output) const {
   const Limits limits = accuracy_limits(problem_);
-  Verdict verdict{.accuracy = {.method = method_ == Method::full ? "full" : "projection",
-                               .l2_limit = limits.l2,
-                               .max_limit = limits.max},
-                  .fault = std::nullopt};
+  Verdict verdict{
+      .accuracy = {.method = method_ == Method::full ? "full" : "projection",
+                   .l2_limit = limits.l2,
+                   .max_limit = method_ == Method::full ? std::optional(limits.max) : std::nullopt},
+      .fault = std::nullopt};
   Accuracy& accuracy = verdict.accuracy;
 
   const auto not_finite = output_.find([&](const Run& run, Value* values) {

@@ -63,12 +63,12 @@ std::string spell_sizes(Problem problem, bool interleaved) {
   const auto tensor = [&](const std::vector<Axis>& axes) {
     std::string text;
     for (const Axis& axis : axes) {
-      text += (text.empty() ? "" : "x") + words[&axis];
+      text.append(text.empty() ? "" : "x").append(words[&axis]);
     }
     return text;
   };
   const char* separator = interleaved ? "v" : "*";
-  return tensor(problem.axes) + (problem.batch.empty() ? "" : separator + tensor(problem.batch));
+  return tensor(problem.axes) + (problem.batch.empty() ? "" : separator) + tensor(problem.batch);
 }
 
 void check(const Problem& problem) {

@@ -48,7 +48,7 @@ class DeviceMemory {
 /// memcpy, on all threads where the size repays them.
 void parallel_copy(std::byte* to, const std::byte* from, Size bytes);
 
-/// The machine's memory, or this process's control-group limit if that is lower.
+/// The machine's memory, or this process's limit if that is lower.
 Size total_host_bytes();
 
 /// What this process can still take without swapping or being killed.

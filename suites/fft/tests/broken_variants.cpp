@@ -77,6 +77,15 @@ class BrokenPlan final : public Plan {
     } else if (fault_ == "over-budget" && device != nullptr) {
       hoard_ = DeviceMemory(*device, problem.memory.value_or(0) - problem.array_bytes() + 1);
     }
+    if (fault_ == "plan-cache") {
+      // Keyed by the input's length, which orb64 and orb65 share.
+      static std::map<Size, Problem> cache;
+      planned = cache.try_emplace(problem.input().count(), problem).first->second;
+    }
+    static int plans = 0;
+    if (fault_ == "stale-plans" && ++plans > 1) {
+      fault_ = "scale-extra";
+    }
     plan_ = make_fftw_plan(planned, buffers, FFTW_ESTIMATE, 1);
   }
 
@@ -220,6 +229,8 @@ FFTARENA_MODULE(registry) {
                             "stale",
                             "stale-later",
                             "replays",
+                            "plan-cache",
+                            "stale-plans",
                             "over-budget",
                             "crash",
                             "hang"}) {

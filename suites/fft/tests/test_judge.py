@@ -74,6 +74,21 @@ def test_a_plan_that_goes_stale_while_timed_gets_no_time(arena, broken):
         assert "seconds" not in record
 
 
+def test_every_plan_that_is_timed_is_judged(arena, broken):
+    record = arena.run("fft", "64", "--precision=f32", "--variant=stale-plans", *broken).record
+    assert record["reason"].startswith("with a later plan")
+
+
+def test_a_variant_that_damages_itself_is_not_cleared(arena, broken):
+    arguments = ["--precision=f32", "--variant=plan-cache,fftw", *broken]
+    outcome = arena.verify("fft", "orb64", "orb65", *arguments)
+    ((case, _, variant, _),) = outcome.failures
+    assert (outcome.code, case, variant) == (1, "orb65", "plan-cache")
+    (record,) = (record for record in outcome.records if record["status"] == "wrong")
+    assert [attempt["status"] for attempt in record["attempts"]] == ["wrong", "ok", "wrong"]
+    assert arena.verify(*record["repeat"][2:]).failures == outcome.failures
+
+
 def test_overwritten_input_is_restored_for_every_sample(arena, broken):
     cases = ["icf64", "irb16x16", "orb64x48", "icf64,memory=1M"]
     outcome = arena.run("fft", *cases, "--variant=*needs-real-data,*changes-input", *broken)
@@ -126,7 +141,7 @@ def test_projection_estimates_what_the_full_check_measures(arena):
     )
     for exact, estimate in zip(full, projected, strict=True):
         assert 0.5 < estimate["error"]["l2"] / exact["error"]["l2"] < 1.6
-        assert (estimate["error"]["max"], estimate["error"]["worst"]) == (None, None)
+        assert [estimate["error"][name] for name in ("max", "max_limit", "worst")] == [None] * 3
 
 
 def test_large_problems_are_judged_by_projection(arena):

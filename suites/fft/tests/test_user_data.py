@@ -102,6 +102,14 @@ def test_sizes_that_the_case_leaves_out_come_from_the_file(arena, array, case, k
     assert_close(record, result, expected)
 
 
+@pytest.mark.parametrize("method", ["full", "projection"])
+def test_members_that_fade_into_subnormal_numbers_blame_nobody(arena, method):
+    array = (RANDOM.normal(size=(50, 256)) * 10.0 ** -np.arange(50)[:, None]).astype("f4")
+    assert_close(
+        *transform(arena, array, "r256", "--check", method), np.fft.rfft(array.astype(float))
+    )
+
+
 def test_the_recorded_error_is_that_of_the_saved_output(arena):
     array = noise(64, 48).astype("c8")
     record, result = transform(arena, array)
@@ -160,6 +168,7 @@ def with_value(index, value):
         (np.ones((3, 4)), ["4x3"], "has shape (3, 4), and ocf4x3 takes (4, 3)"),
         (noise(8), ["r"], "is complex, and orf8 takes real values"),
         (noise(4, 5), ["rb"], "is not the half spectrum of a real array"),
+        (np.fft.rfft(1e6 + RANDOM.normal(size=4095)), ["rb"], "If the last length is odd"),
         (noise(2, 8), ["8*2:4:8"], "two of the file's elements in one place"),
         (np.full(8, 1e300), ["--precision=f32"], "could overflow f32"),
         (np.full(8, 1e-40), ["--precision=f32"], "could underflow f32"),
