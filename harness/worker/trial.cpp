@@ -236,7 +236,9 @@ void Trial::qualify(Workload& workload) {
         return;
       }
       const bool surely_over = memory.declared_device_bytes() > room;
-      if (!surely_over && memory.device_bytes() - driver_allowance <= room) {
+      // A first plan also loads its library's code, so any excess gets a second look.
+      const Size allowance = measurement == 1 ? 0 : driver_allowance;
+      if (!surely_over && memory.device_bytes() - allowance <= room) {
         break;
       }
       if (surely_over || measurement == budget_measurements) {
