@@ -17,7 +17,7 @@ conda_tool() {
 }
 
 has_nvcc() {
-  [[ -n ${CUDACXX:-} || -x /usr/local/cuda/bin/nvcc ]] || type -P nvcc >/dev/null
+  { "${CUDACXX:-nvcc}" --version || /usr/local/cuda/bin/nvcc --version; } >/dev/null 2>&1
 }
 
 has_gpu() { nvidia-smi --list-gpus >/dev/null 2>&1; }
