@@ -68,6 +68,10 @@ class Arena:
     def plugins(self, *names):
         return [f"--plugin={ROOT}/lib/fftarena/tests/{name}.so" for name in names]
 
+    def toy(self, variants, *cases):
+        """The arguments that run some variants of the harness's toy suite."""
+        return ["toy", *(cases or ["5"]), "--variant", variants, *self.plugins("toy-suite")]
+
     def __call__(self, *arguments, env=None, folder=None):
         done = subprocess.run(
             [self.program, *map(str, arguments)],

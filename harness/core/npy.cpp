@@ -213,12 +213,7 @@ void write_npy(const std::filesystem::path& path, const Shape& shape, Precision 
   for (const Size length : shape) {
     count = checked_product(count, length);
   }
-  const std::string partial = path.string() + ".part";
-  const Descriptor file(::open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (file.get() < 0) {
-    throw_errno("cannot create " + path.string());
-  }
-  try {
+  write_whole_file(path, [&](const Descriptor& file) {
     const std::string type = fmt::format("<{}{}", is_complex ? 'c' : 'f', element_bytes);
     file.write(format_npy_header(type, shape), path.string());
     const Size piece = std::min(count, mebibyte);
@@ -228,11 +223,7 @@ void write_npy(const std::filesystem::path& path, const Shape& shape, Precision 
       fill(first, elements, reinterpret_cast<std::byte*>(buffer.data()));
       file.write(std::string_view(buffer).substr(0, elements * element_bytes), path.string());
     }
-  } catch (...) {
-    std::filesystem::remove(partial);
-    throw;
-  }
-  std::filesystem::rename(partial, path);
+  });
 }
 
 }  // namespace fftarena

@@ -1,5 +1,6 @@
 #include "harness/core/system.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -28,6 +29,17 @@ std::optional<Size> system_bytes(const std::filesystem::path& file, std::string_
   return field ? std::optional<Size>(std::stoll(*field) * kibibyte) : std::nullopt;
 }
 
+Strings process_environment() {
+  Strings variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view text = *variable;
+    if (const auto equals = text.find('='); equals != std::string_view::npos) {
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+  }
+  return variables;
+}
+
 void throw_errno(const std::string& action) {
   throw std::system_error(errno, std::generic_category(), action);
 }
@@ -54,6 +66,22 @@ void Descriptor::write(std::string_view bytes, const std::string& name) const {
       throw_errno("cannot write " + name);
     }
   }
+}
+
+void write_whole_file(const std::filesystem::path& path,
+                      const std::function<void(const Descriptor&)>& write) {
+  const std::string partial = path.string() + ".part";
+  const Descriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (file.get() < 0) {
+    throw_errno("cannot create " + path.string());
+  }
+  try {
+    write(file);
+  } catch (...) {
+    std::filesystem::remove(partial);
+    throw;
+  }
+  std::filesystem::rename(partial, path);
 }
 
 }  // namespace fftarena

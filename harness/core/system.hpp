@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include <fftarena/interface.hpp>
 #include <fftarena/sizes.hpp>
 
 namespace fftarena {
@@ -14,6 +16,9 @@ std::optional<std::string> system_field(const std::filesystem::path& file, std::
 
 /// The same for a value in kB.
 std::optional<Size> system_bytes(const std::filesystem::path& file, std::string_view key);
+
+/// This process's environment variables.
+Strings process_environment();
 
 /// Throws std::system_error for `errno`.
 [[noreturn]] void throw_errno(const std::string& action);
@@ -34,5 +39,9 @@ class Descriptor {
  private:
   int number_;
 };
+
+/// Has `write` fill a new file, which appears at `path` only once it is complete.
+void write_whole_file(const std::filesystem::path& path,
+                      const std::function<void(const Descriptor&)>& write);
 
 }  // namespace fftarena

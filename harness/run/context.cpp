@@ -2,7 +2,6 @@
 
 #include <omp.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -30,14 +29,13 @@ Strings environment() {
                                 "KMP_",  "MKL_",   "POCL_",   "OCL_ICD_"};
   constexpr std::array irrelevant{"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"};
   Strings variables;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    const std::string text = *variable;
-    const std::string name = text.substr(0, text.find('='));
+  for (const auto& variable : process_environment()) {
+    const std::string& name = variable.first;
     const bool relevant =
         name == "LD_PRELOAD" || name == "GLIBC_TUNABLES" ||
         std::ranges::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
-    if (relevant && name != text && std::ranges::find(irrelevant, name) == irrelevant.end()) {
-      variables[name] = text.substr(name.size() + 1);
+    if (relevant && std::ranges::find(irrelevant, name) == irrelevant.end()) {
+      variables.insert(variable);
     }
   }
   return variables;

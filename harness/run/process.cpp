@@ -30,14 +30,10 @@ std::vector<char*> pointers(std::vector<std::string>& strings) {
 }  // namespace
 
 Process::Process(const std::vector<std::string>& command, const Strings& environment, int socket) {
+  Strings merged = environment;
+  merged.merge(process_environment());
   std::vector<std::string> variables;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    const std::string text = *variable;
-    if (!environment.contains(text.substr(0, text.find('=')))) {
-      variables.push_back(text);
-    }
-  }
-  for (const auto& [name, value] : environment) {
+  for (const auto& [name, value] : merged) {
     variables.push_back(std::string(name).append("=").append(value));
   }
   std::vector<std::string> arguments = command;

@@ -56,13 +56,8 @@ void Store::append(const Json& record) const {
 
 void Store::write_context(const Json& context) const {
   const std::filesystem::path path = folder_ / "context.json";
-  const std::string partial = path.string() + ".part";
-  const Descriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-  if (file.get() < 0) {
-    throw_errno("cannot create " + path.string());
-  }
-  file.write(to_text(context, 2) + '\n', path.string());
-  std::filesystem::rename(partial, path);
+  write_whole_file(
+      path, [&](const Descriptor& file) { file.write(to_text(context, 2) + '\n', path.string()); });
 }
 
 }  // namespace fftarena

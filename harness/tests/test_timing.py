@@ -6,12 +6,8 @@ import statistics
 import pytest
 
 
-def toy(arena, variants):
-    return ["toy", "5", "--variant", variants, *arena.plugins("toy-suite")]
-
-
 def test_a_timed_record(arena):
-    outcome = arena.run(*toy(arena, "spin[us=2000]"), budget=0.1)
+    outcome = arena.run(*arena.toy("spin[us=2000]"), budget=0.1)
     record = outcome.record
     assert (record["schema"], record["precision"], record["role"]) == (1, "exact", "own")
     assert record["seconds"].keys() == {"plan", "first", "execute", "end_to_end", "multiply"}
@@ -25,19 +21,19 @@ def test_a_timed_record(arena):
 
 
 def test_the_time_out_is_for_one_execution_and_not_for_a_loop(arena):
-    outcome = arena.run(*toy(arena, "right"), "--timeout", 1, budget=24)
+    outcome = arena.run(*arena.toy("right"), "--timeout", 1, budget=24)
     assert (outcome.record["status"], outcome.record.get("attempts")) == ("ok", None)
 
 
 def test_verify_times_nothing(arena):
-    outcome = arena.verify(*toy(arena, "right"))
+    outcome = arena.verify(*arena.toy("right"))
     assert outcome.record["status"] == "ok"
     assert not {"seconds", "samples", "reason"} & outcome.record.keys()
     assert not (outcome.folder / "report.html").exists()
 
 
 def test_peak_memory_counts_what_is_freed_within_a_call(arena):
-    records = arena.verify(*toy(arena, "greedy,right")).by_variant
+    records = arena.verify(*arena.toy("greedy,right")).by_variant
     assert records["greedy"]["memory"]["host"] == pytest.approx(64 << 20, rel=0.1)
     assert records["right"]["memory"]["host"] < 4 << 20
 
@@ -58,11 +54,11 @@ def ranges(arena):
 
 def test_each_phase_has_a_range(arena, ranges):
     expected = {"ceilings", "reference", "plan", "first", "judge", "execute", "multiply"}
-    assert set(ranges(*toy(arena, "right"))) == expected
+    assert set(ranges(*arena.toy("right"))) == expected
 
 
 def test_rounds_are_interleaved(arena, ranges):
-    spins = [name for name in ranges(*toy(arena, "spin[us=50],spin[us=60]")) if "spin" in name]
+    spins = [name for name in ranges(*arena.toy("spin[us=50],spin[us=60]")) if "spin" in name]
     turns = [name for name, _ in itertools.groupby(spins)]
     # Judging, warming up, five rounds, and judging again.
     assert turns == ["spin 50", "spin 60"] * 8

@@ -9,10 +9,6 @@ from pathlib import Path
 import pytest
 
 
-def toy(arena, variants, *cases):
-    return ["toy", *(cases or ["5"]), "--variant", variants, *arena.plugins("toy-suite")]
-
-
 @pytest.mark.parametrize(
     ("variant", "status", "reason"),
     [
@@ -27,7 +23,7 @@ def toy(arena, variants, *cases):
     ],
 )
 def test_a_failure_costs_one_record(arena, variant, status, reason):
-    outcome = arena.run(*toy(arena, f"right,{variant},spin"), "--timeout", 1)
+    outcome = arena.run(*arena.toy(f"right,{variant},spin"), "--timeout", 1)
     records = outcome.by_variant
     assert outcome.code == 1
     assert {name: r["status"] for name, r in records.items()} == {
@@ -42,7 +38,7 @@ def test_a_failure_costs_one_record(arena, variant, status, reason):
 
 
 def test_a_victim_is_cleared_in_a_fresh_worker(arena):
-    outcome = arena.verify(*toy(arena, "vandal,victim"))
+    outcome = arena.verify(*arena.toy("vandal,victim"))
     victim = outcome.by_variant["victim"]
     assert (outcome.code, victim["status"]) == (0, "ok")
     assert [attempt["status"] for attempt in victim["attempts"]] == ["wrong", "ok"]
@@ -50,27 +46,27 @@ def test_a_victim_is_cleared_in_a_fresh_worker(arena):
 
 
 def test_a_failure_that_nobody_else_can_have_caused_stands(arena):
-    outcome = arena.verify(*toy(arena, "flaky"))
+    outcome = arena.verify(*arena.toy("flaky"))
     assert (outcome.code, outcome.record["status"]) == (1, "wrong")
     assert [attempt["status"] for attempt in outcome.record["attempts"]] == ["wrong", "ok"]
 
 
 def test_a_failing_reference_is_no_pass_and_names_the_referee(arena):
-    outcome = arena.verify(*toy(arena, "right", "13", "2"))
+    outcome = arena.verify(*arena.toy("right", "13", "2"))
     assert outcome.code == 1
     assert [record["status"] for record in outcome.records] == ["failed", "ok"]
     assert "referee could not judge it: thirteen" in outcome.records[0]["reason"]
 
 
 def test_the_repeat_command_repeats_the_failure(arena):
-    first = arena.verify(*toy(arena, "<b>*"), "--seed", 9).record
+    first = arena.verify(*arena.toy("<b>*"), "--seed", 9).record
     assert first["repeat"][:2] == ["fftarena", "verify"]
     again = arena.verify(*first["repeat"][2:])
     assert (again.record["reason"], again.context["seed"]) == (first["reason"], 9)
 
 
 def test_one_worker_serves_all_but_those_with_an_environment(arena):
-    records = arena.verify(*toy(arena, "right,spin,environment", "2", "3")).records
+    records = arena.verify(*arena.toy("right,spin,environment", "2", "3")).records
     processes = {(r["variant"] == "environment", r["metrics"]["process"]) for r in records}
     assert [record["status"] for record in records] == ["ok"] * 6
     assert len(processes) == len({process for _, process in processes}) == 2
@@ -78,7 +74,7 @@ def test_one_worker_serves_all_but_those_with_an_environment(arena):
 
 def test_environment_comes_from_the_setting_then_the_user_then_the_variant(arena):
     def status(variant, **env):
-        return arena.verify(*toy(arena, variant), env=env).record["status"]
+        return arena.verify(*arena.toy(variant), env=env).record["status"]
 
     assert status("environment") == "ok"
     assert status("environment", TOY_ERROR="1") == "wrong"
@@ -86,7 +82,7 @@ def test_environment_comes_from_the_setting_then_the_user_then_the_variant(arena
 
 
 def test_a_variants_printing_stays_out_of_our_output(arena):
-    outcome = arena.verify(*toy(arena, "chatty"))
+    outcome = arena.verify(*arena.toy("chatty"))
     assert outcome.code == 0
     assert "chatter" in outcome.err
     assert "chatter" not in outcome.out
@@ -108,7 +104,7 @@ def is_running(process):
 
 def test_a_killed_parent_keeps_its_records_and_leaves_no_worker(arena):
     results = arena.folder / "out" / "results.jsonl"
-    command = [arena.program, "verify", *toy(arena, "right,hangs"), "--out", results.parent]
+    command = [arena.program, "verify", *arena.toy("right,hangs"), "--out", results.parent]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as parent:
         try:
             wait_for(lambda: results.exists() and results.read_text().endswith("\n"))

@@ -324,7 +324,7 @@ void Trial::time_phases() {
 void Trial::conclude() {
   attempt([&] {
     time_phases();
-    // The record's memory is that of the first plan.
+    // The record's memory is that of the plan that qualified.
     MemoryWatch unrecorded(nullptr);
     if (!try_other_input(unrecorded, "after timing, ")) {
       return;

@@ -37,7 +37,7 @@ class Probe {
 
   [[nodiscard]] Draws<Real> at(Size k) const;
 
-  /// `dot` takes runs that start at a multiple of this, and are no longer.
+  /// `dot` takes runs that start at a multiple of this, and are at most this long.
   [[nodiscard]] Size block() const { return block_; }
 
   /// The sums of w[begin + i] values[i] over i < count. It overwrites the values.
