@@ -7,6 +7,8 @@ dependencies:
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-cudart-static
+  - cuda-driver-dev
+  - cuda-nvrtc-dev
   - cuda-nvtx-dev
   - libcufft-dev
   # clang-tidy includes one of its headers in every CUDA file.

@@ -5,6 +5,8 @@ channels:
   - nodefaults
 dependencies:
   - pytest=9.1
+  # An OpenCL device for any machine.
+  - pocl-cpu=7.1
   - selenium=4.51
   - firefox=157
   # Firefox needs these two, and its package does not say so.

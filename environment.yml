@@ -10,12 +10,18 @@ dependencies:
   - ninja=1.13
   - ccache=4.14
   - fftw=3.3.11=nompi*
+  - clfft=2.12.2
+  - opencl-headers
+  - ocl-icd=2.3
+  # Lets the loader see the drivers in /etc/OpenCL/vendors.
+  - ocl-icd-system
   - benchmark=1.9.5
   - catch2=3.16
   - cli11=2.7
   - nlohmann_json=3.12
   - fmt=12.2
   - python=3.12
+  - pip
   - numpy=2
   - matplotlib-base=3.11
   - jinja2=3.1

@@ -9,6 +9,7 @@ add_library(fftarena_harness SHARED
   core/settings.cpp
   core/sizes.cpp
   core/system.cpp
+  core/table.cpp
   core/text.cpp)
 target_include_directories(fftarena_harness PUBLIC include)
 target_link_libraries(fftarena_harness PRIVATE fftarena_internal ${CMAKE_DL_LIBS})
@@ -27,13 +28,16 @@ add_executable(fftarena
   cli/progress.cpp
   cli/report_command.cpp
   cli/run_command.cpp
+  cli/suite_command.cpp
   cli/summary.cpp
-  cli/table.cpp
   core/installation.cpp
   run/agenda.cpp
+  run/case_file.cpp
   run/catalogue.cpp
   run/context.cpp
   run/process.cpp
+  run/repeat.cpp
+  run/request.cpp
   run/scheduler.cpp
   run/selection.cpp
   run/store.cpp
@@ -44,7 +48,9 @@ add_executable(fftarena
   worker/lookup.cpp
   worker/memory_watch.cpp
   worker/protocol.cpp
+  worker/sampler.cpp
   worker/serve.cpp
+  worker/size_audit.cpp
   worker/timing.cpp
   worker/trial.cpp)
 target_link_libraries(fftarena PRIVATE fftarena_harness fftarena_internal benchmark::benchmark
@@ -69,8 +75,18 @@ if(NOT FFTARENA_NO_CUDA)
   target_include_directories(fftarena_cuda INTERFACE cuda/include)
   target_link_libraries(fftarena_cuda INTERFACE fftarena_harness CUDA::cudart_static)
 endif()
-fftarena_module(device-cuda KIND device PROVIDES cuda CUDA
+fftarena_module(device-cuda KIND device PROVIDES cuda NEEDS CUDA
   SOURCES cuda/cuda_device.cpp cuda/hold.cu
   LIBRARIES fftarena_cuda)
+
+if(NOT FFTARENA_NO_OPENCL)
+  add_library(fftarena_opencl INTERFACE)
+  target_include_directories(fftarena_opencl INTERFACE opencl/include)
+  target_compile_definitions(fftarena_opencl INTERFACE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(fftarena_opencl INTERFACE fftarena_harness OpenCL::OpenCL)
+endif()
+fftarena_module(device-opencl KIND device PROVIDES opencl NEEDS OPENCL
+  SOURCES opencl/choice.cpp opencl/opencl_device.cpp opencl/spinner.cpp
+  LIBRARIES fftarena_opencl)
 
 add_subdirectory(tests)

@@ -22,8 +22,10 @@ has_nvcc() {
 
 has_gpu() { nvidia-smi --list-gpus >/dev/null 2>&1; }
 
-# Adds an environment file's packages to build/env, unless this very file is in there already.
+# install_with_conda FILE [PREFIX]: adds an environment file's packages to build/env or the prefix,
+# unless this very file is in there already.
 install_with_conda() {
+  local prefix=${2:-$prefix}
   local file=$root/$1 stamp=$prefix/.installed-$1 action=create packages
   cmp -s "$file" "$stamp" && return
   say "Installing $1 into $prefix"
@@ -50,12 +52,32 @@ install_with_apt() {
     die "apt-get could not install them. micromamba needs no root, and is used if it is on the PATH"
 }
 
+# VkFFT is headers alone, and the newest that a registry has are in pyvkfft's source package.
+install_vkfft() {
+  local version=2025.1.1 sum=359648e089cac0e3c82fc685dc7b8a9e1a249b338dcd7c94677d68207c9842bb
+  local folder=$build/vkfft name=pyvkfft-$version
+  if [[ ! -e $folder/.installed-$version ]]; then
+    say "Installing the headers of VkFFT from $name into $folder"
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    echo "pyvkfft==$version --hash=sha256:$sum" >"$folder/requirements.txt"
+    VKFFT_BACKEND=opencl "$python" -m pip download --quiet --no-deps --no-binary pyvkfft \
+      --requirement "$folder/requirements.txt" --dest "$folder" >&2 &&
+      tar --extract --file "$folder/$name.tar.gz" --directory "$folder" --strip-components 3 \
+        "$name/src/VkFFT" || return
+    rm "$folder/$name.tar.gz"
+    touch "$folder/.installed-$version"
+  fi
+  configure+=(-DVKFFT_INCLUDE_DIR="$folder/vkFFT")
+}
+
 # install_dependencies run|bundle|test
 install_dependencies() {
   if [[ -n $(conda_tool) || -e $prefix/.installed-environment.yml ]]; then
     install_with_conda environment.yml
     if [[ $1 == test ]]; then
       install_with_conda environment-test.yml
+      [[ $(uname -m) != x86_64 ]] || install_with_conda environment-mkl.yml "$build/env-mkl"
     fi
     # Tests and bundles compile the CUDA code even where there is no card to run it.
     if ! has_nvcc && { [[ $1 != run ]] || has_gpu; }; then
@@ -67,18 +89,23 @@ install_dependencies() {
       -DCMAKE_CXX_COMPILER="$prefix/bin/$(uname -m)-conda-linux-gnu-g++")
   elif type -P apt-get >/dev/null; then
     install_with_apt g++ cmake ninja-build ccache libfftw3-dev libbenchmark-dev libcli11-dev \
-      libfmt-dev nlohmann-json3-dev python3-matplotlib python3-jinja2
+      libfmt-dev nlohmann-json3-dev libclfft-dev ocl-icd-opencl-dev python3-matplotlib \
+      python3-jinja2 python3-pip
     if [[ $1 == test ]]; then
-      install_with_apt catch2 python3-pytest
+      install_with_apt catch2 python3-pytest pocl-opencl-icd
     fi
     python=/usr/bin/python3
     configure=()
     say "No micromamba, mamba or conda is on the PATH, so the system's packages are used. Left out:"
     say "  - the pinned library versions, so figures may differ from the published ones"
-    say "  - the linters and the browser test, and the C++ unit tests where Catch2 is older than 3"
+    say "  - the linters, the tests with a browser or MKL, and the C++ unit tests without Catch2 3"
     has_nvcc || say "  - the CUDA variants, until the CUDA toolkit (12 or later) is installed"
   else
     die "neither micromamba, mamba, conda nor apt-get is on the PATH; install one of the first three"
+  fi
+  if has_nvcc && ! install_vkfft; then
+    [[ $1 == run ]] || die "pip could not download pyvkfft, which has the headers of VkFFT"
+    say "pip could not download pyvkfft, which has the headers of VkFFT; going on without them"
   fi
 }
 

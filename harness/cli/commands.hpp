@@ -3,14 +3,22 @@
 #include <string>
 #include <vector>
 
+#include <fftarena/command.hpp>
+
 #include "harness/run/options.hpp"
 
 namespace fftarena {
 
-ExitCode list_command(const std::vector<std::string>& plugins, bool as_json);
+ExitCode list_command(const Additions& additions, bool as_json);
 
 /// `run` and `verify`.
 ExitCode run_command(const RunOptions& options);
+
+/// One of a suite's own commands. `options` has that suite, and the argument as its only case.
+ExitCode suite_command(const Command& command, RunOptions options, bool as_json);
+
+/// Says what was unavailable, and returns the exit code with that taken into account.
+ExitCode conclude(ExitCode code, const std::vector<std::string>& missing);
 
 /// Writes report.html and report.md into `out`, or into the only folder if `out` is empty.
 ExitCode report_command(const std::vector<std::string>& folders, const std::string& out);

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <fftarena/table.hpp>
 #include "harness/cli/commands.hpp"
-#include "harness/cli/table.hpp"
 #include "harness/run/catalogue.hpp"
 
 namespace fftarena {
@@ -35,8 +35,8 @@ std::string describe(const Strings& details) {
 
 }  // namespace
 
-ExitCode list_command(const std::vector<std::string>& plugins, bool as_json) {
-  const Catalogue catalogue = survey(plugins);
+ExitCode list_command(const Additions& additions, bool as_json) {
+  const Catalogue catalogue = survey(additions);
   if (as_json) {
     fmt::print("{}\n", to_text(catalogue_json(catalogue), 2));
     return ExitCode::success;

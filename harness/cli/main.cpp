@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include <fftarena/table.hpp>
 #include "harness/cli/commands.hpp"
-#include "harness/cli/table.hpp"
 #include "harness/core/installation.hpp"
 #include "harness/run/catalogue.hpp"
 #include "harness/worker/serve.hpp"
@@ -45,26 +45,35 @@ void add_list(CLI::App& command, const std::string& flag, const std::string& val
   command.add_option(flag, take, description)->type_name(value_name)->take_all();
 }
 
-void add_plugin_option(CLI::App& command, RunOptions& options) {
-  add_list(command, "--plugin", "FILE", options.plugins, "A module with variants of your own");
+void add_addition_options(CLI::App& command, Additions& additions) {
+  add_list(command, "--plugin", "FILE", additions.plugins, "A module with variants of your own");
+  for (const Manifest& manifest : installed_modules()) {
+    if (!manifest.option.empty()) {
+      add_list(command, "--" + manifest.option, "NAME=FILE", additions.libraries[manifest.option],
+               manifest.suite + ": " + manifest.help);
+    }
+  }
 }
 
-void add_run_options(CLI::App& command, RunOptions& options) {
-  command.add_option("suite", options.suite, "Default: every suite");
-  command.add_option("cases", options.cases, "Such as 256x256 or 'orf1024*64'");
-  command.add_option("--preset", options.preset, "The cases to use where none is named")
-      ->check(CLI::IsMember({"quick", "ci", "headline", "full"}))
-      ->capture_default_str();
+void add_setting(CLI::App& command, const Setting& option, const std::string& prefix,
+                 Strings& values) {
+  if (command.get_option_no_throw("--" + option.name) == nullptr) {
+    command
+        .add_option_function<std::string>(
+            "--" + option.name,
+            [&values, option](const std::string& value) { values[option.name] = value; },
+            prefix + option.description)
+        ->type_name(option.choices.empty() ? "N" : "TEXT")
+        ->default_str(option.default_value);
+  }
+}
+
+/// What every command that judges takes.
+void add_judging_options(CLI::App& command, RunOptions& options, const char* default_precision) {
   add_list(command, "--variant", "GLOB[,GLOB]", options.variants,
            "Each with optional [key=value] settings. Default: all that are available");
-  add_list(command, "--precision", "f32,f64", options.precisions,
-           "Default: both, or an input file's own");
-  add_list(command, "--input", "[NAME=]FILE", options.inputs,
-           "Your own data; sizes that the case leaves out come from it");
-  add_plugin_option(command, options);
-  command.add_flag("--save-output", options.save_output, "Keep each variant's output");
-  command.add_option("--out", options.out, "Default: a new folder in fftarena-results/")
-      ->type_name("DIR");
+  add_list(command, "--precision", "f32,f64", options.precisions, default_precision);
+  add_addition_options(command, options.additions);
   command.add_option("--timeout", options.timeout, "Seconds for any one step of a variant")
       ->check(between(1e-3, 1e7))
       ->capture_default_str();
@@ -74,19 +83,64 @@ void add_run_options(CLI::App& command, RunOptions& options) {
   command.add_option("--threads", options.threads, "Host threads")
       ->check(between(1, 4096))
       ->capture_default_str();
-  for (const KnownSuite& known : installed_suites()) {
+}
+
+void add_timing_options(CLI::App& command, RunOptions& options) {
+  command.add_option("--time-budget", options.time_budget, "Seconds of samples for each record")
+      ->check(between(1e-3, 1e4))
+      ->capture_default_str();
+  command.add_flag("--no-flush", options.no_flush, "Leave the device's cache warm between samples");
+}
+
+void add_run_options(CLI::App& command, RunOptions& options,
+                     const std::vector<KnownSuite>& suites) {
+  command.add_option("suite", options.suite, "Default: every suite");
+  command.add_option("case", options.cases, "Such as 256x256, 'orf1024*64' or 1..4096");
+  add_list(command, "--cases", "FILE", options.case_files, "More cases, one a line");
+  command.add_option("--preset", options.preset, "The cases to use where none is named")
+      ->check(CLI::IsMember({"quick", "ci", "headline", "full"}))
+      ->capture_default_str();
+  add_list(command, "--input", "[NAME=]FILE", options.inputs,
+           "Your own data; sizes that the case leaves out come from it");
+  add_judging_options(command, options, "Default: both, or an input file's own");
+  command.add_flag("--audit", options.audit,
+                   "Hold each size check against its library, as a sweep always does");
+  command.add_flag("--save-output", options.save_output, "Keep each variant's output");
+  command.add_option("--out", options.out, "Default: a new folder in fftarena-results/")
+      ->type_name("DIR");
+  for (const KnownSuite& known : suites) {
     for (const Setting& option :
          known.suite ? known.suite->info().options : std::vector<Setting>{}) {
-      if (command.get_option_no_throw("--" + option.name) == nullptr) {
-        command.add_option_function<std::string>(
-            "--" + option.name,
-            [&options, option](const std::string& value) {
-              options.suite_options[option.name] = value;
-            },
-            known.name + ": " + option.description);
-      }
+      add_setting(command, option, known.name + ": ", options.suite_options);
     }
   }
+}
+
+struct SuiteCommand {
+  std::string suite;
+  Command command;
+  CLI::App* parser;
+};
+
+std::vector<SuiteCommand> add_suite_commands(CLI::App& app, RunOptions& options, bool& as_json,
+                                             const std::vector<KnownSuite>& suites) {
+  std::vector<SuiteCommand> added;
+  for (const KnownSuite& known : suites) {
+    for (const Command& command : known.suite ? known.suite->commands() : std::vector<Command>{}) {
+      CLI::App& parser = *app.add_subcommand(command.name, command.description);
+      parser.add_option(command.argument, options.cases, command.argument_help)
+          ->required()
+          ->expected(1);
+      parser.add_flag("--json", as_json, "For scripts");
+      for (const Setting& option : command.options) {
+        add_setting(parser, option, "", options.suite_options);
+      }
+      add_judging_options(parser, options, "Default: f32");
+      add_timing_options(parser, options);
+      added.push_back({known.name, command, &parser});
+    }
+  }
+  return added;
 }
 
 ExitCode dispatch(int argc, char** argv) {
@@ -105,17 +159,15 @@ ExitCode dispatch(int argc, char** argv) {
   bool as_json = false;
   CLI::App& list = *app.add_subcommand("list", "Suites, devices and variants");
   list.add_flag("--json", as_json, "For scripts");
-  add_plugin_option(list, options);
+  add_addition_options(list, options.additions);
 
+  const auto suites = installed_suites();
   CLI::App& run = *app.add_subcommand("run", "Judge, time, record and report");
-  add_run_options(run, options);
-  run.add_option("--time-budget", options.time_budget, "Seconds of samples for each record")
-      ->check(between(1e-3, 1e4))
-      ->capture_default_str();
-  run.add_flag("--no-flush", options.no_flush, "Leave the device's cache warm between samples");
+  add_run_options(run, options, suites);
+  add_timing_options(run, options);
 
   CLI::App& verify = *app.add_subcommand("verify", "Judge and record only");
-  add_run_options(verify, options);
+  add_run_options(verify, options, suites);
 
   std::vector<std::string> folders;
   CLI::App& report = *app.add_subcommand("report", "One report from one or many runs");
@@ -123,13 +175,15 @@ ExitCode dispatch(int argc, char** argv) {
   report.add_option("--out", options.out, "Default: the folder itself, if there is only one")
       ->type_name("DIR");
 
+  const auto suite_commands = add_suite_commands(app, options, as_json, suites);
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? ExitCode::success : ExitCode::usage;
   }
   if (list.parsed()) {
-    return list_command(options.plugins, as_json);
+    return list_command(options.additions, as_json);
   }
   if (report.parsed()) {
     return report_command(folders, options.out);
@@ -137,6 +191,12 @@ ExitCode dispatch(int argc, char** argv) {
   if (run.parsed() || verify.parsed()) {
     options.timed = run.parsed();
     return run_command(options);
+  }
+  for (const auto& [suite, command, parser] : suite_commands) {
+    if (parser->parsed()) {
+      options.suite = suite;
+      return suite_command(command, options, as_json);
+    }
   }
   fmt::print(stderr, "{}", app.help());
   return ExitCode::usage;

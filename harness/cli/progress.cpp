@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/cli/table.hpp"
+#include <fftarena/table.hpp>
 
 namespace fftarena {
 namespace {
@@ -39,9 +39,8 @@ void Progress::finish(const Json& record) {
   ++done_;
   if (!terminal_ || is_failure(record)) {
     const auto text = [&](const char* key) { return record.value(key, std::string()); };
-    std::string line =
-        fmt::format("[{}/{}] {} {} {} {}: {}", done_, total_, text("suite"), text("case"),
-                    text("precision"), text("variant"), text("status"));
+    std::string line = fmt::format("[{}] {} {} {} {}: {}", count(), text("suite"), text("case"),
+                                   text("precision"), text("variant"), text("status"));
     if (record.contains("seconds")) {
       line += ", " + format_seconds(record["seconds"]["execute"]);
     } else if (record.contains("reason")) {
@@ -52,15 +51,20 @@ void Progress::finish(const Json& record) {
   draw();
 }
 
+std::string Progress::count() const {
+  return total_ > 0 ? fmt::format("{}/{}", done_, total_) : std::to_string(done_);
+}
+
 void Progress::draw() const {
   if (!terminal_) {
     return;
   }
   constexpr std::size_t bar_width = 24;
-  const std::size_t filled = bar_width * done_ / total_;
-  const std::string line =
-      fmt::format("[{}{}] {}/{}  {:.0f} s  {}", std::string(filled, '#'),
-                  std::string(bar_width - filled, '.'), done_, total_, watch_.seconds(), activity_);
+  std::string line = fmt::format("{}  {:.0f} s  {}", count(), watch_.seconds(), activity_);
+  if (total_ > 0) {
+    line =
+        fmt::format("[{:.<{}}] {}", std::string(bar_width * done_ / total_, '#'), bar_width, line);
+  }
   winsize window{};
   const bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1;
   fmt::print(stderr, "{}{}", clear_line, printable(line).substr(0, sized ? window.ws_col - 1 : 79));

@@ -9,6 +9,7 @@ namespace fftarena {
 /// On standard error: a bar on a terminal, and elsewhere one plain line for each record.
 class Progress {
  public:
+  /// `total` is 0 if it is not known.
   explicit Progress(std::size_t total);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
@@ -19,6 +20,7 @@ class Progress {
 
  private:
   void draw() const;
+  [[nodiscard]] std::string count() const;
 
   std::size_t total_;
   std::size_t done_ = 0;

@@ -4,16 +4,17 @@
 #include <string>
 #include <vector>
 
-#include "harness/cli/table.hpp"
+#include <fftarena/table.hpp>
 #include "harness/run/options.hpp"
 #include "harness/worker/protocol.hpp"
 
 namespace fftarena {
 
-/// The table and the tally that end a run.
+/// The table and the tally that end a run. A long run gets a count for each variant in place of the
+/// records that did not fail.
 class Summary {
  public:
-  explicit Summary(bool timed);
+  Summary(bool timed, std::size_t records);
 
   /// The records of one problem. They are listed fastest first.
   void add(std::vector<Json> records);
@@ -22,10 +23,19 @@ class Summary {
   [[nodiscard]] ExitCode exit_code() const;
 
  private:
+  /// By status.
+  using Tally = std::map<std::string, int>;
+
+  void add_row(const Json& record, bool first);
+  [[nodiscard]] std::string long_text() const;
+
   bool timed_;
-  bool failed_ = false;
+  bool is_long_;
+  int failures_ = 0;
   Table table_;
-  std::map<std::string, int> tally_;
+  Tally tally_;
+  /// By variant and precision.
+  std::map<std::pair<std::string, std::string>, Tally> tallies_;
 };
 
 }  // namespace fftarena

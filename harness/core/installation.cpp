@@ -61,6 +61,9 @@ std::vector<Manifest> installed_modules() {
                          .kind = manifest.at("kind"),
                          .suite = manifest.at("suite"),
                          .provides = manifest.at("provides"),
+                         .device = manifest.value("device", ""),
+                         .option = manifest.value("option", ""),
+                         .help = manifest.value("help", ""),
                          .left_out = manifest.at("left_out")});
     }
   }

@@ -21,6 +21,11 @@ struct Manifest {
   std::string kind;
   std::string suite;
   std::vector<std::string> provides;
+  /// The back end that its variants need; empty for the host.
+  std::string device;
+  /// The option, without dashes, whose NAME=FILE arguments go to the module's loader, and its help.
+  std::string option;
+  std::string help;
   /// Why it was not built; empty if it was.
   std::string left_out;
 };

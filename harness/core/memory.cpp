@@ -56,6 +56,11 @@ Size address_space_limit() {
 HostMemory::HostMemory(Size bytes, Device* pin_for) {
   const Size page = page_bytes();
   const Size usable = round_up(std::max<Size>(bytes, 1), page);
+  if (std::byte* lent = pin_for != nullptr ? pin_for->lend_pinned(usable) : nullptr) {
+    memory_ = {lent, Release{0, pin_for}};
+    std::memset(lent, 0, usable);
+    return;
+  }
   const Size mapped = usable + 2 * page;
   void* mapping = mmap(nullptr, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (mapping == MAP_FAILED) {
@@ -82,7 +87,9 @@ void HostMemory::Release::operator()(std::byte* memory) const noexcept {
   if (pinned_for != nullptr) {
     pinned_for->unpin(memory);
   }
-  munmap(memory - page_bytes(), mapped_bytes);
+  if (mapped_bytes > 0) {
+    munmap(memory - page_bytes(), mapped_bytes);
+  }
 }
 
 DeviceMemory::DeviceMemory(Device& device, Size bytes) {
@@ -96,6 +103,18 @@ DeviceMemory::DeviceMemory(Device& device, Size bytes) {
 void DeviceMemory::Release::operator()(void* handle) const noexcept {
   device->release(handle);
   device->held_ -= bytes;
+}
+
+double device_copy_rate(Device& device, Size bytes) {
+  bytes = std::min(bytes, device.free_bytes() / 4);
+  const DeviceMemory from(device, bytes);
+  const DeviceMemory to(device, bytes);
+  // Some drivers give a buffer its memory only when it is first written.
+  device.copy(from.at(0), to.at(0), bytes);
+  device.copy(to.at(0), from.at(0), bytes);
+  device.start_clock();
+  device.copy(to.at(0), from.at(0), bytes);
+  return 2 * static_cast<double>(bytes) / device.stop_clock();
 }
 
 void parallel_copy(std::byte* to, const std::byte* from, Size bytes) {

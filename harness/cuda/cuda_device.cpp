@@ -13,10 +13,6 @@
 namespace fftarena::cuda {
 namespace {
 
-std::byte* pointer(DeviceAddress address) {
-  return static_cast<std::byte*>(address.handle) + address.offset;
-}
-
 std::string version_text(cudaError_t (*query)(int*)) {
   int version = 0;
   check(query(&version), "reading CUDA's version");
@@ -113,7 +109,7 @@ class CudaDevice final : public Device {
 
   double measure_rate(const std::string& name, Size bytes) override {
     return name == ceiling::device_copy
-               ? copy_rate(std::min(bytes, free_bytes() / 4))
+               ? device_copy_rate(*this, bytes)
                : link_rate(name != ceiling::download, name != ceiling::upload, bytes);
   }
 
@@ -135,15 +131,6 @@ class CudaDevice final : public Device {
     Stream down;
     Event down_done;
   };
-
-  double copy_rate(Size bytes) {
-    const DeviceMemory from(*this, bytes);
-    const DeviceMemory to(*this, bytes);
-    copy(from.at(0), to.at(0), bytes);
-    start_clock();
-    copy(to.at(0), from.at(0), bytes);
-    return 2 * static_cast<double>(bytes) / stop_clock();
-  }
 
   double link_rate(bool up, bool down, Size bytes) {
     constexpr Size piece = LinkBuffers::piece_bytes;

@@ -21,6 +21,18 @@ void add_suites(std::vector<KnownSuite>& suites, const std::string& module) {
   }
 }
 
+/// FILE[:FILE]. A name that is no file here is left for the system's loader to find.
+std::vector<std::string> library_files(const std::string& list) {
+  std::error_code ignored;
+  auto files = std::filesystem::exists(list, ignored) ? std::vector{list} : split(list, ':');
+  for (std::string& file : files) {
+    if (std::filesystem::exists(file, ignored)) {
+      file = std::filesystem::absolute(file);
+    }
+  }
+  return files;
+}
+
 class Surveyor {
  public:
   void add_installed(const Manifest& manifest) {
@@ -37,8 +49,11 @@ class Surveyor {
       if (manifest.kind == "device") {
         catalogue_.devices.push_back({name, manifest.file, {}, reason});
       } else {
-        catalogue_.variants.push_back(
-            {.suite = manifest.suite, .name = name, .module = manifest.file, .reason = reason});
+        catalogue_.variants.push_back({.suite = manifest.suite,
+                                       .name = name,
+                                       .module = manifest.file,
+                                       .device = manifest.left_out.empty() ? manifest.device : "",
+                                       .reason = reason});
       }
     }
   }
@@ -55,12 +70,41 @@ class Surveyor {
     }
   }
 
+  /// A library may load others for all to see, so each is tried in a worker of its own.
+  void add_library(const Manifest& manifest, const std::string& argument) {
+    const auto equals = argument.find('=');
+    const auto files = library_files(argument.substr(equals + 1));
+    if (equals == std::string::npos || std::ranges::count(files, "") > 0) {
+      throw UsageError(fmt::format("--{} takes NAME=FILE, not '{}'", manifest.option, argument));
+    }
+    const std::string name = argument.substr(0, equals);
+    check_name(manifest.suite, name);
+    try {
+      const Json request = {
+          {"request", "load"}, {"module", manifest.file}, {"name", name}, {"files", files}};
+      add(Worker({}, 0).request(request, "loading"), manifest.file, true);
+    } catch (const WorkerLost& lost) {
+      catalogue_.variants.push_back({.suite = manifest.suite,
+                                     .name = name,
+                                     .module = manifest.file,
+                                     .from_user = true,
+                                     .reason = lost.what()});
+    }
+    catalogue_.variants.back().option = manifest.option;
+    catalogue_.variants.back().files = files;
+  }
+
   Catalogue finish() {
     for (KnownVariant& variant : catalogue_.variants) {
-      if (variant.reason.empty() && !variant.device.empty()) {
-        const KnownDevice* device = catalogue_.device(variant.device);
-        variant.reason =
-            device != nullptr ? device->reason : "no back end is named " + variant.device;
+      if (variant.device.empty()) {
+        continue;
+      }
+      // A missing device also explains a module that misses the driver's library.
+      const KnownDevice* device = catalogue_.device(variant.device);
+      if (device == nullptr) {
+        variant.reason = "no back end is named " + variant.device;
+      } else if (!device->reason.empty()) {
+        variant.reason = device->reason;
       }
     }
     return std::move(catalogue_);
@@ -91,7 +135,7 @@ class Surveyor {
     }
   }
 
-  void add(const Json& contents, const std::string& module, bool from_plugin) {
+  void add(const Json& contents, const std::string& module, bool from_user) {
     for (const Json& device : contents.at("devices")) {
       catalogue_.devices.push_back({.name = device.at("name"),
                                     .module = module,
@@ -110,7 +154,7 @@ class Surveyor {
            .settings = decode<std::vector<Setting>>(variant.at("settings")),
            .environment = variant.at("environment").get<Strings>(),
            .libraries = variant.value("libraries", Strings{}),
-           .from_plugin = from_plugin,
+           .from_user = from_user,
            .reason = variant.value("reason", "")});
     }
   }
@@ -144,6 +188,12 @@ const KnownDevice* Catalogue::device(const std::string& name) const {
   return found == devices.end() ? nullptr : &*found;
 }
 
+const KnownVariant& Catalogue::variant(const std::string& suite, const std::string& name) const {
+  return *std::ranges::find_if(variants, [&](const KnownVariant& known) {
+    return known.suite == suite && known.name == name;
+  });
+}
+
 std::vector<KnownSuite> installed_suites() {
   std::vector<KnownSuite> suites;
   for (const Manifest& manifest : installed_modules()) {
@@ -162,18 +212,26 @@ std::vector<KnownSuite> installed_suites() {
   return suites;
 }
 
-Catalogue survey(const std::vector<std::string>& plugins) {
+Catalogue survey(const Additions& additions) {
   Surveyor surveyor;
-  for (const Manifest& manifest : installed_modules()) {
+  const auto modules = installed_modules();
+  for (const Manifest& manifest : modules) {
     if (manifest.kind != "suite") {
       surveyor.add_installed(manifest);
     }
   }
   std::set<std::string> seen;
-  for (const std::string& plugin : plugins) {
+  for (const std::string& plugin : additions.plugins) {
     const std::string file = std::filesystem::absolute(plugin).lexically_normal();
     if (seen.insert(file).second) {
       surveyor.add_plugin(file);
+    }
+  }
+  for (const Manifest& manifest : modules) {
+    if (additions.libraries.contains(manifest.option)) {
+      for (const std::string& argument : additions.libraries.at(manifest.option)) {
+        surveyor.add_library(manifest, argument);
+      }
     }
   }
   return surveyor.finish();
@@ -207,6 +265,9 @@ Json catalogue_json(const Catalogue& catalogue) {
          {"description", known.description},
          {"settings", settings_json(known.settings)},
          {"libraries", known.libraries}});
+    if (!known.files.empty()) {
+      variant["files"] = known.files;
+    }
   }
   return result;
 }

@@ -7,6 +7,7 @@
 #include <fftarena/suite.hpp>
 
 #include "harness/core/json.hpp"
+#include "harness/run/options.hpp"
 
 namespace fftarena {
 
@@ -36,11 +37,14 @@ struct KnownVariant {
   std::vector<Setting> settings = {};
   Strings environment = {};
   Strings libraries = {};
-  bool from_plugin = false;
+  bool from_user = false;
+  /// If the user made it from library files: the option, and the files.
+  std::string option = {};
+  std::vector<std::string> files = {};
   std::string reason = {};
 };
 
-/// Everything that this installation and the user's plug-ins offer on this machine.
+/// Everything that this installation and the user's additions offer on this machine.
 struct Catalogue {
   std::vector<KnownSuite> suites;
   std::vector<KnownDevice> devices;
@@ -48,14 +52,17 @@ struct Catalogue {
 
   /// Null if there is none of that name.
   [[nodiscard]] const KnownDevice* device(const std::string& name) const;
+  /// It must be there.
+  [[nodiscard]] const KnownVariant& variant(const std::string& suite,
+                                            const std::string& name) const;
 };
 
 /// The installed suites. The parent loads these itself, since it checks cases before anything runs.
 std::vector<KnownSuite> installed_suites();
 
-/// Has a worker load every module, so that none can harm this process. An installed module that
-/// fails is listed as unavailable; a plug-in that fails is a UsageError.
-Catalogue survey(const std::vector<std::string>& plugins);
+/// Has a worker load every module, so that none can harm this process. An installed module or a
+/// library that fails is listed as unavailable; a plug-in that fails is a UsageError.
+Catalogue survey(const Additions& additions);
 
 /// As `list --json` prints it and context.json holds it.
 Json catalogue_json(const Catalogue& catalogue);

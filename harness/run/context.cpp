@@ -25,8 +25,8 @@ Json host() {
 
 /// Only variables that change results, since the rest may hold secrets.
 Strings environment() {
-  constexpr std::array prefixes{"CUDA_", "CUFFT_", "CUBLAS_", "OMP_",    "GOMP_",
-                                "KMP_",  "MKL_",   "POCL_",   "OCL_ICD_"};
+  constexpr std::array prefixes{"CUDA_", "CUFFT_", "CUBLAS_",  "OMP_",   "GOMP_",           "KMP_",
+                                "MKL_",  "POCL_",  "OCL_ICD_", "CLFFT_", "FFTARENA_OPENCL_"};
   constexpr std::array irrelevant{"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"};
   Strings variables;
   for (const auto& variable : process_environment()) {
@@ -47,10 +47,8 @@ Json make_context(const RunOptions& options, const Catalogue& catalogue, const A
   Strings build = build_facts();
   Strings inputs;
   std::map<std::string, Strings> variant_environment;
-  std::size_t records = 0;
-  for (const Job& job : agenda.jobs) {
+  for (const Job& job : agenda.casts()) {
     inputs.insert(job.run.inputs.begin(), job.run.inputs.end());
-    records += job.entries.size();
     for (const Entry& entry : job.entries) {
       if (!entry.environment.empty()) {
         variant_environment[entry.label] = entry.environment;
@@ -65,7 +63,7 @@ Json make_context(const RunOptions& options, const Catalogue& catalogue, const A
       {"command", options.command},
       {"started", utc_now("%FT%TZ")},
       {"finished", nullptr},
-      {"expected_records", records},
+      {"expected_records", agenda.records()},
       {"seed", options.seed},
       {"threads", options.threads},
       {"timed", options.timed},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,13 @@ namespace fftarena {
 
 enum class ExitCode : std::uint8_t { success = 0, failure = 1, usage = 2, nothing_judged = 3 };
 
+/// The variants that the user brings.
+struct Additions {
+  std::vector<std::string> plugins;
+  /// NAME=FILE arguments, by the option that they were given with.
+  std::map<std::string, std::vector<std::string>> libraries;
+};
+
 /// The command line of `run` or `verify`, as typed.
 struct RunOptions {
   static constexpr std::uint64_t default_seed = 1;
@@ -18,15 +26,17 @@ struct RunOptions {
   bool timed = true;
   std::string suite;
   std::vector<std::string> cases;
+  std::vector<std::string> case_files;
   std::string preset = "quick";
   std::vector<std::string> variants;
   std::vector<std::string> precisions;
   std::vector<std::string> inputs;
-  std::vector<std::string> plugins;
+  Additions additions;
   /// Those that the user gave.
   Strings suite_options;
   std::string out;
   bool save_output = false;
+  bool audit = false;
   bool no_flush = false;
   std::uint64_t seed = default_seed;
   double timeout = default_timeout;

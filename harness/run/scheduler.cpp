@@ -12,34 +12,42 @@ Json outcome(const Json& record) {
   return {{"status", record.at("status")}, {"reason", record.value("reason", Json())}};
 }
 
+Json after_fatal_probe(const Json& verdict, const WorkerLost& lost) {
+  Json record = verdict.at("record");
+  record["observations"][verdict.at("probe").get<std::string>()] = {{"outcome", lost.status()},
+                                                                    {"reason", lost.what()}};
+  return record;
+}
+
 }  // namespace
 
-Scheduler::Seat& Scheduler::seat(const Strings& environment) {
-  auto& seat = seats_[environment];
+Scheduler::Seat& Scheduler::seat(const Entry& entry) {
+  auto& seat = seats_[needs(entry)];
   if (!seat) {
     // NOLINTNEXTLINE(modernize-make-unique): a Worker cannot move, so it is built in place
-    seat.reset(new Seat{Worker(environment, timeout_), {}});
+    seat.reset(new Seat{Worker(entry.environment, timeout_), {}});
   }
   return *seat;
 }
 
 std::map<std::string, Numbers> Scheduler::measure_ceilings(const Job& job) {
   try {
-    const Json reply = seat({}).worker.request({{"request", "ceilings"}, {"job", encode(job)}},
-                                               "measuring the ceilings");
+    const Json reply = seat(job.entries.front())
+                           .worker.request({{"request", "ceilings"}, {"job", encode(job)}},
+                                           "measuring the ceilings");
     return reply.at("ceilings").get<std::map<std::string, Numbers>>();
   } catch (const WorkerLost&) {
-    seats_.erase(Strings{});
+    seats_.erase(needs(job.entries.front()));
     throw;
   }
 }
 
 Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
-  const Strings& environment = job.entries.front().environment;
-  Seat& current = seat(environment);
+  Seat& current = seat(job.entries.front());
   Pass pass;
   std::set<int> settled;
   std::set<int> planned;
+  std::map<int, Json> verdicts;
   const auto settle = [&](int index, Json record) {
     const Entry& entry = job.entries.at(index);
     settled.insert(index);
@@ -64,6 +72,8 @@ Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
     const int index = event.at("entry");
     if (event.at("event") == "record") {
       settle(index, event.at("record"));
+    } else if (event.at("event") == "verdict") {
+      verdicts[index] = event;
     } else if (event.at("activity") == planning) {
       planned.insert(index);
       current.histories.try_emplace({job.suite, job.entries.at(index).label});
@@ -80,7 +90,9 @@ Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
       if (settled.contains(index)) {
         continue;
       }
-      if (lost.entry() == no_entry) {
+      if (verdicts.contains(index)) {
+        settle(index, after_fatal_probe(verdicts[index], lost));
+      } else if (lost.entry() == no_entry) {
         settle(index, new_record(job, entry, "failed",
                                  std::string("the referee could not judge it: ") + lost.what()));
       } else if (lost.entry() == index) {
@@ -91,13 +103,13 @@ Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
     }
   }
   if (lost_worker || !pass.failures.empty()) {
-    seats_.erase(environment);
+    seats_.erase(needs(job.entries.front()));
   }
   return pass;
 }
 
 Json Scheduler::run_afresh(const Job& job, const History& earlier) {
-  seats_.erase(job.entries.front().environment);
+  seats_.erase(needs(job.entries.front()));
   Job replay = job;
   replay.run.timed = false;
   replay.run.save_output = false;
@@ -138,12 +150,12 @@ Json Scheduler::repeat(Job job, const Failure& first) {
 }
 
 void Scheduler::run(const Job& job, const Report& report) {
-  std::map<Strings, std::vector<Entry>> groups;
+  std::map<Needs, std::vector<Entry>> groups;
   for (const Entry& entry : job.entries) {
-    groups[entry.environment].push_back(entry);
+    groups[needs(entry)].push_back(entry);
   }
   Job part = job;
-  for (auto& [environment, entries] : groups) {
+  for (auto& [shared, entries] : groups) {
     for (part.entries = std::move(entries); !part.entries.empty();) {
       Pass pass = run_once(part, report);
       for (const Failure& failure : pass.failures) {

@@ -10,15 +10,15 @@
 
 namespace fftarena {
 
-/// Hands jobs to long-lived workers, one for each environment, and replaces a worker after any
-/// failure in it.
+/// Hands jobs to long-lived workers, one for each environment and for each of the user's
+/// libraries, and replaces a worker after any failure in it.
 class Scheduler {
  public:
   using Report = std::function<void(Json record)>;
 
   explicit Scheduler(double timeout) : timeout_(timeout) {}
 
-  /// Returns the job's ceilings with those that its entries need. Throws WorkerLost.
+  /// Returns the job's ceilings with those that its only entry needs. Throws WorkerLost.
   std::map<std::string, Numbers> measure_ceilings(const Job& job);
 
   /// Reports one record for each entry, as soon as it is final. A failure is first repeated, alone,
@@ -54,15 +54,19 @@ class Scheduler {
     std::vector<Entry> unfinished;
   };
 
-  Seat& seat(const Strings& environment);
-  /// All entries of `job` have one environment. Reports those that do not fail.
+  /// Entries with the same environment and library files can share a worker.
+  using Needs = std::pair<Strings, std::vector<std::string>>;
+  static Needs needs(const Entry& entry) { return {entry.environment, entry.files}; }
+
+  Seat& seat(const Entry& entry);
+  /// All entries of `job` have the same needs. Reports those that do not fail.
   Pass run_once(const Job& job, const Report& report);
   /// The only entry of `job`, in a fresh worker, after some earlier problems.
   Json run_afresh(const Job& job, const History& earlier);
   Json repeat(Job job, const Failure& first);
 
   double timeout_;
-  std::map<Strings, std::unique_ptr<Seat>> seats_;
+  std::map<Needs, std::unique_ptr<Seat>> seats_;
 };
 
 }  // namespace fftarena

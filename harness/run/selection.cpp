@@ -68,11 +68,9 @@ Entry make_entry(const Catalogue& catalogue, const KnownVariant& variant, const 
               .device = variant.device,
               .device_module = device != nullptr ? device->module : "",
               .settings = {},
-              .environment = {}};
-  for (const auto& [name, value] : variant.environment) {
-    const char* users = std::getenv(name.c_str());
-    entry.environment[name] = users != nullptr ? users : value;
-  }
+              .environment = worker_environment(variant),
+              .option = variant.option,
+              .files = variant.files};
   std::vector<std::string> changed;
   for (const Setting& setting : variant.settings) {
     const auto found = chosen.find(setting.name);
@@ -93,6 +91,17 @@ Entry make_entry(const Catalogue& catalogue, const KnownVariant& variant, const 
 }
 
 }  // namespace
+
+Strings worker_environment(const KnownVariant& variant) {
+  Strings environment = variant.environment;
+  for (auto& [name, value] : environment) {
+    const char* users = std::getenv(name.c_str());
+    if (users != nullptr && *users != '\0') {
+      value = users;
+    }
+  }
+  return environment;
+}
 
 bool Selector::matches(const std::string& name) const {
   return fnmatch(glob.c_str(), name.c_str(), FNM_NOESCAPE) == 0;

@@ -17,6 +17,9 @@ struct Selector {
   [[nodiscard]] bool is_full_name() const;
 };
 
+/// The variables that a variant needs, with the user's values where there are any.
+Strings worker_environment(const KnownVariant& variant);
+
 /// Reads a comma-separated list. Throws UsageError.
 std::vector<Selector> parse_selectors(const std::string& text);
 

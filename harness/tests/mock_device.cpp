@@ -41,10 +41,6 @@ class MockDevice final : public Device {
   }
 
  private:
-  static std::byte* pointer(DeviceAddress address) {
-    return static_cast<std::byte*>(address.handle) + address.offset;
-  }
-
   void* allocate(Size bytes) override { return std::aligned_alloc(256, round_up(bytes, 256)); }
   void release(void* handle) noexcept override { std::free(handle); }
   void pin(void* /*memory*/, Size /*bytes*/) override {}

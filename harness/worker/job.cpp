@@ -67,18 +67,27 @@ class JobRunner {
         unsettled.push_back(entry);
         continue;
       }
+      if (const std::string probe = trial.pending_probe(); !probe.empty()) {
+        parent_.send(
+            {{"event", "verdict"}, {"entry", entry}, {"record", record(trial)}, {"probe", probe}});
+        trial.try_probe();
+      }
       trial.drop_plan();
-      Json record = trial.record();
-      record["problem"] = numbers_json(workload_->facts());
-      parent_.send({{"event", "record"}, {"entry", entry}, {"record", std::move(record)}});
+      parent_.send({{"event", "record"}, {"entry", entry}, {"record", record(trial)}});
     }
     entries = std::move(unsettled);
+  }
+
+  [[nodiscard]] Json record(const Trial& trial) const {
+    Json result = trial.record();
+    result["problem"] = numbers_json(workload_->facts());
+    return result;
   }
 
   /// The rounds are interleaved, so that drift falls on all alike.
   void time(std::vector<int>& group) {
     advance(group, [](Trial& trial) { trial.warm_up(); });
-    for (int round = 0; round < Trial::rounds; ++round) {
+    for (int round = 0; round < Sampler::rounds; ++round) {
       advance(group, [round](Trial& trial) { trial.time_round(round); });
     }
     advance(group, [](Trial& trial) { trial.conclude(); });

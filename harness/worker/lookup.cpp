@@ -16,6 +16,15 @@ const Suite& find_suite(const std::string& name, const std::string& module) {
 
 const VariantBase& find_variant(const std::string& suite, const Entry& entry) {
   const Registry registry = load_module(entry.module);
+  if (!entry.files.empty()) {
+    // Never destroyed, like the modules' own variants.
+    static auto& made = *new std::map<std::string, std::shared_ptr<const VariantBase>>;
+    auto& variant = made[entry.name];
+    if (!variant) {
+      variant = registry.loader()(entry.name, entry.files);
+    }
+    return *variant;
+  }
   for (const auto& variant : registry.variants()) {
     if (variant->suite() == suite && variant->info().name == entry.name) {
       return *variant;

@@ -3,10 +3,14 @@
 // The parent and a worker exchange JSON objects, one a line. The parent sends one request, and
 // the worker answers with events, of which `done` or `error` is the last.
 //
-//   request    carries   events
-//   describe   module    done {suites, devices, variants}
-//   ceilings   job       done {ceilings}
-//   job        job       step {entry, activity, own} and record {entry, record}, then done
+//   request    carries               events
+//   describe   module                done {suites, devices, variants}
+//   load       module, name, files   done {devices, variants}, from the module's loader
+//   ceilings   job                   done {ceilings}
+//   job        job                   step {entry, activity, own}, verdict {entry, record, probe}
+//                                    and record {entry, record}, then done
+//
+// A verdict is a record that lacks only its probe's outcome, and stands if that ends the worker.
 //
 // A step says whose turn it is, so the parent knows whom a crash or a silence concerns. `own` is
 // true while the variant's code runs, and false while the referee's does.
@@ -43,6 +47,9 @@ struct Entry {
   std::string device_module;
   Strings settings;
   Strings environment;
+  /// For a variant that the user made from library files: the option, and the files.
+  std::string option;
+  std::vector<std::string> files;
 };
 
 /// What is the same for every job of a run.
@@ -50,6 +57,8 @@ struct RunSettings {
   bool timed = false;
   bool save_output = false;
   bool flush_cache = true;
+  /// Whether to make further plans, so that `plan` and `first` are medians.
+  bool plan_again = true;
   int threads = 1;
   std::uint64_t seed = 0;
   double time_budget = 0;
@@ -66,6 +75,8 @@ struct Job {
   std::string suite_module;
   std::string key;
   std::string precision;
+  /// Whether to hold the variants' size checks against their libraries.
+  bool audit = false;
   std::vector<Entry> entries;
   RunSettings run;
 };
@@ -73,10 +84,11 @@ struct Job {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, default_value, description, choices, maximum,
                                    environment_variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, label, role, module, device, device_module,
-                                   settings, environment)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, timed, save_output, flush_cache, threads, seed,
-                                   time_budget, folder, inputs, suite_options, ceilings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, suite, suite_module, key, precision, entries, run)
+                                   settings, environment, option, files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, timed, save_output, flush_cache, plan_again,
+                                   threads, seed, time_budget, folder, inputs, suite_options,
+                                   ceilings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, suite, suite_module, key, precision, audit, entries, run)
 
 /// Before version 3.12 the macros above serve nlohmann::json alone, so conversions go through it.
 template <class Type>

@@ -58,6 +58,13 @@ Json describe(const std::string& module) {
   return result;
 }
 
+Json describe_loaded(const Json& request) {
+  const auto variant =
+      load_module(request.at("module").get<std::string>())
+          .loader()(request.at("name"), request.at("files").get<std::vector<std::string>>());
+  return {{"devices", Json::array()}, {"variants", Json::array({describe_variant(*variant)})}};
+}
+
 double best_of_seven(const std::function<double()>& read) {
   double best = 0;
   for (int i = 0; i < 7; ++i) {
@@ -103,7 +110,12 @@ Json answer(const Json& request, const Channel& parent) {
   if (request.at("request") == "describe") {
     return describe(request.at("module"));
   }
+  if (request.at("request") == "load") {
+    return describe_loaded(request);
+  }
   const auto job = decode<Job>(request.at("job"));
+  // The reference binds its symbols here, before any variant's library can offer others.
+  find_suite(job.suite, job.suite_module);
   omp_set_num_threads(job.run.threads);
   if (request.at("request") == "ceilings") {
     return measure_ceilings(job);

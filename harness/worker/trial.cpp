@@ -15,25 +15,11 @@
 namespace fftarena {
 namespace {
 
-constexpr int most_samples = 100;
-constexpr int most_end_to_end_samples = 20;
-/// The fewest values that a median is taken of, where they are slow to come by.
-constexpr int fewest_samples = 3;
-constexpr double slow_seconds = 1;
-constexpr double heartbeat_seconds = 0.05;
-
-/// Long enough for the host to queue a plan's launches before the device's clock starts.
-constexpr double head_start_seconds = 100e-6;
-
 /// The driver's count includes kernel code and whole pages, which no variant controls.
 constexpr Size driver_allowance = 32 * mebibyte;
 /// It also includes other processes on the device, so an excess has to show with each of several
 /// new plans.
 constexpr int budget_measurements = 5;
-
-const char* span_name(Span span) {
-  return span == Span::execute ? "execute" : "end_to_end";
-}
 
 /// Safe on any file system, readable, and different for each record.
 std::string file_stem(const Job& job, const Entry& entry) {
@@ -69,7 +55,7 @@ void Trial::attempt(const std::function<void()>& stage) {
     throw;
   } catch (const Unsupported& refusal) {
     // A refusal after an execution would hide a failure.
-    settle(times_.contains("plan") ? "failed" : "unsupported", refusal.what());
+    settle(has_planned_ ? "failed" : "unsupported", refusal.what());
   } catch (const std::bad_alloc&) {
     settle("failed", "it ran out of host memory");
   } catch (const std::exception& error) {
@@ -80,63 +66,23 @@ void Trial::attempt(const std::function<void()>& stage) {
 }
 
 void Trial::settle(const char* status, std::string reason) {
-  status_ = status;
-  reason_ = std::move(reason);
-}
-
-void Trial::synchronize() const {
-  if (context_.device != nullptr) {
-    context_.device->synchronize();
+  outcome_ = {status, std::move(reason)};
+  if (audit_) {
+    outcome_ = audit_->review(outcome_);
   }
 }
 
-void Trial::make_plan() {
+double Trial::make_plan() {
   const TraceRange range("plan");
   const Stopwatch watch;
   plan_ = candidate_->plan();
-  synchronize();
-  times_["plan"].push_back(watch.seconds());
+  wait_for(context_.device);
+  const double seconds = watch.seconds();
+  has_planned_ = true;
   if (!plan_) {
     throw std::runtime_error("it returned no plan");
   }
-}
-
-void Trial::run(Span span) {
-  candidate_->enter(span);
-  plan_->execute();
-  candidate_->leave(span);
-}
-
-double Trial::wall_seconds(Span span) {
-  synchronize();
-  const Stopwatch watch;
-  run(span);
-  synchronize();
-  return watch.seconds();
-}
-
-double Trial::sample(Span span) {
-  // The time-out is for one execution, however many there are.
-  if (heartbeat_.seconds() > heartbeat_seconds) {
-    announce_("being timed", true);
-    heartbeat_ = Stopwatch();
-  }
-  const TraceRange range(span_name(span));
-  candidate_->restore(span);
-  Device* device = context_.device;
-  const bool device_clock = traits_.on_device && span == Span::execute;
-  if (device_clock) {
-    device->hold(head_start_seconds);
-  }
-  if (device != nullptr && job_.run.flush_cache) {
-    device->flush_cache();
-  }
-  if (!device_clock) {
-    return wall_seconds(span);
-  }
-  device->start_clock();
-  run(span);
-  return device->stop_clock();
+  return seconds;
 }
 
 bool Trial::judge(Input input, const char* occasion) {
@@ -183,7 +129,11 @@ void Trial::ask(const Workload& workload) {
                 .device = open_device(entry_.device, entry_.device_module),
                 .threads = job_.run.threads,
                 .timed = job_.run.timed};
-    if (const Refusal refusal = workload.refusal(*variant_, context_)) {
+    const Refusal for_size = workload.size_refusal(*variant_, context_);
+    const Refusal for_the_rest = workload.refusal(*variant_, context_);
+    if (job_.audit && workload.is_plain() && !for_the_rest) {
+      audit_.emplace(for_size);
+    } else if (const Refusal& refusal = for_size ? for_size : for_the_rest) {
       settle("unsupported", *refusal);
     }
   });
@@ -191,15 +141,23 @@ void Trial::ask(const Workload& workload) {
 
 bool Trial::try_new_plan(MemoryWatch& memory, const char* occasion) {
   announce_(planning, true);
-  memory.observe([&] { make_plan(); });
+  double plan_seconds = 0;
+  memory.observe([&] { plan_seconds = make_plan(); });
 
   announce_("getting its input", false);
   candidate_->load(Input::main);
   announce_("executing", true);
+  double first_seconds = 0;
   memory.observe([&] {
     const TraceRange range("first");
-    times_["first"].push_back(wall_seconds(Span::execute));
+    first_seconds = wall_seconds(*candidate_, *plan_, context_.device, Span::execute);
   });
+  // Finding the plan of a moment ago in a cache says nothing of what planning costs.
+  if (times_.empty() || plan_->cache_hit() != true) {
+    times_["plan"].push_back(plan_seconds);
+    times_["first"].push_back(first_seconds);
+  }
+  metrics_ = plan_->metrics();
   return judge(Input::main, occasion);
 }
 
@@ -209,8 +167,8 @@ bool Trial::try_other_input(MemoryWatch& memory, const char* occasion) {
   memory.observe_closely([&] {
     candidate_->load(Input::other);
     announce_("executing", true);
-    run(Span::execute);
-    synchronize();
+    execute_once(*candidate_, *plan_, Span::execute);
+    wait_for(context_.device);
   });
   metrics_ = plan_->metrics();
   return judge(Input::other, occasion);
@@ -248,7 +206,7 @@ void Trial::qualify(Workload& workload) {
         return;
       }
     }
-    if (!job_.run.timed) {
+    if (!job_.run.timed || (audit_ && audit_->declines())) {
       settle("ok", "");
     }
   });
@@ -256,81 +214,26 @@ void Trial::qualify(Workload& workload) {
 
 void Trial::warm_up() {
   attempt([&] {
-    announce_("warming up", true);
-    const auto cost = [&](Span span) {
-      candidate_->restore(span);
-      const Stopwatch watch;
-      int count = 0;
-      while (count == 0 || watch.seconds() < job_.run.time_budget / 20) {
-        sample(span);
-        ++count;
-      }
-      return watch.seconds() / count;
-    };
-    const auto affordable = [](double budget, double each, int most) {
-      const int fewest = each < slow_seconds ? rounds : fewest_samples;
-      return static_cast<int>(std::clamp<double>(budget / each, fewest, most));
-    };
-    sample_cost_ = cost(Span::execute);
-    sample_counts_[Span::execute] = affordable(job_.run.time_budget, sample_cost_, most_samples);
-    if (traits_.on_device) {
-      sample_counts_[Span::end_to_end] =
-          affordable(job_.run.time_budget / 2, cost(Span::end_to_end), most_end_to_end_samples);
-    }
+    sampler_ = std::make_unique<Sampler>(job_.run, *candidate_, *plan_, context_.device, announce_);
+    sampler_->warm_up();
   });
 }
 
 void Trial::time_round(int round) {
-  attempt([&] {
-    for (const auto& [which, total] : sample_counts_) {
-      const Span span = which;
-      announce_("being timed", true);
-      // The variant before this one has had the caches and the branch predictors.
-      for (const Stopwatch watch; watch.seconds() + sample_cost_ < job_.run.time_budget / 50;) {
-        sample(span);
-      }
-      const int count = total * (round + 1) / rounds - total * round / rounds;
-      const auto samples = collect_samples(count, [&] { return sample(span); });
-      auto& all = times_[span_name(span)];
-      all.insert(all.end(), samples.begin(), samples.end());
-      if (span == Span::execute && context_.device != nullptr) {
-        announce_("having its floor measured", false);
-        floor_.read_link(*context_.device, count);
-      }
-    }
-  });
-}
-
-void Trial::time_phases() {
-  for (int i = 0; i < (sample_cost_ < slow_seconds ? fewest_samples : 1); ++i) {
-    announce_("being timed", true);
-    candidate_->restore(Span::execute);
-    candidate_->enter(Span::execute);
-    const Numbers phases = plan_->execute_in_phases();
-    candidate_->leave(Span::execute);
-    synchronize();
-    if (phases.empty()) {
-      return;
-    }
-    for (const auto& [name, seconds] : phases) {
-      if (name == "plan" || name == "first" || name == "execute" || name == "end_to_end") {
-        throw std::runtime_error("a phase may not be named '" + name + "'");
-      }
-      times_[name].push_back(seconds);
-    }
-  }
+  attempt([&] { sampler_->time_round(round, floor_); });
 }
 
 void Trial::conclude() {
   attempt([&] {
-    time_phases();
+    times_.merge(sampler_->finish());
     // The record's memory is that of the plan that qualified.
     MemoryWatch unrecorded(nullptr);
     if (!try_other_input(unrecorded, "after timing, ")) {
       return;
     }
-    const double cost = times_["plan"].front() + times_["first"].front();
-    for (int i = 1; i < fewest_samples && cost < slow_seconds; ++i) {
+    const bool quick = plan_->cache_hit().has_value() ||
+                       times_["plan"].front() + times_["first"].front() < Sampler::slow_seconds;
+    for (int i = 1; i < Sampler::fewest_samples && quick && job_.run.plan_again; ++i) {
       drop_plan();
       if (!try_new_plan(unrecorded, "with a later plan, ")) {
         return;
@@ -340,7 +243,29 @@ void Trial::conclude() {
   });
 }
 
+std::string Trial::pending_probe() const {
+  return outcome_.status == "ok" ? candidate_->probe() : "";
+}
+
+void Trial::try_probe() {
+  Json& result = observations_[candidate_->probe()];
+  try {
+    announce_("getting a probe", false);
+    candidate_->load(Input::probe);
+    announce_("executing on a probe", true);
+    wall_seconds(*candidate_, *plan_, context_.device, Span::execute);
+    announce_("being observed", false);
+    candidate_->fetch();
+    const Observation observation = candidate_->observe();
+    result["outcome"] = observation.outcome;
+    result.update(numbers_json(observation.figures));
+  } catch (const std::exception& error) {
+    result = {{"outcome", "failed"}, {"reason", error.what()}};
+  }
+}
+
 void Trial::drop_plan() {
+  sampler_.reset();
   if (plan_) {
     announce_("freeing its plan", true);
     plan_.reset();
@@ -359,7 +284,7 @@ bool Trial::crowds_memory() const {
 }
 
 Json Trial::record() const {
-  Json record = new_record(job_, entry_, status_, reason_);
+  Json record = new_record(job_, entry_, outcome_.status, outcome_.reason);
   if (accuracy_) {
     record["error"] = {
         {"l2", or_null(accuracy_->l2)},   {"l2_limit", or_null(accuracy_->l2_limit)},
@@ -381,13 +306,20 @@ Json Trial::record() const {
   if (!output_.empty()) {
     record["output"] = output_;
   }
-  if (status_ == "ok" && job_.run.timed) {
+  if (audit_) {
+    record["size_check"] = audit_->json();
+  }
+  if (!observations_.empty()) {
+    record["observations"] = observations_;
+  }
+  if (outcome_.status == "ok" && job_.run.timed) {
     for (const auto& [name, samples] : times_) {
       record["seconds"][name] = median(samples);
     }
     if (!traits_.on_device) {
       record["seconds"]["end_to_end"] = median(times_.at("execute"));
     }
+    record["cold"] = {{"plan", times_.at("plan").front()}, {"first", times_.at("first").front()}};
     record["samples"] = times_.at("execute");
   }
   return record;

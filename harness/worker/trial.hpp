@@ -5,12 +5,13 @@
 #include <memory>
 #include <vector>
 
-#include <fftarena/phases.hpp>
 #include <fftarena/suite.hpp>
 
 #include "harness/worker/floor.hpp"
 #include "harness/worker/memory_watch.hpp"
 #include "harness/worker/protocol.hpp"
+#include "harness/worker/sampler.hpp"
+#include "harness/worker/size_audit.hpp"
 
 namespace fftarena {
 
@@ -24,11 +25,6 @@ class RunError : public std::runtime_error {
 /// the order below; each does nothing once the trial is `settled`.
 class Trial {
  public:
-  static constexpr int rounds = 5;
-
-  /// Tells the parent what comes next, and whether that is the variant's own code.
-  using Announce = std::function<void(const char* activity, bool own)>;
-
   Trial(const Job& job, const Entry& entry, Announce announce);
 
   /// Loads the variant, and asks whether it takes the problem.
@@ -40,7 +36,13 @@ class Trial {
   /// Judges once more, and takes the remaining times.
   void conclude();
 
-  [[nodiscard]] bool settled() const { return !status_.empty(); }
+  [[nodiscard]] bool settled() const { return !outcome_.status.empty(); }
+
+  /// Once it is settled: the name of a probe that it has yet to meet, if any.
+  [[nodiscard]] std::string pending_probe() const;
+  /// Whatever happens in it, the verdict stands.
+  void try_probe();
+
   [[nodiscard]] Json record() const;
 
   /// Whether another plan like this one would leave too little memory.
@@ -51,17 +53,12 @@ class Trial {
  private:
   void attempt(const std::function<void()>& stage);
   void settle(const char* status, std::string reason);
-  void synchronize() const;
-  void make_plan();
-  void run(Span span);
-  double wall_seconds(Span span);
-  double sample(Span span);
+  double make_plan();
   bool judge(Input input, const char* occasion);
   void save();
   /// These two return whether the output was right. `occasion` opens the reason if it was not.
   bool try_new_plan(MemoryWatch& memory, const char* occasion);
   bool try_other_input(MemoryWatch& memory, const char* occasion);
-  void time_phases();
 
   const Job& job_;
   const Entry& entry_;
@@ -73,14 +70,14 @@ class Trial {
   CandidateTraits traits_;
   std::optional<MemoryWatch> memory_;
   Floor floor_;
+  std::unique_ptr<Sampler> sampler_;
+  std::optional<SizeAudit> audit_;
 
-  std::string status_;
-  std::string reason_;
+  Outcome outcome_;
+  bool has_planned_ = false;
   std::optional<Accuracy> accuracy_;
-  std::map<std::string, std::vector<double>> times_;
-  std::map<Span, int> sample_counts_;
-  double sample_cost_ = 0;
-  Stopwatch heartbeat_;
+  Times times_;
+  Json observations_ = Json::object();
   Numbers metrics_;
   Strings artifacts_;
   std::string output_;

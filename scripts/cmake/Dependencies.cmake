@@ -6,6 +6,36 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(FFTW3 MODULE REQUIRED)
 
+# Optional parts. Each FFTARENA_NO_X says why X is left out, and is empty if it is built.
+function(_fftarena_optional part found reason)
+  set(FFTARENA_NO_${part} "" PARENT_SCOPE)
+  if(NOT found)
+    set(FFTARENA_NO_${part} "${reason}" PARENT_SCOPE)
+    message(STATUS "fftarena: ${reason}")
+  endif()
+endfunction()
+
+find_package(OpenCL QUIET)
+_fftarena_optional(OPENCL "${OpenCL_FOUND}"
+                   "this build has no OpenCL, since its headers and loader were not found")
+
+find_path(CLFFT_INCLUDE_DIR clFFT.h)
+find_library(CLFFT_LIBRARY clFFT)
+if(CLFFT_INCLUDE_DIR AND CLFFT_LIBRARY)
+  set(CLFFT_FOUND TRUE)
+endif()
+_fftarena_optional(CLFFT "${CLFFT_FOUND}" "this build has no clFFT, since it was not found")
+
+if(NOT FFTARENA_NO_CUDA)
+  # Before version 1.3, VkFFT was one file, and had another interface.
+  find_path(VKFFT_INCLUDE_DIR vkFFT/vkFFT_Structs/vkFFT_Structs.h PATH_SUFFIXES vkFFT)
+  if(VKFFT_INCLUDE_DIR AND TARGET CUDA::nvrtc AND TARGET CUDA::cuda_driver)
+    set(VKFFT_FOUND TRUE)
+  endif()
+  _fftarena_optional(VKFFT "${VKFFT_FOUND}"
+    "this build has no VkFFT, since its headers (1.3 or later) or NVRTC were not found")
+endif()
+
 # The reports need a Python with their packages, which is not always the first on the PATH.
 function(_fftarena_can_report result candidate)
   execute_process(COMMAND ${candidate} -c "import jinja2, matplotlib"

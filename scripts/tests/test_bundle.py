@@ -25,7 +25,8 @@ def test_a_moved_bundle_runs_on_its_own_libraries(arena):
     libraries = re.findall(r"\t(\S+) => (.*)", loaded)
     outside = {name.split(".")[0] for name, path in libraries if not path.startswith(str(bundle))}
     assert "libfftw3.so.3" in dict(libraries)
-    assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", "libcufft"}
+    drivers = {"libcuda", "libcufft", "libnvrtc", "libOpenCL"}
+    assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", *drivers}
 
     outcome = arena.run("fft", "64", "--variant=fftw", report=True)
     assert (outcome.code, (outcome.folder / "report.html").exists()) == (0, True)

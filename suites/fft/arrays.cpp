@@ -54,7 +54,7 @@ DeviceAddress DeviceArrays::output() const {
 }
 
 Buffers DeviceArrays::pointers() const {
-  return {images_.front().data() + input().offset, images_.back().data() + output().offset};
+  return {device_.pointer(input()), device_.pointer(output()), input(), output()};
 }
 
 void DeviceArrays::load(const Source& source) {

@@ -119,6 +119,17 @@ Judge::Fault Judge::stray_write(HostArrays& arrays) const {
   return std::nullopt;
 }
 
+Observation Judge::observe_skewed(const GuardedBuffer& output) const {
+  const auto l2 = judge_values(output).accuracy.l2;
+  if (!l2) {
+    return {"not finite"};
+  }
+  // The skew adds rounding errors of its own, and the answer that they are held against is no
+  // larger.
+  const bool same = *l2 <= 8 * accuracy_limits(problem_).l2;
+  return {same ? "ignored" : "changes the output", {{"l2", *l2}}};
+}
+
 Verdict Judge::judge(HostArrays& arrays, bool may_destroy_input) const {
   Verdict verdict = judge_values(arrays.output());
   if (!verdict.fault && !problem_.in_place && !may_destroy_input) {

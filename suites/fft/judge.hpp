@@ -19,6 +19,9 @@ class Judge {
   /// The arrays were loaded with this input, and then a plan executed. It overwrites them.
   Verdict judge(HostArrays& arrays, bool may_destroy_input) const;
 
+  /// The same, but the arrays were loaded with this input skewed.
+  [[nodiscard]] Observation observe_skewed(const GuardedBuffer& output) const;
+
  private:
   using Fault = std::optional<std::string>;
 

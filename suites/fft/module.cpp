@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+
 #include <fmt/format.h>
 
 #include <fftarena/memory.hpp>
@@ -5,8 +7,10 @@
 #include <fftarena/suite.hpp>
 
 #include "reference/fft/dft.hpp"
+#include "suites/fft/advise/command.hpp"
 #include "suites/fft/input_file.hpp"
 #include "suites/fft/presets.hpp"
+#include "suites/fft/sweeps/sweep.hpp"
 #include "suites/fft/workload.hpp"
 
 namespace fftarena::fft {
@@ -25,6 +29,25 @@ Method method_for(const Problem& problem, const SuiteContext& context) {
   return choice == "full" ? Method::full : Method::projection;
 }
 
+[[noreturn]] void refuse_case(const std::string& text, const UsageError& error) {
+  throw UsageError(fmt::format("cannot use the case '{}': {}", text, error.what()));
+}
+
+/// A library that is loaded for the whole process takes the place of the reference's own.
+void check_reference() {
+  void* process = dlopen(nullptr, RTLD_NOW);
+  for (const char* symbol : {"fftw_execute", "fftwl_execute"}) {
+    Dl_info owner{};
+    if (void* address = dlsym(process, symbol);
+        address != nullptr && dladdr(address, &owner) != 0) {
+      throw std::runtime_error(
+          fmt::format("{} would stand in for the reference's FFTW; take it out of LD_PRELOAD, and "
+                      "give it to --fftw-library",
+                      owner.dli_fname));
+    }
+  }
+}
+
 Problem read_case(const std::string& text, Precision precision,
                   const std::optional<NpyArray>& array) {
   try {
@@ -34,7 +57,7 @@ Problem read_case(const std::string& text, Precision precision,
     if (array && text.empty()) {
       throw;
     }
-    throw UsageError(fmt::format("cannot use the case '{}': {}", text, error.what()));
+    refuse_case(text, error);
   }
 }
 
@@ -54,6 +77,14 @@ class FftSuite final : public Suite {
 
   [[nodiscard]] std::vector<PresetEntry> preset(const std::string& name) const override {
     return preset_entries(name);
+  }
+
+  [[nodiscard]] std::optional<Sweep> sweep(const std::string& text) const override {
+    try {
+      return parse_sweep(text);
+    } catch (const UsageError& error) {
+      refuse_case(text, error);
+    }
   }
 
   [[nodiscard]] std::vector<Case> resolve(const std::string& text,
@@ -81,11 +112,14 @@ class FftSuite final : public Suite {
     const Problem problem = read_case(key, precision, array);
     return make_workload(problem, method_for(problem, context), context.seed, std::move(array));
   }
+
+  [[nodiscard]] std::vector<Command> commands() const override { return {advise_command()}; }
 };
 
 }  // namespace
 }  // namespace fftarena::fft
 
 FFTARENA_MODULE(registry) {
+  fftarena::fft::check_reference();
   registry.add_suite(std::make_shared<fftarena::fft::FftSuite>());
 }

@@ -34,6 +34,7 @@ Entries ci() {
   add(entries, {"orb8x6", "orf151x2229", "irb8x34", "irb512x510", "orf16384*4", "ocf1x11*3",
                 "icf1*2", "irf2", "ocf3146", "ocf3718", "ocf40x134x168", "ocf149", "ocf2048v2",
                 "ocf4096v2", "orf35x35x35,offset=1", "orb64", "orb65", "ocf65537"});
+  add(entries, {"random,count=24,seed=1"});
   return entries;
 }
 

@@ -117,17 +117,4 @@ Size Problem::array_bytes() const {
   return in_place ? std::max(in, out) : checked_sum(in, out);
 }
 
-std::vector<Size> prime_factors(Size n) {
-  std::vector<Size> factors;
-  for (Size factor = 2; factor <= n / factor; ++factor) {
-    for (; n % factor == 0; n /= factor) {
-      factors.push_back(factor);
-    }
-  }
-  if (n > 1) {
-    factors.push_back(n);
-  }
-  return factors;
-}
-
 }  // namespace fftarena::fft

@@ -15,6 +15,12 @@ Source::Source(const Problem& problem, NpyArray array) : Source(problem, Counter
   array_ = std::move(array);
 }
 
+Source Source::skewed() const {
+  Source result = *this;
+  result.skewed_ = true;
+  return result;
+}
+
 void Source::read_raw(const Run& run, Value* values) const {
   with_real_type(precision_, [&]<class Real>(Real) {
     if (array_) {
@@ -46,10 +52,17 @@ void Source::read(const Run& run, Value* values) const {
     Value& value = values[k - run.begin];
     const Size partner = reference::mirrored_row(lengths_, run.row);
     if (partner == run.row) {
-      value.imag(0);
-    } else if (partner < run.row) {
-      read_raw({run.member, partner, k, 1}, &value);
-      value = std::conj(value);
+      value.imag(skewed_ ? value.imag() : 0);
+      continue;
+    }
+    // The lower row's noise is the Hermitian part, and the upper row's the skew. Both are odd
+    // multiples of the last place, so their sum and their difference are exact.
+    Value mirror;
+    read_raw({run.member, partner, k, 1}, &mirror);
+    if (partner < run.row) {
+      value = std::conj(skewed_ ? mirror - value : mirror);
+    } else if (skewed_) {
+      value += mirror;
     }
   }
 }

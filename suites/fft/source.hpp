@@ -19,6 +19,10 @@ class Source {
   /// The array has the shape of the problem's input.
   Source(const Problem& problem, NpyArray array);
 
+  /// For generated complex-to-real input: the same, plus a part with X[-k] = -conj(X[k]). The
+  /// transform of that part is imaginary, so the real output is the same in exact arithmetic.
+  [[nodiscard]] Source skewed() const;
+
   [[nodiscard]] const Side& side() const { return side_; }
 
   void read(const Run& run, Value* values) const;
@@ -37,6 +41,7 @@ class Source {
   reference::Lengths lengths_;
   Precision precision_;
   bool hermitian_;
+  bool skewed_ = false;
   CounterRandom random_;
   std::optional<NpyArray> array_;
 };

@@ -44,10 +44,14 @@ class FftCandidate final : public Candidate {
   }
 
   void load(Input input) override {
+    if (input == Input::probe) {
+      skewed_ = std::make_unique<Source>(judge_of(Input::other).source().skewed());
+    }
+    const Source& source = input == Input::probe ? *skewed_ : judge_of(input).source();
     if (device_ != nullptr) {
-      device_->load(judge_of(input).source());
+      device_->load(source);
     } else {
-      host_.load(judge_of(input).source());
+      host_.load(source);
     }
   }
 
@@ -92,6 +96,15 @@ class FftCandidate final : public Candidate {
     return judge_of(input).judge(host_, destroys_input_);
   }
 
+  [[nodiscard]] std::string probe() const override {
+    return problem_.is_complex_to_real() ? "non_hermitian_input" : "";
+  }
+
+  Observation observe() override {
+    forget_input();
+    return judge_of(Input::other).observe_skewed(host_.output());
+  }
+
  private:
   [[nodiscard]] const Judge& judge_of(Input input) const {
     return judges_.at(static_cast<std::size_t>(input));
@@ -117,6 +130,7 @@ class FftCandidate final : public Candidate {
   HostArrays& host_;
   DeviceArrays* device_;
   bool destroys_input_;
+  std::unique_ptr<Source> skewed_;
 };
 
 class FftWorkload final : public Workload {
@@ -158,6 +172,17 @@ class FftWorkload final : public Workload {
       }
     }
     return shortage(host_bytes_needed(problem_, method_), "host", available_host_bytes(), "free");
+  }
+
+  [[nodiscard]] Refusal size_refusal(const VariantBase& variant,
+                                     const VariantContext& /*context*/) const override {
+    return dynamic_cast<const Variant&>(variant).size_refusal(problem_);
+  }
+
+  /// Its spelling has no stride, interleaving or key, and its batch has one axis at most.
+  [[nodiscard]] bool is_plain() const override {
+    return problem_.batch.size() <= 1 &&
+           to_string(problem_).find_first_of(":v,") == std::string::npos;
   }
 
   void prepare() override {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include <fftarena/interface.hpp>
@@ -17,7 +18,8 @@ inline constexpr const char* download = "download";
 inline constexpr const char* two_way = "two_way";
 }  // namespace ceiling
 
-/// A place in device memory. With CUDA the handle is the allocation's device pointer.
+/// A place in device memory. The handle is the allocation's: a device pointer with CUDA, and a
+/// cl_mem with OpenCL.
 struct DeviceAddress {
   void* handle = nullptr;
   Size offset = 0;
@@ -30,10 +32,16 @@ class Device : public Interface {
   /// What context.json says of the device. It includes "name".
   [[nodiscard]] virtual Strings describe() const = 0;
 
-  /// With CUDA, a cudaStream_t.
+  /// A cudaStream_t, or a cl_command_queue.
   [[nodiscard]] virtual void* stream() const = 0;
 
-  /// As the driver counts them, so allocations that bypass DeviceMemory show. Thread-safe.
+  /// Null for a back end whose handles are not pointers.
+  [[nodiscard]] virtual std::byte* pointer(DeviceAddress address) const {
+    return static_cast<std::byte*>(address.handle) + address.offset;
+  }
+
+  /// As the driver counts them where it tells, so allocations that bypass DeviceMemory show.
+  /// Thread-safe.
   [[nodiscard]] virtual Size free_bytes() const = 0;
 
   /// These five queue their work on the stream.
@@ -66,7 +74,10 @@ class Device : public Interface {
 
   virtual void* allocate(Size bytes) = 0;
   virtual void release(void* handle) noexcept = 0;
+  /// A back end pins the host's memory, or lends page-aligned pinned memory of its own. `unpin`
+  /// ends either.
   virtual void pin(void* memory, Size bytes) = 0;
+  virtual std::byte* lend_pinned(Size /*bytes*/) { return nullptr; }
   virtual void unpin(void* memory) noexcept = 0;
 
   Size held_ = 0;

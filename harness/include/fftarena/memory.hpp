@@ -7,7 +7,8 @@
 
 namespace fftarena {
 
-/// Page-aligned host memory, resident from the start, between two inaccessible pages.
+/// Page-aligned host memory, resident from the start. It lies between two inaccessible pages,
+/// unless a device lends it.
 class HostMemory {
  public:
   HostMemory() = default;
@@ -44,6 +45,9 @@ class DeviceMemory {
   };
   std::unique_ptr<void, Release> memory_{nullptr, Release{nullptr, 0}};
 };
+
+/// One reading of `ceiling::device_copy`, on at most this many bytes.
+double device_copy_rate(Device& device, Size bytes);
 
 /// memcpy, on all threads where the size repays them.
 void parallel_copy(std::byte* to, const std::byte* from, Size bytes);

@@ -13,7 +13,7 @@ namespace fftarena {
 class Suite;
 
 /// Changes whenever a module has to be compiled again to work with this program.
-inline constexpr int interface_version = 1;
+inline constexpr int interface_version = 2;
 
 /// What a module brings.
 class Registry {
@@ -21,18 +21,26 @@ class Registry {
   /// Throws, with the cause, where the machine has no such device.
   using DeviceFactory = std::function<std::unique_ptr<Device>()>;
 
+  /// Makes a variant from library files that the user names, with the option in the module's
+  /// manifest. Each such variant has a worker to itself, and loads only after its suite has.
+  using Loader = std::function<std::shared_ptr<const VariantBase>(
+      const std::string& name, const std::vector<std::string>& files)>;
+
   void add(std::shared_ptr<const VariantBase> variant) { variants_.push_back(std::move(variant)); }
   void add_suite(std::shared_ptr<const Suite> suite) { suites_.push_back(std::move(suite)); }
   void add_device(const std::string& name, DeviceFactory open) { devices_[name] = std::move(open); }
+  void set_loader(Loader loader) { loader_ = std::move(loader); }
 
   [[nodiscard]] const auto& variants() const { return variants_; }
   [[nodiscard]] const auto& suites() const { return suites_; }
   [[nodiscard]] const auto& devices() const { return devices_; }
+  [[nodiscard]] const Loader& loader() const { return loader_; }
 
  private:
   std::vector<std::shared_ptr<const VariantBase>> variants_;
   std::vector<std::shared_ptr<const Suite>> suites_;
   std::map<std::string, DeviceFactory> devices_;
+  Loader loader_;
 };
 
 }  // namespace fftarena

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include <fftarena/command.hpp>
 #include <fftarena/precision.hpp>
 #include <fftarena/variant.hpp>
 
@@ -29,8 +31,16 @@ struct Verdict {
   std::optional<std::string> fault;
 };
 
-/// Every plan meets two inputs. The main one is timed and saved, and is the user's if there is one.
-enum class Input : std::uint8_t { main, other };
+/// Every plan is judged on two inputs. The main one is timed and saved, and is the user's if there
+/// is one. A probe is an input outside the problem's contract, on which no output is wrong.
+enum class Input : std::uint8_t { main, other, probe };
+
+/// What a variant did with a probe.
+struct Observation {
+  /// A word or two.
+  std::string outcome;
+  Numbers figures = {};
+};
 
 /// Which span of work an execution covers.
 enum class Span : std::uint8_t {
@@ -78,6 +88,11 @@ class Candidate : public Interface {
   virtual Strings save_artifacts(const std::filesystem::path& /*stem*/) { return {}; }
   /// After `fetch`. It may overwrite the buffers.
   virtual Verdict judge(Input input) = 0;
+
+  /// The name of the problem's probe, if it has one. A plan that has passed executes on it last.
+  [[nodiscard]] virtual std::string probe() const { return {}; }
+  /// After `fetch`, for the probe.
+  virtual Observation observe() { return {}; }
 };
 
 /// One problem with its inputs and reference answers, which all variants share.
@@ -87,6 +102,14 @@ class Workload : public Interface {
   [[nodiscard]] virtual Numbers facts() const = 0;
   [[nodiscard]] virtual Refusal refusal(const VariantBase& variant,
                                         const VariantContext& context) const = 0;
+  /// The variant's claim about the sizes alone, which an audit holds against its library.
+  [[nodiscard]] virtual Refusal size_refusal(const VariantBase& /*variant*/,
+                                             const VariantContext& /*context*/) const {
+    return std::nullopt;
+  }
+  /// Whether the problem is so plain that a library could refuse it for its sizes only. No other
+  /// is audited.
+  [[nodiscard]] virtual bool is_plain() const { return false; }
   /// Computes the references. Called once, before `bind`, unless every variant refuses.
   virtual void prepare() = 0;
   virtual std::unique_ptr<Candidate> bind(const VariantBase& variant,
@@ -108,6 +131,13 @@ struct Case {
   Precision precision = Precision::f32;
   /// The host memory that the arrays and the judge need at the least.
   Size host_bytes = 0;
+};
+
+/// Many cases written as one. Each is made when it is needed, so a long sweep takes no memory.
+struct Sweep {
+  Size count = 0;
+  /// The text of a case, for `Suite::resolve`.
+  std::function<std::string(Size index)> at;
 };
 
 struct PresetEntry {
@@ -135,6 +165,11 @@ class Suite : public Interface {
   /// `name` is quick, ci, headline or full.
   [[nodiscard]] virtual std::vector<PresetEntry> preset(const std::string& name) const = 0;
 
+  /// The cases that `text` stands for; empty if it is a single case. Throws UsageError.
+  [[nodiscard]] virtual std::optional<Sweep> sweep(const std::string& /*text*/) const {
+    return std::nullopt;
+  }
+
   /// Parses and checks a case, and the input files against it, before anything runs. `text` is
   /// empty when only files were given, and `precisions` when the user chose none. Throws
   /// UsageError.
@@ -146,6 +181,8 @@ class Suite : public Interface {
   [[nodiscard]] virtual std::unique_ptr<Workload> workload(const std::string& key,
                                                            Precision precision,
                                                            const SuiteContext& context) const = 0;
+
+  [[nodiscard]] virtual std::vector<Command> commands() const { return {}; }
 };
 
 }  // namespace fftarena

@@ -70,6 +70,9 @@ class PlanBase : public Interface {
   virtual Numbers execute_in_phases() { return {}; }
 
   [[nodiscard]] virtual Numbers metrics() const { return {}; }
+
+  /// Whether it was found in a cache of plans; empty if its variant keeps none.
+  [[nodiscard]] virtual std::optional<bool> cache_hit() const { return std::nullopt; }
 };
 
 }  // namespace fftarena

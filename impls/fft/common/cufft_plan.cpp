@@ -46,14 +46,9 @@ void check(cufftResult status, const char* action) {
   throw std::runtime_error(message);
 }
 
-/// The problem as cuFFT should see it: without axes of length 1, but for a real transform's last,
-/// and with the batch merged and its longest axis last.
-Problem reduced(Problem problem) {
-  const Axis last = problem.axes.back();
-  std::erase_if(problem.axes, [](const Axis& axis) { return axis.length == 1; });
-  if (last.length == 1 && (problem.domain == Domain::real || problem.axes.empty())) {
-    problem.axes.push_back({1, 1, 1});
-  }
+/// The problem as cuFFT should see it: with the batch merged and its longest axis last.
+Problem reduced(const Problem& original) {
+  Problem problem = without_unit_axes(original);
   if (problem.domain == Domain::complex) {
     std::ranges::stable_sort(problem.axes, std::greater<>(), &Axis::in_stride);
   }
@@ -92,23 +87,6 @@ cufftType type_of(const Problem& problem) {
     return single ? CUFFT_C2R : CUFFT_Z2D;
   }
   return single ? CUFFT_C2C : CUFFT_Z2Z;
-}
-
-/// Whether each output lies where its input did: for a real transform, in the usual padded rows.
-bool sides_coincide(const Problem& problem) {
-  auto axes = problem.axes;
-  if (problem.domain == Domain::real) {
-    if (axes.back().in_stride != 1 || axes.back().out_stride != 1) {
-      return false;
-    }
-    axes.pop_back();
-  }
-  axes.insert(axes.end(), problem.batch.begin(), problem.batch.end());
-  const Size in_bytes = problem.input().element_bytes;
-  const Size out_bytes = problem.output().element_bytes;
-  return std::ranges::all_of(axes, [&](const Axis& axis) {
-    return axis.in_stride * in_bytes == axis.out_stride * out_bytes;
-  });
 }
 
 bool real_pointers_aligned(const Problem& problem) {

@@ -20,6 +20,31 @@ std::vector<Axis> merged(std::vector<Axis> axes) {
   return result;
 }
 
+Problem without_unit_axes(Problem problem) {
+  const Axis last = problem.axes.back();
+  std::erase_if(problem.axes, [](const Axis& axis) { return axis.length == 1; });
+  if (last.length == 1 && (problem.domain == Domain::real || problem.axes.empty())) {
+    problem.axes.push_back({1, 1, 1});
+  }
+  return problem;
+}
+
+bool sides_coincide(const Problem& problem) {
+  auto axes = without_unit_axes(problem).axes;
+  if (problem.domain == Domain::real) {
+    if (axes.back().in_stride != 1 || axes.back().out_stride != 1) {
+      return false;
+    }
+    axes.pop_back();
+  }
+  axes.insert(axes.end(), problem.batch.begin(), problem.batch.end());
+  const Size in_bytes = problem.input().element_bytes;
+  const Size out_bytes = problem.output().element_bytes;
+  return std::ranges::all_of(axes, [&](const Axis& axis) {
+    return axis.in_stride * in_bytes == axis.out_stride * out_bytes;
+  });
+}
+
 std::vector<Axis> packed(const std::vector<Size>& lengths) {
   std::vector<Axis> axes(lengths.size());
   Size stride = 1;

@@ -10,6 +10,13 @@ namespace fftarena::fft {
 /// The same elements in as few axes as can hold them, by descending input stride.
 std::vector<Axis> merged(std::vector<Axis> axes);
 
+/// The same transform, with no axis of length 1 unless it is the only one or a real transform's
+/// last.
+Problem without_unit_axes(Problem problem);
+
+/// Whether each output lies where its input did: for a real transform, in the usual padded rows.
+bool sides_coincide(const Problem& problem);
+
 /// Axes that pack these lengths in C order, on both sides.
 std::vector<Axis> packed(const std::vector<Size>& lengths);
 

@@ -1,9 +1,8 @@
-#include <fmt/format.h>
-
 #include <fftarena/cuda.hpp>
 #include <fftarena/memory.hpp>
 
 #include "impls/fft/common/cufft_plan.hpp"
+#include "impls/fft/common/work_area.hpp"
 #include "impls/fft/variants.hpp"
 
 namespace fftarena::fft {
@@ -13,13 +12,7 @@ class WholePlan final : public Plan {
  public:
   WholePlan(const Problem& problem, const Buffers& buffers, Device& device)
       : buffers_(buffers), plan_(problem, cuda::stream_of(device)) {
-    const Size needed = problem.array_bytes() + plan_.work_bytes();
-    if (problem.memory && needed > *problem.memory) {
-      throw Unsupported(
-          fmt::format("with its work area it needs {} of device memory, and {} is allowed",
-                      format_bytes(needed), format_bytes(*problem.memory)));
-    }
-    work_area_ = DeviceMemory(device, plan_.work_bytes());
+    work_area_ = work_area(problem, device, plan_.work_bytes());
     plan_.use_work_area(work_area_.data());
   }
 

@@ -5,7 +5,7 @@
 
 #include <fftarena/phases.hpp>
 
-#include "impls/fft/common/fftw_plan.hpp"
+#include "impls/fft/common/linked_fftw.hpp"
 #include "impls/fft/common/strides.hpp"
 #include "impls/fft/decomposed/host_arrays.hpp"
 #include "impls/fft/decomposed/planner.hpp"
@@ -32,9 +32,10 @@ class HostExecutor final : public Plan {
     for (const Pass& pass : schedule_.passes) {
       const auto transforms = pass.transforms(problem);
       const auto [from, to] = pass.transform_buffers(slot_.data(), spare_.data());
-      plans_.push_back(transforms ? make_fftw_plan(*transforms, {from, to}, FFTW_ESTIMATE,
-                                                   worthwhile_threads(*transforms, context.threads))
-                                  : nullptr);
+      plans_.push_back(transforms
+                           ? make_fftw_plan(linked_fftw(), *transforms, {from, to}, FFTW_ESTIMATE,
+                                            worthwhile_threads(*transforms, context.threads))
+                           : nullptr);
     }
   }
 

@@ -1,7 +1,5 @@
 fftarena_unit_tests(fft_suite SOURCES problem_test.cpp LIBRARIES fft_suite)
-fftarena_test_plugin(fft-broken
-  SOURCES broken_variants.cpp ${PROJECT_SOURCE_DIR}/impls/fft/common/fftw_plan.cpp
-  LIBRARIES fftarena_fft FFTW3::float FFTW3::double)
+fftarena_test_plugin(fft-broken SOURCES broken_variants.cpp LIBRARIES fft_linked_fftw)
 if(NOT FFTARENA_NO_CUDA)
   fftarena_test_plugin(fft-broken-cuda
     SOURCES broken_cuda_variants.cpp

@@ -14,7 +14,7 @@
 #include <fftarena/memory.hpp>
 #include <fftarena/module.hpp>
 
-#include "impls/fft/common/fftw_plan.hpp"
+#include "impls/fft/common/linked_fftw.hpp"
 
 namespace fftarena::fft {
 namespace {
@@ -86,7 +86,7 @@ class BrokenPlan final : public Plan {
     if (fault_ == "stale-plans" && ++plans > 1) {
       fault_ = "scale-extra";
     }
-    plan_ = make_fftw_plan(planned, buffers, FFTW_ESTIMATE, 1);
+    plan_ = make_fftw_plan(linked_fftw(), planned, buffers, FFTW_ESTIMATE, 1);
   }
 
   void execute() override {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <fftarena/fft/lengths.hpp>
 #include <fftarena/precision.hpp>
 #include <fftarena/sizes.hpp>
 
@@ -84,9 +85,6 @@ struct Problem {
   /// What the input and the output take together.
   [[nodiscard]] Size array_bytes() const;
 };
-
-/// In ascending order, with repeats.
-std::vector<Size> prime_factors(Size n);
 
 /// Reads a case such as `irb64x64*8`. Throws UsageError.
 Problem parse_problem(std::string_view text, Precision precision);

@@ -11,6 +11,9 @@ namespace fftarena::fft {
 struct Buffers {
   void* input = nullptr;
   void* output = nullptr;
+  /// The same places, if they are on a device. With OpenCL there are only these.
+  DeviceAddress input_address = {};
+  DeviceAddress output_address = {};
 };
 
 /// A plan transforms the buffers that it was made for. Their contents change between executions.
@@ -21,6 +24,13 @@ class Variant : public VariantBase {
  public:
   [[nodiscard]] std::string suite() const final { return "fft"; }
 
+  /// The lengths that its library refuses. An audit calls `plan` in spite of this, and expects
+  /// Unsupported, from the library itself.
+  [[nodiscard]] virtual Refusal size_refusal(const Problem& /*problem*/) const {
+    return std::nullopt;
+  }
+
+  /// Any other reason to decline. `plan` never gets such a problem.
   [[nodiscard]] virtual Refusal refusal(const Problem& problem,
                                         const VariantContext& context) const = 0;
 

@@ -1,4 +1,4 @@
-#include "harness/cli/table.hpp"
+#include <fftarena/table.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,60 @@
+#pragma once
+
+// A suite's own command, such as `advise`. The suite decides what to measure and what to make of
+// it.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <fftarena/precision.hpp>
+#include <fftarena/settings.hpp>
+
+namespace fftarena {
+
+/// The gist of a timed record.
+struct Measurement {
+  std::string case_key;
+  std::string variant;
+  std::string status;
+  std::string reason;
+  /// These two are empty unless the status is ok.
+  Numbers seconds;
+  Numbers cold;
+  bool on_device = false;
+};
+
+/// The harness, as a command sees it.
+class Referee : public Interface {
+ public:
+  /// The available variants among those that the user chose, with their settings.
+  [[nodiscard]] virtual std::vector<std::string> variants() const = 0;
+
+  /// Judges and times, as `run` would, but with one plan only. Throws UsageError for a case that
+  /// cannot be used.
+  virtual Measurement measure(const std::string& case_text, Precision precision,
+                              const std::string& variant) = 0;
+};
+
+struct CommandCall {
+  std::string argument;
+  /// Empty if the user chose none.
+  std::vector<Precision> precisions;
+  Settings options;
+  bool as_json = false;
+};
+
+struct Command {
+  std::string name;
+  std::string description;
+  /// The name and the description of its one argument.
+  std::string argument;
+  std::string argument_help;
+  std::vector<Setting> options;
+  /// As for `--variant`, where the user gives none.
+  std::string default_variants;
+  /// Returns what to print. Throws UsageError.
+  std::function<std::string(const CommandCall& call, Referee& referee)> run;
+};
+
+}  // namespace fftarena

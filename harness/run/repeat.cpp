@@ -1,0 +1,73 @@
+#include "harness/run/repeat.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "harness/run/selection.hpp"
+
+namespace fftarena {
+namespace {
+
+/// The program, behind `env` if the user's variables took the place of the variant's own.
+std::vector<std::string> program(const KnownVariant& variant) {
+  std::vector<std::string> words;
+  for (const auto& [name, value] : worker_environment(variant)) {
+    if (value != variant.environment.at(name)) {
+      words.push_back(fmt::format("{}={}", name, value));
+    }
+  }
+  if (!words.empty()) {
+    words.insert(words.begin(), "env");
+  }
+  words.emplace_back("fftarena");
+  return words;
+}
+
+}  // namespace
+
+std::vector<std::string> repeat_command(const RunOptions& options, const Catalogue& catalogue,
+                                        const Job& job, const Json& record) {
+  const Entry& entry =
+      *std::ranges::find(job.entries, record.at("variant").get<std::string>(), &Entry::label);
+  auto command = program(catalogue.variant(job.suite, entry.name));
+  command.insert(command.end(), {options.timed ? "run" : "verify", job.suite});
+  std::set<std::string> precisions{job.precision};
+  for (const Json& earlier : record.value("after", Json::array())) {
+    precisions.insert(earlier.at("precision").get<std::string>());
+    if (earlier.at("case") != job.key && earlier.at("case") != command.back()) {
+      command.push_back(earlier.at("case"));
+    }
+  }
+  command.push_back(job.key);
+  const auto add = [&](const std::string& flag, const std::string& value) {
+    command.insert(command.end(), {flag, value});
+  };
+  add("--precision", fmt::format("{}", fmt::join(precisions, ",")));
+  add("--variant", entry.label);
+  add("--seed", std::to_string(options.seed));
+  add("--threads", std::to_string(options.threads));
+  for (const auto& [name, file] : job.run.inputs) {
+    add("--input", fmt::format("{}={}", name, std::filesystem::absolute(file).string()));
+  }
+  for (const auto& [name, value] : options.suite_options) {
+    add("--" + name, value);
+  }
+  for (const std::string& plugin : options.additions.plugins) {
+    add("--plugin", std::filesystem::absolute(plugin));
+  }
+  if (!entry.files.empty()) {
+    add("--" + entry.option, fmt::format("{}={}", entry.name, fmt::join(entry.files, ":")));
+  }
+  if (options.timeout != RunOptions::default_timeout) {
+    add("--timeout", fmt::format("{}", options.timeout));
+  }
+  if (job.audit) {
+    command.emplace_back("--audit");
+  }
+  return command;
+}
+
+}  // namespace fftarena

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/run/catalogue.hpp"
+#include "harness/run/options.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace fftarena {
+
+/// The arguments that repeat one record of a job, after the cases that its failure needs.
+std::vector<std::string> repeat_command(const RunOptions& options, const Catalogue& catalogue,
+                                        const Job& job, const Json& record);
+
+}  // namespace fftarena

@@ -1,0 +1,229 @@
+#include "harness/run/request.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fftarena/text.hpp>
+
+#include "harness/run/case_file.hpp"
+#include "harness/run/selection.hpp"
+
+namespace fftarena {
+namespace {
+
+template <class Range, class Value>
+bool contains(const Range& range, const Value& value) {
+  return std::ranges::find(range, value) != range.end();
+}
+
+std::vector<const KnownSuite*> chosen_suites(const RunOptions& options,
+                                             const Catalogue& catalogue) {
+  std::vector<const KnownSuite*> chosen;
+  std::vector<std::string> names;
+  for (const KnownSuite& suite : catalogue.suites) {
+    names.push_back(suite.name);
+    if (options.suite.empty() || suite.name == options.suite) {
+      chosen.push_back(&suite);
+    }
+  }
+  if (chosen.empty()) {
+    throw UsageError(fmt::format("there is no suite '{}'. The suite comes before the cases: {}",
+                                 options.suite, fmt::join(names, ", ")));
+  }
+  if (options.suite.empty() && !options.inputs.empty()) {
+    throw UsageError("--input needs a suite, as in: fftarena run fft --input data.npy");
+  }
+  if (options.suite.empty() && !options.case_files.empty()) {
+    throw UsageError("--cases needs a suite, as in: fftarena run fft --cases sizes.txt");
+  }
+  return chosen;
+}
+
+/// A file whose own name holds '=' is still a file, unless it starts with an input's name.
+Strings named_inputs(const std::vector<std::string>& arguments, const SuiteInfo& suite) {
+  Strings inputs;
+  for (const std::string& argument : arguments) {
+    if (suite.input_names.empty()) {
+      throw UsageError(fmt::format("the suite {} takes no --input", suite.name));
+    }
+    const auto equals = argument.find('=');
+    std::string name = suite.input_names.front();
+    std::string file = argument;
+    std::error_code ignored;
+    if (equals != std::string::npos && contains(suite.input_names, argument.substr(0, equals))) {
+      name = argument.substr(0, equals);
+      file = argument.substr(equals + 1);
+    } else if (equals != std::string::npos && !std::filesystem::exists(argument, ignored)) {
+      throw UsageError(fmt::format("'{}' is no file, and the suite {} has no input '{}'; it has {}",
+                                   argument, suite.name, argument.substr(0, equals),
+                                   fmt::join(suite.input_names, ", ")));
+    }
+    if (!inputs.emplace(name, file).second) {
+      throw UsageError(fmt::format("the input '{}' is given twice", name));
+    }
+  }
+  return inputs;
+}
+
+class RequestReader {
+ public:
+  RequestReader(const RunOptions& options, const Catalogue& catalogue)
+      : options_(options), catalogue_(catalogue) {
+    for (const std::string& list : options.variants) {
+      std::ranges::move(parse_selectors(list), std::back_inserter(selectors_));
+    }
+    for (const std::string& list : options.precisions) {
+      for (const std::string& name : split(list, ',')) {
+        precisions_.push_back(parse_precision(name));
+      }
+    }
+  }
+
+  Request read() {
+    const auto suites = chosen_suites(options_, catalogue_);
+    for (const Selector& selector : selectors_) {
+      check_selector(selector);
+    }
+    for (const KnownVariant& variant : catalogue_.variants) {
+      // Naming a library is asking for it, unless --variant says otherwise.
+      if (selectors_.empty() && !variant.files.empty() && is_in_play(variant)) {
+        require(variant);
+      }
+    }
+    for (const KnownSuite* suite : suites) {
+      if (suite->suite) {
+        add_suite(*suite);
+      } else if (!options_.suite.empty()) {
+        request_.missing.push_back(
+            fmt::format("the suite {} is unavailable: {}", suite->name, suite->reason));
+      }
+    }
+    return std::move(request_);
+  }
+
+ private:
+  [[nodiscard]] bool is_in_play(const KnownVariant& variant) const {
+    return options_.suite.empty() || variant.suite == options_.suite;
+  }
+
+  void require(const KnownVariant& variant) {
+    if (!variant.reason.empty()) {
+      request_.missing.push_back(variant.name + " is unavailable: " + variant.reason);
+    }
+  }
+
+  void check_selector(const Selector& selector) {
+    std::vector<std::string> names;
+    bool matched = false;
+    for (const KnownVariant& variant : catalogue_.variants) {
+      if (!is_in_play(variant)) {
+        continue;
+      }
+      names.push_back(variant.name);
+      if (selector.matches(variant.name)) {
+        matched = true;
+        if (selector.is_full_name()) {
+          require(variant);
+        }
+      }
+    }
+    if (!matched) {
+      throw UsageError(fmt::format("no variant matches '{}'; there are {}", selector.glob,
+                                   fmt::join(names, ", ")));
+    }
+  }
+
+  /// A preset's list of variants restricts those that ship with it, never the user's own.
+  [[nodiscard]] std::vector<Entry> entries(const std::string& suite,
+                                           const std::string& preset_variants) const {
+    auto allowed = parse_selectors(preset_variants.empty() ? "*" : preset_variants);
+    for (const KnownVariant& variant : catalogue_.variants) {
+      if (variant.from_user) {
+        allowed.push_back({.glob = variant.name, .settings = {}});
+      }
+    }
+    auto chosen = select_entries(catalogue_, suite, selectors_.empty() ? allowed : selectors_);
+    std::erase_if(chosen, [&](const Entry& entry) {
+      return std::ranges::none_of(allowed,
+                                  [&](const Selector& s) { return s.matches(entry.name); });
+    });
+    return chosen;
+  }
+
+  void add_suite(const KnownSuite& known) {
+    const SuiteInfo info = known.suite->info();
+    const RunSettings run{.timed = options_.timed,
+                          .save_output = options_.save_output,
+                          .flush_cache = !options_.no_flush,
+                          .plan_again = true,
+                          .threads = options_.threads,
+                          .seed = options_.seed,
+                          .time_budget = options_.time_budget,
+                          .folder = "",
+                          .inputs = named_inputs(options_.inputs, info),
+                          .suite_options = option_values(options_.suite_options, info.options),
+                          .ceilings = {}};
+    std::map<std::string, std::shared_ptr<const Lineup>> lineups;
+    const auto lineup = [&](const std::string& variants) {
+      auto& found = lineups[variants];
+      if (!found) {
+        const Job job{.suite = known.name,
+                      .suite_module = known.module,
+                      .key = "",
+                      .precision = "",
+                      .audit = options_.audit,
+                      .entries = entries(known.name, variants),
+                      .run = run};
+        found = std::make_shared<Lineup>(Lineup{known.suite, job, precisions_});
+      }
+      return found;
+    };
+
+    auto& items = request_.items;
+    for (const std::string& text : options_.cases) {
+      items.push_back({lineup(""), text});
+    }
+    for (const std::string& file : options_.case_files) {
+      for (const CaseLine& line : read_case_file(file)) {
+        items.push_back({lineup(""), line.text, line.origin});
+      }
+    }
+    if (!options_.cases.empty() || !options_.case_files.empty()) {
+      return;
+    }
+    if (!run.inputs.empty()) {
+      items.push_back({lineup(""), ""});
+      return;
+    }
+    for (const PresetEntry& entry : known.suite->preset(options_.preset)) {
+      items.push_back({lineup(entry.variants), entry.case_text, "", entry.precisions, true});
+    }
+  }
+
+  const RunOptions& options_;
+  const Catalogue& catalogue_;
+  std::vector<Selector> selectors_;
+  std::vector<Precision> precisions_;
+  Request request_;
+};
+
+}  // namespace
+
+Request read_request(const RunOptions& options, const Catalogue& catalogue) {
+  return RequestReader(options, catalogue).read();
+}
+
+Strings option_values(const Strings& given, const std::vector<Setting>& options) {
+  Strings values;
+  for (const Setting& option : options) {
+    const auto found = given.find(option.name);
+    values[option.name] =
+        found == given.end() ? option.default_value : canonical_value(option, found->second);
+  }
+  return values;
+}
+
+}  // namespace fftarena

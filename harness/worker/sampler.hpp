@@ -1,0 +1,63 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <fftarena/phases.hpp>
+#include <fftarena/suite.hpp>
+
+#include "harness/worker/floor.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace fftarena {
+
+/// Tells the parent what comes next, and whether that is the variant's own code.
+using Announce = std::function<void(const char* activity, bool own)>;
+
+/// Samples in seconds, by the name of a span or a phase.
+using Times = std::map<std::string, std::vector<double>>;
+
+/// In these three, `device` is null for a host variant.
+void wait_for(Device* device);
+/// On a device, it may return before the work is done.
+void execute_once(Candidate& candidate, PlanBase& plan, Span span);
+/// One execution by the host's clock, from an idle device to an idle device.
+double wall_seconds(Candidate& candidate, PlanBase& plan, Device* device, Span span);
+
+/// Times a plan that has been judged right. The stages are called in the order below.
+class Sampler {
+ public:
+  static constexpr int rounds = 5;
+  /// The fewest values that a median is taken of, where they are slow to come by.
+  static constexpr int fewest_samples = 3;
+  static constexpr double slow_seconds = 1;
+
+  /// All of these outlive it.
+  Sampler(const RunSettings& run, Candidate& candidate, PlanBase& plan, Device* device,
+          const Announce& announce);
+
+  /// Also learns how many samples the time budget pays for.
+  void warm_up();
+  void time_round(int round, Floor& floor);
+  /// Times the plan's own phases, and gives up all samples.
+  Times finish();
+
+ private:
+  double sample(Span span);
+
+  const RunSettings& run_;
+  Candidate& candidate_;
+  PlanBase& plan_;
+  Device* device_;
+  const Announce& announce_;
+  bool on_device_;
+
+  Times times_;
+  std::map<Span, int> counts_;
+  double sample_cost_ = 0;
+  Stopwatch heartbeat_;
+};
+
+}  // namespace fftarena

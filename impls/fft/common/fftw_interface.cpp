@@ -1,0 +1,89 @@
+#include "impls/fft/common/fftw_interface.hpp"
+
+#include <algorithm>
+
+namespace fftarena::fft {
+namespace {
+
+std::vector<fftw_iodim64> dimensions(const std::vector<Axis>& axes) {
+  std::vector<fftw_iodim64> result(axes.size());
+  std::ranges::transform(axes, result.begin(), [](const Axis& axis) {
+    return fftw_iodim64{axis.length, axis.in_stride, axis.out_stride};
+  });
+  return result;
+}
+
+template <class Real>
+class FftwPlan final : public Plan {
+  using Library = FftwFunctions<Real>;
+
+ public:
+  FftwPlan(const Library& library, const Problem& problem, const Buffers& buffers, unsigned flags,
+           int threads)
+      : library_(library) {
+    if (library_.init_threads != nullptr && library_.init_threads() == 0) {
+      throw std::runtime_error("the library cannot start its threads");
+    }
+    if (library_.use_threads != nullptr) {
+      library_.use_threads(threads);
+    }
+    forget_wisdom();
+    handle_ = plan(problem, buffers, flags);
+    // The reference may use this library too, and must not inherit a measured choice.
+    forget_wisdom();
+    if (handle_ == nullptr) {
+      throw Unsupported("the library's planner has no plan for this layout");
+    }
+  }
+
+  ~FftwPlan() override { library_.destroy(handle_); }
+
+  void execute() override { library_.execute(handle_); }
+
+ private:
+  void forget_wisdom() const {
+    if (library_.forget_wisdom != nullptr) {
+      library_.forget_wisdom();
+    }
+  }
+
+  [[nodiscard]] typename Library::Handle plan(const Problem& problem, const Buffers& buffers,
+                                              unsigned flags) const {
+    const auto axes = dimensions(problem.axes);
+    const auto batch = dimensions(problem.batch);
+    const auto call = [&](auto planner, auto... rest) {
+      return planner(static_cast<int>(axes.size()), axes.data(), static_cast<int>(batch.size()),
+                     batch.data(), rest..., flags);
+    };
+    auto* input = static_cast<typename Library::Complex*>(buffers.input);
+    auto* output = static_cast<typename Library::Complex*>(buffers.output);
+    if (problem.is_real_to_complex()) {
+      return call(library_.plan_from_real, static_cast<Real*>(buffers.input), output);
+    }
+    if (problem.is_complex_to_real()) {
+      return call(library_.plan_to_real, input, static_cast<Real*>(buffers.output));
+    }
+    return call(library_.plan_complex, input, output, problem.sign());
+  }
+
+  Library library_;
+  typename Library::Handle handle_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Plan> make_fftw_plan(const FftwInterface& library, const Problem& problem,
+                                     const Buffers& buffers, unsigned flags, int threads) {
+  if (problem.precision == Precision::f32) {
+    return std::make_unique<FftwPlan<float>>(library.f32, problem, buffers, flags, threads);
+  }
+  return std::make_unique<FftwPlan<double>>(library.f64, problem, buffers, flags, threads);
+}
+
+int worthwhile_threads(const Problem& problem, int available) {
+  constexpr Size points_for_a_thread = 8192;
+  return static_cast<int>(
+      std::clamp<Size>(problem.points() * problem.members() / points_for_a_thread, 1, available));
+}
+
+}  // namespace fftarena::fft

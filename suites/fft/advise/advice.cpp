@@ -1,0 +1,70 @@
+#include "suites/fft/advise/advice.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fftarena::fft {
+namespace {
+
+constexpr double least_gain = 1.05;
+
+/// The right option of one kind with the lowest cost.
+template <class Cost>
+std::optional<Choice> lowest(const std::vector<Option>& options, bool padded,
+                             const std::string& span, const Cost& cost) {
+  std::optional<Choice> best;
+  for (const Option& option : options) {
+    if (option.is_right() && option.is_padded == padded) {
+      const Choice choice{option, option.measurement.seconds.at(span), std::nullopt};
+      if (!best || cost(choice) < cost(*best)) {
+        best = choice;
+      }
+    }
+  }
+  return best;
+}
+
+double to_first_result(const Choice& choice) {
+  return choice.option.setup_seconds() + choice.seconds;
+}
+
+std::optional<Size> break_even(const Choice& choice, const Choice& rival) {
+  if (to_first_result(choice) <= to_first_result(rival)) {
+    return 1;
+  }
+  const double saving = rival.seconds - choice.seconds;
+  const double outlay = choice.option.setup_seconds() - rival.option.setup_seconds();
+  return saving > 0 ? std::optional(static_cast<Size>(std::ceil(std::min(outlay / saving, 1e18))))
+                    : std::nullopt;
+}
+
+}  // namespace
+
+double Option::setup_seconds() const {
+  return measurement.cold.at("plan") +
+         std::max(0.0, measurement.cold.at("first") - measurement.seconds.at("execute"));
+}
+
+std::optional<double> Advice::gain() const {
+  return exact && padded ? std::optional(exact->seconds / padded->seconds) : std::nullopt;
+}
+
+bool Advice::padding_pays() const {
+  return padded && gain().value_or(least_gain) >= least_gain;
+}
+
+Advice advise(const std::vector<Option>& options, const std::string& span) {
+  const auto each = [](const Choice& choice) { return choice.seconds; };
+  Advice advice{.exact = lowest(options, false, span, each),
+                .padded = lowest(options, true, span, each),
+                .quickest_start = std::nullopt};
+  advice.quickest_start = lowest(options, !advice.exact, span, to_first_result);
+  for (std::optional<Choice>* choice : {&advice.exact, &advice.padded, &advice.quickest_start}) {
+    if (choice->has_value() && advice.quickest_start) {
+      choice->value().repaid_after = break_even(choice->value(), *advice.quickest_start);
+    }
+  }
+  return advice;
+}
+
+}  // namespace fftarena::fft

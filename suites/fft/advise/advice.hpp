@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fftarena/command.hpp>
+#include <fftarena/sizes.hpp>
+
+namespace fftarena::fft {
+
+/// One variant on one shape.
+struct Option {
+  Measurement measurement;
+  std::vector<Size> shape;
+  bool is_padded = false;
+
+  [[nodiscard]] bool is_right() const { return measurement.status == "ok"; }
+  /// What comes once: the first plan, and what its first execution takes beyond a later one.
+  [[nodiscard]] double setup_seconds() const;
+};
+
+/// Everything that was tried for one precision.
+struct Trials {
+  Precision precision = Precision::f32;
+  std::string exact_case;
+  std::vector<Option> options;
+  /// The pairs of a variant and a shape that the time limit left out.
+  Size skipped = 0;
+};
+
+struct Choice {
+  Option option;
+  double seconds = 0;
+  /// The fewest executions at which it has taken no longer in all than `Advice::quickest_start`.
+  /// Empty if it never catches up.
+  std::optional<Size> repaid_after;
+};
+
+/// Each is empty if no variant was right on such a shape.
+struct Advice {
+  std::optional<Choice> exact;
+  std::optional<Choice> padded;
+  /// What has a first result soonest, on the exact size if any variant takes that.
+  std::optional<Choice> quickest_start;
+
+  /// The exact size's time over the padded one's.
+  [[nodiscard]] std::optional<double> gain() const;
+  /// Whether the gain is more than two measurements of one thing may differ by.
+  [[nodiscard]] bool padding_pays() const;
+};
+
+/// `span` is the time to go by: "execute" or "end_to_end".
+Advice advise(const std::vector<Option>& options, const std::string& span);
+
+}  // namespace fftarena::fft

@@ -1,0 +1,168 @@
+#include "suites/fft/advise/printing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include <fftarena/table.hpp>
+
+namespace fftarena::fft {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* warning =
+    "Padding changes the transform. The DFT of a zero-padded array samples the spectrum at other\n"
+    "frequencies, and is not the original's DFT with more values added. It suits convolution,\n"
+    "correlation and the display of a spectrum. The times leave out the copy into the larger "
+    "array.";
+
+std::string shape_text(const Option& option) {
+  return fmt::format("{}", fmt::join(option.shape, "x"));
+}
+
+/// Right ones first, fastest first.
+std::vector<Option> ranked(std::vector<Option> options) {
+  std::ranges::stable_sort(options, {}, [](const Option& option) {
+    return option.is_right() ? option.measurement.seconds.at("execute") : HUGE_VAL;
+  });
+  return options;
+}
+
+std::string table_text(const Trials& trials) {
+  Table table({"size", "variant", "execute", "end to end", "planning"}, "<<>>>");
+  for (const Option& option : ranked(trials.options)) {
+    const Measurement& measured = option.measurement;
+    if (option.is_right()) {
+      table.add({shape_text(option), measured.variant,
+                 format_seconds(measured.seconds.at("execute")),
+                 format_seconds(measured.seconds.at("end_to_end")),
+                 format_seconds(option.setup_seconds())});
+    } else {
+      table.add({shape_text(option), measured.variant, measured.status + ": " + measured.reason});
+    }
+  }
+  return table.text();
+}
+
+std::string choice_text(const Choice& choice) {
+  return fmt::format("{} on {}, {}", shape_text(choice.option),
+                     printable(choice.option.measurement.variant), format_seconds(choice.seconds));
+}
+
+std::string planning_text(const Choice& choice) {
+  const std::string repaid =
+      !choice.repaid_after ? "is never repaid"
+      : choice.repaid_after == 1
+          ? "is repaid by the first execution"
+          : fmt::format("is repaid after {} executions", *choice.repaid_after);
+  return fmt::format("Planning takes {}, and {}.", format_seconds(choice.option.setup_seconds()),
+                     repaid);
+}
+
+std::string verdict_text(const Advice& advice) {
+  Table lines(
+      {"Exact size:", advice.exact ? choice_text(*advice.exact) : "no variant is right on it"},
+      "<<");
+  if (advice.exact) {
+    lines.add({"", planning_text(*advice.exact)});
+  }
+  if (advice.padded) {
+    const auto gain = advice.gain();
+    const std::string worth = !advice.padding_pays() ? ": no gain, so keep the exact size"
+                              : gain                 ? fmt::format(": {:.2f} times as fast", *gain)
+                                                     : "";
+    lines.add({"With padding:", choice_text(*advice.padded) + worth});
+    if (advice.padding_pays()) {
+      lines.add({"", planning_text(*advice.padded)});
+    }
+  }
+  if (advice.quickest_start) {
+    lines.add({"Quickest start:", choice_text(*advice.quickest_start)});
+    lines.add({"", fmt::format("Planning takes {}. The counts above are against this choice.",
+                               format_seconds(advice.quickest_start->option.setup_seconds()))});
+  }
+  return lines.text();
+}
+
+Json choice_json(const std::optional<Choice>& choice) {
+  if (!choice) {
+    return nullptr;
+  }
+  const Option& option = choice->option;
+  return {{"case", option.measurement.case_key},
+          {"shape", option.shape},
+          {"variant", option.measurement.variant},
+          {"seconds", choice->seconds},
+          {"planning_seconds", option.setup_seconds()},
+          {"repaid_after", choice->repaid_after ? Json(*choice->repaid_after) : Json()}};
+}
+
+Json verdict_json(const Advice& advice) {
+  const auto gain = advice.gain();
+  return {{"exact", choice_json(advice.exact)},
+          {"padded", choice_json(advice.padded)},
+          {"quickest_start", choice_json(advice.quickest_start)},
+          {"gain", gain ? Json(*gain) : Json()},
+          {"padding_pays", advice.padding_pays()}};
+}
+
+Json option_json(const Option& option) {
+  const Measurement& measured = option.measurement;
+  Json result = {{"case", measured.case_key},
+                 {"shape", option.shape},
+                 {"padded", option.is_padded},
+                 {"variant", measured.variant},
+                 {"status", measured.status}};
+  if (option.is_right()) {
+    result["seconds"] = measured.seconds;
+    result["planning_seconds"] = option.setup_seconds();
+  } else {
+    result["reason"] = measured.reason;
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string advice_text(const std::vector<Trials>& all) {
+  std::string text;
+  for (const Trials& trials : all) {
+    text += fmt::format("{} in {}\n\n{}\n", trials.exact_case, to_string(trials.precision),
+                        table_text(trials));
+    if (trials.skipped > 0) {
+      text += fmt::format("--time-limit left {} more measurements out.\n\n", trials.skipped);
+    }
+    const std::string at_rest = verdict_text(advise(trials.options, "execute"));
+    const std::string from_host = verdict_text(advise(trials.options, "end_to_end"));
+    text += at_rest == from_host ? at_rest + '\n'
+                                 : fmt::format(
+                                       "With the data already where the variant wants it\n{}\n"
+                                       "From host memory to host memory\n{}\n",
+                                       at_rest, from_host);
+  }
+  return text + warning + '\n';
+}
+
+std::string advice_json(const std::vector<Trials>& all) {
+  std::string note = warning;
+  std::ranges::replace(note, '\n', ' ');
+  Json result = {{"schema", 1}, {"note", note}, {"advice", Json::array()}};
+  for (const Trials& trials : all) {
+    Json& advice = result["advice"].emplace_back(
+        Json{{"case", trials.exact_case}, {"precision", to_string(trials.precision)}});
+    advice.update(verdict_json(advise(trials.options, "execute")));
+    advice["end_to_end"] = verdict_json(advise(trials.options, "end_to_end"));
+    advice["skipped"] = trials.skipped;
+    advice["measurements"] = Json::array();
+    for (const Option& option : ranked(trials.options)) {
+      advice["measurements"].push_back(option_json(option));
+    }
+  }
+  return result.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace fftarena::fft

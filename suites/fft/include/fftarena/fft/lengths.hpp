@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include <fftarena/sizes.hpp>
+
+namespace fftarena::fft {
+
+/// In ascending order, with repeats.
+std::vector<Size> prime_factors(Size n);
+
+/// The lengths from `first` to `last` with no prime factor above `largest`, which is at most 13. In
+/// ascending order.
+std::vector<Size> smooth_lengths(Size first, Size last, Size largest);
+
+/// The primes from `first` to `last`, in ascending order. It takes a bit for each number between.
+std::vector<Size> prime_lengths(Size first, Size last);
+
+}  // namespace fftarena::fft
