@@ -115,7 +115,10 @@ def catalogue(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _skip_without_gpu(request, catalogue):
+def _skip_without_a_device(request, catalogue):
+    (clfft,) = (variant for variant in catalogue["variants"] if variant["name"] == "clfft")
+    if request.node.get_closest_marker("opencl") and not clfft["available"]:
+        pytest.skip(f"needs clFFT and an OpenCL device: {clfft['reason']}")
     (cuda,) = (device for device in catalogue["devices"] if device["name"] == "cuda")
     if request.node.get_closest_marker("gpu") and not cuda["available"]:
         pytest.skip(f"needs a GPU: {cuda['reason']}")

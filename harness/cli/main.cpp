@@ -71,7 +71,7 @@ void add_setting(CLI::App& command, const Setting& option, const std::string& pr
 /// What every command that judges takes.
 void add_judging_options(CLI::App& command, RunOptions& options, const char* default_precision) {
   add_list(command, "--variant", "GLOB[,GLOB]", options.variants,
-           "Each with optional [key=value] settings. Default: all that are available");
+           "With optional [key=value] settings; !GLOB leaves out. Default: all available");
   add_list(command, "--precision", "f32,f64", options.precisions, default_precision);
   add_addition_options(command, options.additions);
   command.add_option("--timeout", options.timeout, "Seconds for any one step of a variant")

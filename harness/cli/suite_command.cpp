@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 
 #include <fmt/format.h>
@@ -7,6 +8,7 @@
 #include "harness/cli/summary.hpp"
 #include "harness/run/request.hpp"
 #include "harness/run/scheduler.hpp"
+#include "harness/run/selection.hpp"
 
 namespace fftarena {
 namespace {
@@ -65,8 +67,11 @@ ExitCode suite_command(const Command& command, RunOptions options, bool as_json)
   const Catalogue catalogue = survey(options.additions);
   // What the command chooses by itself may be unavailable without that being a fault.
   const auto missing = read_request(options, catalogue).missing;
-  if (options.variants.empty()) {
-    options.variants = {command.default_variants};
+  const auto only_excludes = [](const std::string& list) {
+    return std::ranges::all_of(parse_selectors(list), &Selector::excludes);
+  };
+  if (std::ranges::all_of(options.variants, only_excludes)) {
+    options.variants.push_back(command.default_variants);
   }
   const Lineup lineup = *read_request(options, catalogue).items.at(0).lineup;
 

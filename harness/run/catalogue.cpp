@@ -124,9 +124,12 @@ class Surveyor {
   }
 
   void check_name(const std::string& suite, const std::string& name) const {
-    if (name.empty() || trim(name) != name || name.find_first_of(",[]*?") != std::string::npos) {
-      throw UsageError(fmt::format(
-          "'{}' cannot name a variant: it must not be empty or hold any of , [ ] * ?", name));
+    if (name.empty() || trim(name) != name || name.starts_with('!') ||
+        name.find_first_of(",[]*?") != std::string::npos) {
+      throw UsageError(
+          fmt::format("'{}' cannot name a variant: it must not be empty, begin with !, or hold any "
+                      "of , [ ] * ?",
+                      name));
     }
     if (std::ranges::any_of(catalogue_.variants, [&](const KnownVariant& other) {
           return other.suite == suite && other.name == name;

@@ -89,7 +89,8 @@ class RequestReader {
     }
     for (const KnownVariant& variant : catalogue_.variants) {
       // Naming a library is asking for it, unless --variant says otherwise.
-      if (selectors_.empty() && !variant.files.empty() && is_in_play(variant)) {
+      if (std::ranges::all_of(selectors_, &Selector::excludes) &&
+          chooses(selectors_, variant.name) && !variant.files.empty() && is_in_play(variant)) {
         require(variant);
       }
     }
@@ -125,7 +126,7 @@ class RequestReader {
       names.push_back(variant.name);
       if (selector.matches(variant.name)) {
         matched = true;
-        if (selector.is_full_name()) {
+        if (selector.is_full_name() && chooses(selectors_, variant.name)) {
           require(variant);
         }
       }
@@ -139,16 +140,19 @@ class RequestReader {
   /// A preset's list of variants restricts those that ship with it, never the user's own.
   [[nodiscard]] std::vector<Entry> entries(const std::string& suite,
                                            const std::string& preset_variants) const {
-    auto allowed = parse_selectors(preset_variants.empty() ? "*" : preset_variants);
-    for (const KnownVariant& variant : catalogue_.variants) {
-      if (variant.from_user) {
-        allowed.push_back({.glob = variant.name, .settings = {}});
+    const auto preset = parse_selectors(preset_variants.empty() ? "*" : preset_variants);
+    const bool user_chose = !std::ranges::all_of(selectors_, &Selector::excludes);
+    auto chosen = select_entries(catalogue_, suite, user_chose ? selectors_ : preset);
+    for (const Entry& entry : select_entries(catalogue_, suite, {})) {
+      if (!user_chose && catalogue_.variant(suite, entry.name).from_user &&
+          std::ranges::count(chosen, entry.label, &Entry::label) == 0) {
+        chosen.push_back(entry);
       }
     }
-    auto chosen = select_entries(catalogue_, suite, selectors_.empty() ? allowed : selectors_);
     std::erase_if(chosen, [&](const Entry& entry) {
-      return std::ranges::none_of(allowed,
-                                  [&](const Selector& s) { return s.matches(entry.name); });
+      const bool allowed =
+          chooses(preset, entry.name) || catalogue_.variant(suite, entry.name).from_user;
+      return !allowed || !chooses(selectors_, entry.name);
     });
     return chosen;
   }

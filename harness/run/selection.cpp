@@ -18,14 +18,19 @@ Selector parse_selector(const std::string& text) {
     return UsageError(fmt::format(
         "cannot read the variant '{}': {}. Write NAME or NAME[key=value,key=value]", text, cause));
   };
-  const std::string_view view = text;
+  const bool excludes = text.starts_with('!');
+  const std::string_view view = std::string_view(text).substr(excludes ? 1 : 0);
   const auto open = view.find_first_of("[]");
-  Selector selector{.glob = std::string(trim(view.substr(0, open))), .settings = {}};
+  Selector selector{
+      .glob = std::string(trim(view.substr(0, open))), .settings = {}, .excludes = excludes};
   if (selector.glob.empty()) {
     throw malformed("the name is missing");
   }
   if (open == std::string_view::npos) {
     return selector;
+  }
+  if (excludes) {
+    throw malformed("what is left out takes no settings");
   }
   if (view[open] != '[' || view.find_first_of("[]", open + 1) != view.size() - 1 ||
       view.back() != ']') {
@@ -119,12 +124,25 @@ std::vector<Selector> parse_selectors(const std::string& text) {
   return selectors;
 }
 
+bool chooses(const std::vector<Selector>& selectors, const std::string& name) {
+  const auto any = [&](bool excludes) {
+    return std::ranges::any_of(selectors, [&](const Selector& selector) {
+      return selector.excludes == excludes && selector.matches(name);
+    });
+  };
+  return !any(true) && (any(false) || std::ranges::all_of(selectors, &Selector::excludes));
+}
+
 std::vector<Entry> select_entries(const Catalogue& catalogue, const std::string& suite,
-                                  const std::vector<Selector>& selectors) {
+                                  std::vector<Selector> selectors) {
+  if (std::ranges::all_of(selectors, &Selector::excludes)) {
+    selectors.push_back({.glob = "*", .settings = {}});
+  }
   std::vector<Entry> entries;
   for (const Selector& selector : selectors) {
     for (const KnownVariant& variant : catalogue.variants) {
-      if (variant.suite == suite && variant.reason.empty() && selector.matches(variant.name)) {
+      if (variant.suite == suite && variant.reason.empty() && selector.matches(variant.name) &&
+          chooses(selectors, variant.name)) {
         Entry entry = make_entry(catalogue, variant, selector.settings);
         if (std::ranges::find(entries, entry.label, &Entry::label) == entries.end()) {
           entries.push_back(std::move(entry));

@@ -8,10 +8,12 @@
 
 namespace fftarena {
 
-/// One item of `--variant`: a glob, and perhaps settings, as in `decomposed*[chunk=8M]`.
+/// One item of `--variant`: a glob, and perhaps settings, as in `decomposed*[chunk=8M]`. With `!`
+/// before it, it takes variants away from what the others choose.
 struct Selector {
   std::string glob;
   Strings settings;
+  bool excludes = false;
 
   [[nodiscard]] bool matches(const std::string& name) const;
   [[nodiscard]] bool is_full_name() const;
@@ -23,9 +25,12 @@ Strings worker_environment(const KnownVariant& variant);
 /// Reads a comma-separated list. Throws UsageError.
 std::vector<Selector> parse_selectors(const std::string& text);
 
-/// The suite's available variants that the selectors match, each spelling once, in the selectors'
+/// Whether a list of selectors chooses a variant. One that only excludes starts from all.
+bool chooses(const std::vector<Selector>& selectors, const std::string& name);
+
+/// The suite's available variants that the selectors choose, each spelling once, in the selectors'
 /// order. Throws UsageError for a setting that a matched variant lacks or a value that it refuses.
 std::vector<Entry> select_entries(const Catalogue& catalogue, const std::string& suite,
-                                  const std::vector<Selector>& selectors);
+                                  std::vector<Selector> selectors);
 
 }  // namespace fftarena

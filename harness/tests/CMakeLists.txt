@@ -1,7 +1,7 @@
 fftarena_unit_tests(harness SOURCES core_test.cpp LIBRARIES fftarena_harness)
 fftarena_test_plugin(toy-suite SOURCES toy_suite.cpp LIBRARIES fftarena_harness)
 fftarena_test_plugin(mock-device SOURCES mock_device.cpp LIBRARIES fftarena_harness)
-fftarena_test_plugin(crashes-on-load SOURCES crashes_on_load.cpp LIBRARIES fftarena_harness)
+fftarena_test_plugin(crashes-on-load SOURCES crashes_on_load.cpp)
 if(NVTX_INCLUDE_DIR)
   fftarena_test_plugin(nvtx-listener SOURCES nvtx_listener.cpp)
   target_include_directories(nvtx-listener SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})

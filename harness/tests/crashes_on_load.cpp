@@ -1,8 +1,9 @@
-#include <csignal>
+#include <cstdlib>
 
-#include <fftarena/module.hpp>
+namespace {
 
-FFTARENA_MODULE(registry) {
-  static_cast<void>(registry);
-  std::raise(SIGABRT);
+__attribute__((constructor)) void crash() {
+  std::abort();
 }
+
+}  // namespace

@@ -23,6 +23,7 @@ def toy(arena):
         (["--variant", "spin[us=0]"], "a number from 1 to 100000"),
         (["--variant", "spin[us=1"], "brackets do not match"),
         (["--variant", "spin[us=1,us=2]"], "given twice"),
+        (["--variant", "!spin[us=1]"], "takes no settings"),
         (["--variant", "right,"], "the name is missing"),
         (["--precision", "f16"], "unknown precision 'f16'"),
         (["--preset", "huge"], "huge"),
@@ -72,6 +73,13 @@ def test_each_key_is_recorded_once_however_it_is_spelt(toy):
         ("1024", "spin"),
         ("1024", "spin[us=1024]"),
     ]
+
+
+def test_an_exclamation_mark_leaves_variants_out(arena, toy):
+    chosen = toy("1", "--variant", "!vi*,v*,uninstalled", "--variant", "!uninstalled")
+    assert (chosen.code, chosen.record["variant"]) == (0, "vandal")
+    rest = arena.verify("fft", "17", "--precision=f32", "--variant=!fftw").by_variant
+    assert ("fftw" in rest, "decomposed-cpu" in rest) == (False, True)
 
 
 def test_the_preset_supplies_cases_where_none_is_named(toy):

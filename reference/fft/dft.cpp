@@ -18,32 +18,28 @@ struct Fftw;
 template <>
 struct Fftw<double> {
   using Complex = fftw_complex;
+  using Plan = fftw_plan;
   static constexpr auto init_threads = fftw_init_threads;
   static constexpr auto plan_with_nthreads = fftw_plan_with_nthreads;
   static constexpr auto plan = fftw_plan_guru64_dft;
-  static constexpr auto execute = fftw_execute;
+  static constexpr auto execute = fftw_execute_dft;
   static constexpr auto destroy = fftw_destroy_plan;
 };
 
 template <>
 struct Fftw<long double> {
   using Complex = fftwl_complex;
+  using Plan = fftwl_plan;
   static constexpr auto init_threads = fftwl_init_threads;
   static constexpr auto plan_with_nthreads = fftwl_plan_with_nthreads;
   static constexpr auto plan = fftwl_plan_guru64_dft;
-  static constexpr auto execute = fftwl_execute;
+  static constexpr auto execute = fftwl_execute_dft;
   static constexpr auto destroy = fftwl_destroy_plan;
 };
 
-}  // namespace
-
-Size product(const Lengths& lengths) {
-  return std::accumulate(lengths.begin(), lengths.end(), Size{1}, std::multiplies<>());
-}
-
-template <class Real>
-void transform(const Lengths& lengths, Size members, int sign, std::complex<Real>* data) {
-  using Library = Fftw<Real>;
+template <class Library>
+std::shared_ptr<void> make_plan(const Lengths& lengths, Size members, int sign,
+                                typename Library::Complex* values) {
   std::vector<fftw_iodim64> axes(lengths.size());
   Size stride = 1;
   for (std::size_t axis = lengths.size(); axis-- > 0;) {
@@ -56,15 +52,30 @@ void transform(const Lengths& lengths, Size members, int sign, std::complex<Real
   if (has_threads) {
     Library::plan_with_nthreads(members * stride >= threaded_elements ? omp_get_max_threads() : 1);
   }
-  auto* values = reinterpret_cast<typename Library::Complex*>(data);
-  // FFTW_ESTIMATE leaves the array alone while planning.
+  // FFTW_ESTIMATE leaves the array alone while planning, and with FFTW_UNALIGNED the plan serves
+  // any array.
   auto* plan = Library::plan(static_cast<int>(axes.size()), axes.data(), 1, &batch, values, values,
-                             sign, FFTW_ESTIMATE);
+                             sign, FFTW_ESTIMATE | FFTW_UNALIGNED);
   if (plan == nullptr) {
     throw std::runtime_error("FFTW has no plan for the reference transform");
   }
-  Library::execute(plan);
-  Library::destroy(plan);
+  return {plan, Library::destroy};
+}
+
+}  // namespace
+
+Size product(const Lengths& lengths) {
+  return std::accumulate(lengths.begin(), lengths.end(), Size{1}, std::multiplies<>());
+}
+
+template <class Real>
+void Transform<Real>::operator()(std::complex<Real>* data) {
+  using Library = Fftw<Real>;
+  auto* values = reinterpret_cast<typename Library::Complex*>(data);
+  if (!plan_) {
+    plan_ = make_plan<Library>(lengths_, members_, sign_, values);
+  }
+  Library::execute(static_cast<typename Library::Plan>(plan_.get()), values, values);
 }
 
 Size mirrored_row(const Lengths& lengths, Size row) {
@@ -97,8 +108,8 @@ std::string fftw_release() {
   return fftw_version;
 }
 
-template void transform(const Lengths&, Size, int, std::complex<double>*);
-template void transform(const Lengths&, Size, int, std::complex<long double>*);
+template class Transform<double>;
+template class Transform<long double>;
 template void complete_half_spectrum(const Lengths&, Size, std::complex<double>*);
 template void complete_half_spectrum(const Lengths&, Size, std::complex<long double>*);
 

@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,25 @@ Size product(const Lengths& lengths);
 /// Real transforms come here as complex ones, so there is one path to trust. `Real` is double or
 /// long double.
 template <class Real>
-void transform(const Lengths& lengths, Size members, int sign, std::complex<Real>* data);
+class Transform {
+ public:
+  Transform(Lengths lengths, Size members, int sign)
+      : lengths_(std::move(lengths)), members_(members), sign_(sign) {}
+
+  /// The first call makes a plan, which costs more than a short transform, and later ones reuse it.
+  void operator()(std::complex<Real>* data);
+
+ private:
+  Lengths lengths_;
+  Size members_;
+  int sign_;
+  std::shared_ptr<void> plan_;
+};
+
+template <class Real>
+void transform(const Lengths& lengths, Size members, int sign, std::complex<Real>* data) {
+  Transform<Real>(lengths, members, sign)(data);
+}
 
 /// The row at minus the index of `row`. Rows count through all axes but the last, in C order.
 Size mirrored_row(const Lengths& lengths, Size row);

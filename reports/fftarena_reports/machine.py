@@ -14,6 +14,10 @@ def _ceiling(name: str, value: float) -> str:
     return f"{name.replace('_', ' ')} {text}"
 
 
+def _assignments(variables: dict[str, str]) -> str:
+    return " ".join(f"{name}={value}" for name, value in variables.items())
+
+
 def _rows(context: dict[str, Any]) -> dict[str, str]:
     rows = {"Command": shlex.join(context.get("command", []))}
     rows["Started"] = context.get("started", "")
@@ -45,7 +49,11 @@ def _rows(context: dict[str, Any]) -> dict[str, str]:
         flushed = "flushed" if context["flush_cache"] else "left warm"
         rows["Method"] += f"; a device's L2 cache is {flushed} between samples"
     rows["Input files"] = ", ".join(context.get("inputs", {}).values())
-    rows["Environment"] = " ".join(f"{k}={v}" for k, v in context.get("environment", {}).items())
+    rows["Environment"] = _assignments(context.get("environment", {}))
+    rows["Set for a variant"] = "; ".join(
+        f"{variant}: {_assignments(variables)}"
+        for variant, variables in context.get("variant_environment", {}).items()
+    )
     rows["Unavailable"] = "; ".join(
         f"{variant['name']}: {variant['reason']}"
         for variant in variants

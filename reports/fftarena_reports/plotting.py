@@ -38,6 +38,7 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#5
 MARKERS = ("o", "s", "D", "^", "v", "P")
 #: Past this many points, a series is embedded as pixels.
 MOST_VECTOR_POINTS = 2000
+MOST_JOINED_POINTS = 40
 
 
 @dataclass(frozen=True)
@@ -59,15 +60,21 @@ class Looks:
     def colour(self, label: str) -> str:
         return self._looks[label][0]
 
-    def scatter(self, axes: Axes, points: Iterable[tuple[Record, float, float]]) -> None:
+    def scatter(
+        self, axes: Axes, points: Iterable[tuple[Record, float, float]], joined: bool = False
+    ) -> None:
+        """With `joined`, a line runs through each variant's marks if they are few and x tells them
+        apart."""
         series: dict[str, list[tuple[float, float]]] = {}
         for record, x, y in points:
             series.setdefault(record.label, []).append((x, y))
         for label, places in series.items():
             colour, marker = self._looks[label]
-            xs, ys = zip(*places, strict=True)
+            xs, ys = zip(*sorted(places), strict=True)
             many = len(places) > MOST_VECTOR_POINTS
             axes.plot(xs, ys, marker, color=colour, alpha=0.8, ms=2 if many else 6, rasterized=many)
+            if joined and len(set(xs)) == len(xs) <= MOST_JOINED_POINTS:
+                axes.plot(xs, ys, color=colour, lw=1)
 
     def legend(self, records: Iterable[Record]) -> dict[str, Artist]:
         return {label: swatch(*self._looks[label]) for label in sorted({r.label for r in records})}

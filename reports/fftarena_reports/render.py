@@ -12,7 +12,8 @@ from fftarena_reports.charts import common_charts
 from fftarena_reports.plotting import Chart, Looks
 from fftarena_reports.results import FAILURES, STATUSES, Record, Run
 from fftarena_reports.standings import Standing, standings
-from fftarena_reports.suites import suite_charts
+from fftarena_reports.suites import suite_exhibits
+from fftarena_reports.tables import Table
 
 
 @dataclass(frozen=True)
@@ -20,14 +21,17 @@ class Section:
     suite: str
     standings: list[Standing]
     charts: list[Chart]
+    tables: list[Table]
 
 
 def _section(suite: str, records: Sequence[Record]) -> Section:
     problems = standings(record for record in records if record.suite == suite)
     ranked = [record for problem in problems for record in problem.records]
     looks = Looks(ranked)
-    charts = [*suite_charts(suite, ranked, looks), *common_charts(ranked, looks)]
-    return Section(suite, problems, charts)
+    exhibits = [*suite_exhibits(suite, ranked, looks), *common_charts(ranked, looks)]
+    charts = [exhibit for exhibit in exhibits if isinstance(exhibit, Chart)]
+    tables = [exhibit for exhibit in exhibits if isinstance(exhibit, Table)]
+    return Section(suite, problems, charts, tables)
 
 
 def _verdict(right: int, failing: int) -> str:

@@ -37,6 +37,10 @@ class Record:
     method: str
     floor_seconds: float | None
     destroys_input: bool
+    #: The claim, and the status that the library alone would have; None unless it was audited.
+    size_check: tuple[str, str] | None
+    #: The outcome of each probe.
+    observations: dict[str, str]
     attempts: list[tuple[str, str]]
     repeat: list[str]
     run: str
@@ -98,6 +102,7 @@ def _record(raw: object, run: str) -> Record:
     seconds = _numbers(raw, "seconds") if raw["status"] == "ok" else {}
     if seconds and not all(seconds.get(span, 0) > 0 for span in SPANS):
         raise ValueError(f"its 'seconds' lacks a positive time for one of {', '.join(SPANS)}")
+    audit = _field(raw, "size_check", dict, {})
     return Record(
         suite=_field(raw, "suite", str, None),
         case=_field(raw, "case", str, None),
@@ -113,6 +118,14 @@ def _record(raw: object, run: str) -> Record:
         method=_field(_field(raw, "error", dict, {}), "method", str, ""),
         floor_seconds=_field(raw, "floor_seconds", (int, float), 0) or None,
         destroys_input=_field(raw, "destroys_input", bool, False),
+        size_check=(_field(audit, "claim", str, None), _field(audit, "library", str, None))
+        if audit
+        else None,
+        observations={
+            name: _field(seen, "outcome", str, None)
+            for name, seen in _field(raw, "observations", dict, {}).items()
+            if isinstance(seen, dict)
+        },
         attempts=[
             (_field(attempt, "status", str, None), _field(attempt, "reason", str, ""))
             for attempt in _field(raw, "attempts", list, [])

@@ -6,7 +6,6 @@
 
 #include <fftarena/memory.hpp>
 
-#include "reference/fft/dft.hpp"
 #include "reference/fft/projection.hpp"
 
 namespace fftarena::fft {
@@ -30,7 +29,7 @@ double relative(High error, High scale, High least) {
 template <class High>
 class FullCheck final : public Check {
  public:
-  FullCheck(const Problem& problem, const Source& source)
+  FullCheck(const Problem& problem, const Source& source, reference::Transform<High>& transform)
       : row_length_(problem.axes.back().length),
         points_(problem.points()),
         least_peak_(least_scale<High>(problem)),
@@ -43,7 +42,7 @@ class FullCheck final : public Check {
     if (problem.is_complex_to_real()) {
       reference::complete_half_spectrum(problem.lengths(), problem.members(), all);
     }
-    reference::transform(problem.lengths(), problem.members(), problem.sign(), all);
+    transform(all);
   }
 
   [[nodiscard]] Deviation compare(const Side& side, const std::byte* output) const override {
@@ -152,9 +151,9 @@ class ProjectionCheck final : public Check {
 
 template <class High>
 std::unique_ptr<Check> make_check_in(const Problem& problem, const Source& source, Method method,
-                                     std::uint64_t seed) {
+                                     std::uint64_t seed, reference::Transform<High>& transform) {
   if (method == Method::full) {
-    return std::make_unique<FullCheck<High>>(problem, source);
+    return std::make_unique<FullCheck<High>>(problem, source, transform);
   }
   return std::make_unique<ProjectionCheck<High>>(problem, source, seed);
 }
@@ -188,11 +187,16 @@ Limits accuracy_limits(const Problem& problem) {
   return {.l2 = 3 * unit, .max = 9 * unit};
 }
 
-std::unique_ptr<Check> make_check(const Problem& problem, const Source& source, Method method,
-                                  std::uint64_t seed) {
-  return problem.precision == Precision::f32
-             ? make_check_in<double>(problem, source, method, seed)
-             : make_check_in<long double>(problem, source, method, seed);
+CheckMaker::CheckMaker(const Problem& problem, Method method)
+    : problem_(problem),
+      method_(method),
+      for_f32_(problem.lengths(), problem.members(), problem.sign()),
+      for_f64_(problem.lengths(), problem.members(), problem.sign()) {}
+
+std::unique_ptr<Check> CheckMaker::make(const Source& source, std::uint64_t seed) {
+  return problem_.precision == Precision::f32
+             ? make_check_in(problem_, source, method_, seed, for_f32_)
+             : make_check_in(problem_, source, method_, seed, for_f64_);
 }
 
 }  // namespace fftarena::fft

@@ -5,6 +5,7 @@
 
 #include <fftarena/suite.hpp>
 
+#include "reference/fft/dft.hpp"
 #include "suites/fft/source.hpp"
 
 namespace fftarena::fft {
@@ -48,7 +49,20 @@ class Check : public Interface {
   [[nodiscard]] virtual Deviation compare(const Side& side, const std::byte* output) const = 0;
 };
 
-std::unique_ptr<Check> make_check(const Problem& problem, const Source& source, Method method,
-                                  std::uint64_t seed);
+/// Makes one problem's checks, which share a plan for as long as this lives.
+class CheckMaker {
+ public:
+  /// `problem` outlives it.
+  CheckMaker(const Problem& problem, Method method);
+
+  [[nodiscard]] Method method() const { return method_; }
+  std::unique_ptr<Check> make(const Source& source, std::uint64_t seed);
+
+ private:
+  const Problem& problem_;
+  Method method_;
+  reference::Transform<double> for_f32_;
+  reference::Transform<long double> for_f64_;
+};
 
 }  // namespace fftarena::fft

@@ -23,12 +23,12 @@ void blank(const Side& side, GuardedBuffer& buffer) {
 
 }  // namespace
 
-Judge::Judge(const Problem& problem, Source source, Method method, std::uint64_t seed)
+Judge::Judge(const Problem& problem, Source source, CheckMaker& checks, std::uint64_t seed)
     : problem_(problem),
       source_(std::move(source)),
       output_(problem, problem.output()),
-      method_(method),
-      check_(make_check(problem, source_, method, seed)) {}
+      method_(checks.method()),
+      check_(checks.make(source_, seed)) {}
 
 Verdict Judge::judge_values(const GuardedBuffer& output) const {
   const Limits limits = accuracy_limits(problem_);

@@ -11,7 +11,7 @@ namespace fftarena::fft {
 class Judge {
  public:
   /// Computes the reference. `problem` outlives the judge.
-  Judge(const Problem& problem, Source source, Method method, std::uint64_t seed);
+  Judge(const Problem& problem, Source source, CheckMaker& checks, std::uint64_t seed);
 
   [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] const Side& output() const { return output_; }

@@ -36,7 +36,7 @@ Method method_for(const Problem& problem, const SuiteContext& context) {
 /// A library that is loaded for the whole process takes the place of the reference's own.
 void check_reference() {
   void* process = dlopen(nullptr, RTLD_NOW);
-  for (const char* symbol : {"fftw_execute", "fftwl_execute"}) {
+  for (const char* symbol : {"fftw_execute_dft", "fftw_plan_guru64_dft", "fftwl_execute_dft"}) {
     Dl_info owner{};
     if (void* address = dlsym(process, symbol);
         address != nullptr && dladdr(address, &owner) != 0) {

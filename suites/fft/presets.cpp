@@ -16,8 +16,12 @@ void add(Entries& entries, std::initializer_list<const char*> cases,
 
 Entries quick() {
   Entries entries;
-  add(entries, {"ocf256", "ocf4096", "ocf65536", "ocf1009", "ocf1000*64", "ocf256x256",
-                "orf256x256", "irb64x64*8", "ocf64x64x64", "ocf128x64x32,memory=512K"});
+  add(entries, {"ocf256", "ocf1009", "ocf256x256"});
+  // clFFT compiles for seconds on each case.
+  add(entries,
+      {"ocf4096", "ocf65536", "ocf1000*64", "orf256x256", "irb64x64*8", "ocf64x64x64",
+       "ocf128x64x32,memory=512K"},
+      {}, "!clfft");
   return entries;
 }
 
@@ -40,7 +44,14 @@ Entries ci() {
 
 Entries headline() {
   Entries entries;
-  add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"});
+  // The libraries side by side, on 2^24 points at a time.
+  add(entries,
+      {"ocf64..1m,only=pow2,most=8,fill=16m", "ocf100..1000000,only=smooth7,most=7,fill=16m",
+       "ocf100..1000000,only=primes,most=7,fill=16m", "ocf1024x1024,fill=16m",
+       "ocf1000x1000,fill=16m", "ocf1009x1009,fill=16m"},
+      {}, "cufft,vkfft,clfft,fftw");
+  // Out of core.
+  add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"}, {}, "cufft,fftw,decomposed*");
   add(entries, {"ocf512x512x512"}, {}, "cufft,decomposed,decomposed-baseline");
   add(entries, {"ocf1024x512x512,memory=256M"}, {Precision::f32},
       "decomposed,decomposed[host=ordinary],decomposed-baseline");
@@ -66,7 +77,7 @@ Entries full() {
     }
   }
   // More than 2^31 elements.
-  add(entries, {"icf1024*2097153"}, {Precision::f32}, "cufft,decomposed");
+  add(entries, {"icf1024*2097153"}, {Precision::f32}, "cufft,vkfft,decomposed");
   return entries;
 }
 

@@ -186,11 +186,12 @@ class FftWorkload final : public Workload {
   }
 
   void prepare() override {
+    CheckMaker checks(problem_, method_);
     judges_.reserve(2);
     judges_.emplace_back(
         problem_, array_ ? Source(problem_, *array_) : Source(problem_, CounterRandom(seed_, 0)),
-        method_, CounterRandom(seed_, 2).bits(0));
-    judges_.emplace_back(problem_, Source(problem_, CounterRandom(seed_, 1)), method_,
+        checks, CounterRandom(seed_, 2).bits(0));
+    judges_.emplace_back(problem_, Source(problem_, CounterRandom(seed_, 1)), checks,
                          CounterRandom(seed_, 2).bits(1));
   }
 

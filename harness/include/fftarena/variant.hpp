@@ -24,7 +24,7 @@ enum class Residence : std::uint8_t { host, pinned_host, device };
 using Refusal = std::optional<std::string>;
 
 struct VariantInfo {
-  /// Any text without a comma, a bracket, `*` or `?`.
+  /// Any text without a comma, a bracket, `*` or `?`, that does not begin with `!`.
   std::string name;
   std::string description = {};
   Role role = Role::own;

@@ -1,6 +1,5 @@
 """The shipped variants before the judge, on the presets and on seeded random layouts."""
 
-import math
 import random
 
 import pytest
@@ -8,45 +7,15 @@ import pytest
 GPU = pytest.mark.gpu
 
 
-def random_layout(generator, domain, longest):
-    """A valid case, with gaps, transposes and offsets in some."""
-    lengths = [generator.randint(1, longest) for _ in range(generator.randint(1, 3))]
-    batch = [generator.randint(2, 4) for _ in range(generator.choice([0, 0, 1, 1, 2]))]
-    place, direction = generator.choice("oi"), generator.choice("fb")
-    separator = "*" if domain == "r" and place == "i" else generator.choice("**v")
-    words = [str(n) for n in lengths + batch]
-    if generator.random() < 0.4 and (domain, place) != ("r", "i"):
-
-        def strides():
-            order = list(range(len(words)))
-            if generator.random() < 0.3:
-                generator.shuffle(order)
-            result, stride = {}, generator.choice([1, 1, 2, 3])
-            for axis in reversed(order):
-                result[axis] = stride
-                stride *= (lengths + batch)[axis] + generator.choice([0, 0, 1])
-            return result
-
-        source = strides()
-        target = source if place == "i" and generator.random() < 0.7 else strides()
-        words = [f"{word}:{source[axis]}:{target[axis]}" for axis, word in enumerate(words)]
-    text = place + domain + direction + "x".join(words[: len(lengths)])
-    text += separator + "x".join(words[len(lengths) :]) if batch else ""
-    return text + generator.choice(["", "", ",offset=1", ",offset=2"]), math.prod(lengths + batch)
-
-
-def layouts(count, domains="cr"):
+def out_of_core(arena, count):
+    """Random complex layouts, most with a budget far below their size."""
     generator = random.Random(count)
-    return [random_layout(generator, generator.choice(domains), 24)[0] for _ in range(count)]
-
-
-def out_of_core_layouts(count):
-    generator = random.Random(count)
+    sweep = arena.verify("fft", f"random,count={2 * count}", "--variant=fftw", "--precision=f32")
     cases = []
-    for _ in range(count):
-        text, elements = random_layout(generator, "c", generator.choice([24, 40]))
+    for record in (record for record in sweep.records if record["case"][1] == "c"):
+        elements = record["problem"]["points"] * record["problem"]["members"]
         budget = max(1024, 64 * elements >> generator.randint(0, 9))
-        cases.append(f"{text},memory={budget}")
+        cases.append(record["case"] + (f",memory={budget}" if generator.random() < 0.8 else ""))
     return cases
 
 
@@ -62,7 +31,12 @@ def share_right(outcome):
 
 @pytest.mark.parametrize(
     "variants",
-    ["fftw,decomposed-cpu", pytest.param("cufft,decomposed,decomposed-baseline", marks=GPU)],
+    [
+        "fftw,decomposed-cpu",
+        pytest.param("cufft,decomposed,decomposed-baseline", marks=GPU),
+        pytest.param("vkfft", marks=GPU),
+        pytest.param("clfft", marks=[GPU, pytest.mark.opencl]),
+    ],
 )
 def test_the_ci_preset(arena, variants):
     outcome = arena.verify("fft", "--preset=ci", "--variant", variants)
@@ -73,21 +47,26 @@ def test_the_ci_preset(arena, variants):
 
 
 @pytest.mark.parametrize(
-    ("variant", "share"), [("fftw", 0.9), pytest.param("cufft", 0.6, marks=GPU)]
+    ("variant", "share"),
+    [
+        ("fftw", 0.9),
+        pytest.param("cufft", 0.6, marks=GPU),
+        pytest.param("vkfft", 0.6, marks=GPU),
+        pytest.param("clfft", 0.4, marks=[GPU, pytest.mark.opencl]),
+    ],
 )
 def test_libraries_on_random_layouts(arena, variant, share):
-    outcome = arena.verify("fft", *layouts(200), "--variant", variant)
+    outcome = arena.verify("fft", "random,count=120,seed=2", "--variant", variant)
     assert outcome.failures == []
     assert share_right(outcome) > share
 
 
 @pytest.mark.parametrize(
     ("variants", "count"),
-    [("decomposed-cpu", 300), pytest.param("decomposed,decomposed[host=ordinary]", 60, marks=GPU)],
+    [("decomposed-cpu", 400), pytest.param("decomposed,decomposed[host=ordinary]", 80, marks=GPU)],
 )
 def test_decomposed_takes_every_complex_layout(arena, variants, count):
-    cases = out_of_core_layouts(count) + layouts(count // 4, "c")
-    outcome = arena.verify("fft", *cases, "--variant", variants)
+    outcome = arena.verify("fft", *out_of_core(arena, count), "--variant", variants)
     assert_all_right(outcome)
     assert {1, 2, 3} <= {record["metrics"]["passes"] for record in outcome.records}
 
@@ -161,3 +140,20 @@ def test_cufft_is_timed_on_the_device_and_from_the_host(arena):
         "download",
         "two_way",
     }
+
+
+@GPU
+@pytest.mark.parametrize("variant", ["vkfft", pytest.param("clfft", marks=pytest.mark.opencl)])
+def test_other_peers_are_timed_on_the_same_terms_as_cufft(arena, variant):
+    outcome = arena.run("fft", "icf64*1m", "--precision=f32", f"--variant=cufft,{variant}")
+    ours, cufft = (outcome.by_variant[name] for name in (variant, "cufft"))
+    assert ours["floor_seconds"] == pytest.approx(cufft["floor_seconds"], rel=0.1)
+    assert 0.8 * ours["floor_seconds"] < ours["seconds"]["execute"]
+    transfers = [r["seconds"]["end_to_end"] - r["seconds"]["execute"] for r in (ours, cufft)]
+    assert transfers[0] == pytest.approx(transfers[1], rel=0.5)
+
+
+@GPU
+def test_vkfft_is_found_to_skip_a_transform_of_length_1(arena):
+    outcome = arena.verify("fft", "ocf1", "icf1", "--precision=f32", "--variant=vkfft")
+    assert outcome.failures == [("ocf1", "f32", "vkfft", "output element [0] was never written")]

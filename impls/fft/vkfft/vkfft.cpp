@@ -136,13 +136,6 @@ class VkfftVariant final : public Variant {
             {"NVRTC", fmt::format("{}.{}", major, minor)}};
   }
 
-  [[nodiscard]] Refusal size_refusal(const Problem& problem) const override {
-    if (problem.points() == 1 && problem.domain == Domain::complex) {
-      return "every axis has length 1, and VkFFT needs one of 2 or more";
-    }
-    return std::nullopt;
-  }
-
   [[nodiscard]] Refusal refusal(const Problem& problem,
                                 const VariantContext& /*context*/) const override {
     if (!arrange(problem, VKFFT_MAX_FFT_DIMENSIONS)) {

@@ -1,5 +1,8 @@
-fftarena_unit_tests(fft_suite SOURCES problem_test.cpp LIBRARIES fft_suite)
+fftarena_unit_tests(fft_suite
+  SOURCES advice_test.cpp problem_test.cpp sweep_test.cpp
+  LIBRARIES fft_suite)
 fftarena_test_plugin(fft-broken SOURCES broken_variants.cpp LIBRARIES fft_linked_fftw)
+fftarena_test_plugin(fft-quirky SOURCES quirky_variants.cpp LIBRARIES fft_linked_fftw)
 if(NOT FFTARENA_NO_CUDA)
   fftarena_test_plugin(fft-broken-cuda
     SOURCES broken_cuda_variants.cpp

@@ -1,21 +1,37 @@
 """Throughput and error against size."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from fftarena_reports.plotting import Chart, Looks, finish, new_figure, swatch
+from fftarena_reports.plotting import WIDTH, Chart, Looks, finish, new_figure, swatch
 from fftarena_reports.results import Record
 
-_FACTS = {"points", "members", "flops", "largest_prime"}
 _LIMIT_COLOUR = "#b42318"
 
 
 def _power_of_two(value: float, _: int) -> str:
     return "2" + str(round(math.log2(value))).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _gigaflops(record: Record) -> float:
+    return record.problem["flops"] / record.seconds["execute"] / 1e9
+
+
+def _log_log(axes: Axes, y_format: str) -> None:
+    """Once the marks are drawn."""
+    x, y = axes.dataLim.intervalx, axes.dataLim.intervaly
+    axes.set_xscale("log", base=2)
+    axes.set_yscale("log")
+    axes.set(xlim=(x[0] / 2, x[1] * 2), ylim=(y[0] / 2, y[1] * 2))
+    axes.xaxis.set_major_formatter(FuncFormatter(_power_of_two))
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if y[1] < 300 * y[0] else (1,)))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: format(value, y_format)))
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.grid()
 
 
 def _panels(
@@ -28,33 +44,16 @@ def _panels(
     precisions = sorted({record.precision for record in records})
     figure, panels = new_figure(3.7, len(precisions))
     for precision, axes in zip(precisions, panels, strict=True):
-        axes.set_xscale("log", base=2)
-        axes.set_yscale("log")
         draw(axes, [record for record in records if record.precision == precision])
         axes.set(title=precision, xlabel=labels[0], ylabel=labels[1])
-        x, y = axes.dataLim.intervalx, axes.dataLim.intervaly
-        axes.set(xlim=(x[0] / 2, x[1] * 2), ylim=(y[0] / 2, y[1] * 2))
-        axes.xaxis.set_major_formatter(FuncFormatter(_power_of_two))
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if y[1] < 300 * y[0] else (1,)))
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: format(value, y_format)))
-        axes.yaxis.set_minor_formatter(NullFormatter())
-        axes.grid()
+        _log_log(axes, y_format)
     return figure
 
 
 def throughput_chart(records: Sequence[Record], looks: Looks) -> Chart:
     def draw(axes: Axes, group: list[Record]) -> None:
-        looks.scatter(
-            axes,
-            (
-                (
-                    r,
-                    r.problem["points"] * r.problem["members"],
-                    r.problem["flops"] / r.seconds["execute"] / 1e9,
-                )
-                for r in group
-            ),
-        )
+        marks = ((r, r.problem["points"] * r.problem["members"], _gigaflops(r)) for r in group)
+        looks.scatter(axes, marks)
 
     figure = _panels(records, ("points, all batch members together", "GFLOP/s"), "g", draw)
     caption = (
@@ -63,6 +62,33 @@ def throughput_chart(records: Sequence[Record], looks: Looks) -> Chart:
         " whose data stays in host memory."
     )
     return finish(figure, "Throughput against size", caption, looks.legend(records))
+
+
+def _kind(length: int, record: Record) -> int:
+    if length.bit_count() == 1:
+        return 0
+    return 1 if record.problem["largest_prime"] <= 13 else 2
+
+
+def length_chart(name: str, points: Sequence[tuple[int, Record]], looks: Looks) -> Chart:
+    """A row for each precision, and a column for each kind of length, all on one scale."""
+    titles = ("powers of two", "no prime factor above 13", "a larger prime factor")
+    kinds = sorted({_kind(*point) for point in points})
+    precisions = sorted({record.precision for _, record in points})
+    figure = Figure(figsize=(WIDTH, 0.4 + 2.7 * len(precisions)))
+    grid = figure.subplots(len(precisions), len(kinds), squeeze=False)
+    everywhere = [(length, _gigaflops(record)) for length, record in points]
+    for precision, row in zip(precisions, grid, strict=True):
+        for kind, axes in zip(kinds, row, strict=True):
+            chosen = (p for p in points if p[1].precision == precision and _kind(*p) == kind)
+            looks.scatter(axes, ((r, length, _gigaflops(r)) for length, r in chosen), joined=True)
+            axes.update_datalim(everywhere)
+            axes.set(title=f"{precision}, {titles[kind]}", xlabel="N", ylabel="GFLOP/s")
+            _log_log(axes, "g")
+            axes.label_outer()
+    caption = "Higher is faster. The count is the conventional one, over execute, as below."
+    legend = looks.legend(record for _, record in points)
+    return finish(figure, f"Throughput against length: {name}", caption, legend)
 
 
 def error_chart(records: Sequence[Record], looks: Looks) -> Chart:
@@ -89,11 +115,3 @@ def error_chart(records: Sequence[Record], looks: Looks) -> Chart:
         " is a wrong answer. An error of exactly zero has no mark."
     )
     return finish(figure, "Error against size", caption, legend)
-
-
-def charts(records: Sequence[Record], looks: Looks) -> Iterator[Chart]:
-    sized = [record for record in records if record.problem.keys() >= _FACTS]
-    if timed := [record for record in sized if record.seconds and record.problem["flops"] > 0]:
-        yield throughput_chart(timed, looks)
-    if judged := [record for record in sized if record.error.keys() >= {"l2", "l2_limit"}]:
-        yield error_chart(judged, looks)

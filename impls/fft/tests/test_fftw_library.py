@@ -1,0 +1,125 @@
+"""`--fftw-library`, with MKL, with a copy of FFTW, and with a library that means harm."""
+
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+
+@pytest.fixture
+def mkl(arena):
+    found = sorted(arena.root.glob("env-mkl/lib/libmkl_rt.so.*"))
+    if not found:
+        pytest.skip("needs the MKL that scripts/test installs")
+    return found[0]
+
+
+@pytest.fixture
+def impostor(arena):
+    return arena.root / "lib/fftarena/tests/impostor-fftw.so"
+
+
+@pytest.fixture
+def copies(arena):
+    """Of the FFTW that the program uses, under the same library names."""
+    loaded = subprocess.check_output(["ldd", arena.root / "lib/fftarena/fft-cpu.so"], text=True)
+    for name, path in re.findall(r"\t(libfftw3\S+) => (.*) \(", loaded):
+        shutil.copy(path, arena.folder / name)
+
+
+def listed(arena, argument):
+    outcome = arena("list", "--json", "--fftw-library", argument)
+    assert outcome.code == 0
+    return json.loads(outcome.out)["variants"][-1]
+
+
+def test_mkl_is_right_on_the_ci_preset(arena, mkl):
+    outcome = arena.verify("fft", "--preset=ci", "--variant=mkl", "--fftw-library", f"mkl={mkl}")
+    assert (outcome.failures, outcome.code) == ([], 0)
+    assert sum(record["status"] == "ok" for record in outcome.records) > 80
+
+
+def test_mkl_races_fftw_and_is_judged_by_it(arena, mkl):
+    arguments = ["fft", "1009", "--precision=f32", "--variant=mkl,fftw"]
+    outcome = arena.run(*arguments, "--fftw-library", f"mkl={mkl}")
+    ours, theirs = outcome.by_variant["fftw"], outcome.by_variant["mkl"]
+    assert min(ours["seconds"]["execute"], theirs["seconds"]["execute"]) > 0
+    assert 0 < ours["error"]["l2"] != theirs["error"]["l2"] > 0
+    assert "Math Kernel Library" in outcome.context["variants"][-1]["libraries"]["mkl"]
+    assert outcome.context["suites"][0]["libraries"]["FFTW"].startswith("fftw-3")
+
+
+@pytest.mark.parametrize("command", ["run", "verify"])
+def test_a_librarys_symbols_never_stand_in_for_the_references(arena, impostor, command):
+    arguments = ["fft", "16", "32", "--variant=bad,fftw", "--fftw-library", f"bad={impostor}"]
+    outcome = getattr(arena, command)(*arguments)
+    statuses = {(r["variant"], r["precision"], r["status"]) for r in outcome.records}
+    assert statuses == {
+        ("bad", "f32", "wrong"),
+        ("bad", "f64", "wrong"),
+        ("fftw", "f32", "ok"),
+        ("fftw", "f64", "ok"),
+    }
+    assert not any("attempts" in r for r in outcome.records if r["variant"] == "fftw")
+    assert arena.verify(*outcome.records[1]["repeat"][2:]).record["status"] == "wrong"
+
+
+def test_a_preloaded_library_is_refused(arena, impostor):
+    outcome = arena.verify("fft", "8", "--variant=fftw", env={"LD_PRELOAD": str(impostor)})
+    assert outcome.code == 3
+    assert "impostor-fftw.so would stand in for the reference" in outcome.err
+
+
+@pytest.mark.usefixtures("copies")
+def test_a_library_of_one_precision_declines_the_other(arena):
+    arguments = ["fft", "r30", "--variant=copy", "--fftw-library=copy=libfftw3.so.3"]
+    single, double = arena.verify(*arguments).records
+    assert (single["reason"], double["status"]) == ("its library has no fftwf_ functions", "ok")
+
+
+@pytest.mark.usefixtures("copies")
+def test_several_files_make_one_library(arena):
+    argument = "copy=libfftw3.so.3:libfftw3_omp.so.3:libfftw3f.so.3"
+    assert "f32 with no thread setting, f64 threaded" in listed(arena, argument)["description"]
+    outcome = arena.run("fft", "256x256", "--variant=copy[threads=2]", "--fftw-library", argument)
+    assert [record["status"] for record in outcome.records] == ["ok", "ok"]
+
+
+@pytest.mark.usefixtures("copies")
+@pytest.mark.parametrize(
+    ("file", "reason"),
+    [
+        ("absent.so", "absent.so: cannot open"),
+        ("text.so", "text.so: file too short"),
+        ("libm.so.6", "defines neither fftw_execute nor fftwf_execute"),
+        ("libfftw3_omp.so.3", "defines neither fftw_execute nor fftwf_execute"),
+        ("crashes.so", "Aborted while loading"),
+    ],
+)
+def test_a_library_that_cannot_be_used_is_a_line_in_the_list(arena, file, reason):
+    (arena.folder / "text.so").write_text("no library")
+    (arena.folder / "crashes.so").symlink_to(arena.root / "lib/fftarena/tests/crashes-on-load.so")
+    assert reason in listed(arena, f"mine={file}")["reason"]
+    arguments = ["fft", "17", f"--fftw-library=mine={file}"]
+    asked = arena.verify(*arguments)
+    assert asked.code == 3
+    assert "mine is unavailable" in asked.err
+    assert arena.verify(*arguments, "--variant=fftw").code == 0
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [
+        ("libmkl_rt.so", "takes NAME=FILE"),
+        ("mkl=", "takes NAME=FILE"),
+        ("=a.so", "cannot name a variant"),
+        ("a[b]=a.so", "cannot name a variant"),
+        ("fftw=a.so", "already has a variant named 'fftw'"),
+    ],
+)
+def test_a_bad_argument_gives_2(arena, argument, message):
+    outcome = arena("list", "--fftw-library", argument)
+    assert outcome.code == 2
+    assert message in outcome.err

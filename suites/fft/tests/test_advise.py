@@ -1,0 +1,87 @@
+"""`fftarena advise`."""
+
+import json
+
+import pytest
+
+
+@pytest.fixture
+def advise(arena):
+    return lambda *arguments: arena("advise", *arguments, "--time-budget=0.02")
+
+
+def test_it_names_the_best_exact_and_padded_choices_and_warns(advise):
+    outcome = advise("r211x211", "--variant=!clfft", "--variant=!decomposed*", "--sizes=2")
+    assert outcome.code == 0
+    for text in ("orf211x211 in f32", "fftw[effort=estimate]", "Exact size:      211x211 on "):
+        assert text in outcome.out
+    assert "With padding:" in outcome.out
+    assert "repaid" in outcome.out
+    assert "Padding changes the transform" in outcome.out
+
+
+def test_json_holds_the_measurements_and_their_winners(arena, advise):
+    outcome = advise("ib1009*8", "--json", "--variant=fftw[effort=estimate]", "--precision=f64,f32")
+    document = json.loads(outcome.out)
+    assert "Padding changes the transform" in document["note"]
+    assert [advice["precision"] for advice in document["advice"]] == ["f32", "f64"]
+    for advice in document["advice"]:
+        times = {m["case"]: m["seconds"]["execute"] for m in advice["measurements"]}
+        assert (len(times), advice["skipped"]) == (6, 0)
+        assert advice["exact"]["seconds"] == times.pop("icb1009*8")
+        assert advice["padded"]["case"] == min(times, key=times.get)
+        assert advice["padded"]["case"] == f"icb{advice['padded']['shape'][0]}*8"
+        assert advice["padding_pays"]
+        assert advice["gain"] == advice["exact"]["seconds"] / advice["padded"]["seconds"]
+    assert list(arena.folder.iterdir()) == []
+
+
+def test_a_wrong_variant_is_never_advised_and_gives_1(arena, advise):
+    arguments = ["--json", "--variant=fftw,one-wrong", *arena.plugins("mock-device", "fft-broken")]
+    outcome = advise("67", "--sizes=1", *arguments)
+    (advice,) = json.loads(outcome.out)["advice"]
+    assert (outcome.code, advice["exact"]["variant"], advice["padded"]["variant"]) == (
+        1,
+        "fftw",
+        "fftw",
+    )
+    assert [m["status"] for m in advice["measurements"]] == ["ok", "ok", "wrong", "wrong"]
+
+
+def test_a_size_that_nobody_takes_leaves_padding(arena, advise):
+    outcome = advise("67", "--variant=honest", "--precision=f64", *arena.plugins("fft-quirky"))
+    assert outcome.code == 0
+    assert "no variant is right on it" in outcome.out
+    assert "With padding:" in outcome.out
+    assert advise("67", "--variant=honest", *arena.plugins("fft-quirky")).code == 3
+
+
+def test_data_on_a_device_gets_advice_for_both_spans(arena, advise):
+    plugins = arena.plugins("mock-device", "fft-broken")
+    outcome = advise("67", "--variant=mock-sound", "--sizes=1", *plugins)
+    assert "From host memory to host memory" in outcome.out
+
+
+def test_past_the_time_limit_each_variant_still_gets_two_sizes(arena):
+    slow = ["67", "--variant=fftw,fftw[threads=1]", "--time-budget=2", "--time-limit=1", "--json"]
+    (advice,) = json.loads(arena("advise", *slow).out)["advice"]
+    assert (len(advice["measurements"]), advice["skipped"]) == (4, 8)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "shape is required"),
+        (["8", "9"], "shape"),
+        (["8x"], "cannot advise on '8x': expected a length"),
+        (["8:2"], "neither strides nor a range"),
+        (["1..8"], "neither strides nor a range"),
+        (["1mx1m"], "cannot fit"),
+        (["8", "--precision=exact"], "f32 and f64 only"),
+        (["8", "--sizes=99"], "a number from 1 to 12"),
+    ],
+)
+def test_bad_usage_gives_2(advise, arguments, message):
+    outcome = advise(*arguments)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert message in outcome.err
