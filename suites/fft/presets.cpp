@@ -44,12 +44,18 @@ Entries ci() {
 
 Entries headline() {
   Entries entries;
-  // The libraries side by side, on 2^24 points at a time.
+  // The libraries side by side, on 2^24 points at a time. Judging f64 takes longer, so it has
+  // fewer.
+  constexpr const char* libraries = "cufft,vkfft,clfft,fftw";
   add(entries,
       {"ocf64..1m,only=pow2,most=8,fill=16m", "ocf100..1000000,only=smooth7,most=7,fill=16m",
        "ocf100..1000000,only=primes,most=7,fill=16m", "ocf1024x1024,fill=16m",
        "ocf1000x1000,fill=16m", "ocf1009x1009,fill=16m"},
-      {}, "cufft,vkfft,clfft,fftw");
+      {Precision::f32}, libraries);
+  add(entries,
+      {"ocf256..1m,only=pow2,most=4,fill=16m", "ocf100..1000000,only=smooth7,most=4,fill=16m",
+       "ocf100..1000000,only=primes,most=4,fill=16m"},
+      {Precision::f64}, libraries);
   // Out of core.
   add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"}, {}, "cufft,fftw,decomposed*");
   add(entries, {"ocf512x512x512"}, {}, "cufft,decomposed,decomposed-baseline");

@@ -62,7 +62,9 @@ def test_a_librarys_symbols_never_stand_in_for_the_references(arena, impostor, c
         ("fftw", "f32", "ok"),
         ("fftw", "f64", "ok"),
     }
-    assert not any("attempts" in r for r in outcome.records if r["variant"] == "fftw")
+    # A repeat in a fresh worker must not be what put things right.
+    attempts = {(r["variant"], a["status"]) for r in outcome.records for a in r.get("attempts", [])}
+    assert attempts == {("bad", "wrong")}
     assert arena.verify(*outcome.records[1]["repeat"][2:]).record["status"] == "wrong"
 
 

@@ -34,15 +34,22 @@ std::vector<Option> ranked(std::vector<Option> options) {
 
 std::string table_text(const Trials& trials) {
   Table table({"size", "variant", "execute", "end to end", "planning"}, "<<>>>");
-  for (const Option& option : ranked(trials.options)) {
+  const auto options = ranked(trials.options);
+  for (const Option& option : options) {
     const Measurement& measured = option.measurement;
+    const auto alike = [&](const Option& other) {
+      return other.measurement.variant == measured.variant &&
+             other.measurement.reason == measured.reason;
+    };
     if (option.is_right()) {
       table.add({shape_text(option), measured.variant,
                  format_seconds(measured.seconds.at("execute")),
                  format_seconds(measured.seconds.at("end_to_end")),
                  format_seconds(option.setup_seconds())});
-    } else {
-      table.add({shape_text(option), measured.variant, measured.status + ": " + measured.reason});
+    } else if (&*std::ranges::find_if(options, alike) == &option) {
+      const auto count = std::ranges::count_if(options, alike);
+      table.add({count > 1 ? fmt::format("{} sizes", count) : shape_text(option), measured.variant,
+                 measured.status + ": " + measured.reason});
     }
   }
   return table.text();

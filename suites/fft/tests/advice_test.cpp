@@ -71,7 +71,7 @@ TEST_CASE("each span has its own winner, and a wrong answer is none") {
 TEST_CASE("padded shapes are larger, smooth and different, and the first is near") {
   using Shapes = std::vector<std::vector<Size>>;
   CHECK(padded_shapes(parse_problem("1009x1009", Precision::f32), 4) ==
-        Shapes{{1024, 1024}, {1014, 1014}, {1152, 1152}, {1050, 1050}});
+        Shapes{{1024, 1024}, {1014, 1014}, {1050, 1050}, {1080, 1080}});
   CHECK(padded_shapes(parse_problem("1x1", Precision::f32), 12).empty());
   for (Size n = 2; n < 600; ++n) {
     const auto text = "1x" + std::to_string(n) + "x" + std::to_string(601 - n);

@@ -53,7 +53,8 @@ def test_a_size_that_nobody_takes_leaves_padding(arena, advise):
     assert outcome.code == 0
     assert "no variant is right on it" in outcome.out
     assert "With padding:" in outcome.out
-    assert advise("67", "--variant=honest", *arena.plugins("fft-quirky")).code == 3
+    nothing = advise("67", "--variant=honest", *arena.plugins("fft-quirky"))
+    assert (nothing.code, nothing.out.count("unsupported: no f32")) == (3, 1)
 
 
 def test_data_on_a_device_gets_advice_for_both_spans(arena, advise):
