@@ -26,7 +26,7 @@ Measurement gist(const Json& record) {
 class CommandReferee final : public Referee {
  public:
   CommandReferee(Lineup lineup, double timeout, Summary& summary)
-      : lineup_(std::move(lineup)), scheduler_(timeout), summary_(summary) {}
+      : lineup_(std::move(lineup)), timeout_(timeout), summary_(summary) {}
 
   [[nodiscard]] std::vector<std::string> variants() const override {
     std::vector<std::string> labels;
@@ -37,25 +37,43 @@ class CommandReferee final : public Referee {
     return labels;
   }
 
-  Measurement measure(const std::string& case_text, Precision precision,
-                      const std::string& variant) override {
-    auto lineup = std::make_shared<Lineup>(lineup_);
-    lineup->precisions = {precision};
-    lineup->job.run.plan_again = false;
-    std::erase_if(lineup->job.entries, [&](const Entry& entry) { return entry.label != variant; });
-    Json result;
-    Agenda({{lineup, case_text}}).for_each_job([&](const Job& job) {
-      progress_.begin(fmt::format("{} {} {}", job.key, job.precision, variant));
-      scheduler_.run(job, [&](Json record) { result = std::move(record); });
-    });
-    progress_.finish(result);
-    summary_.add({result});
-    return gist(result);
+  void warm_up(const std::string& case_text, Precision precision,
+               const std::string& variant) override {
+    RunSettings untimed = lineup_.job.run;
+    untimed.timed = false;
+    record_of(case_text, precision, variant, untimed);
+  }
+
+  Measurement measure(const std::string& case_text, Precision precision, const std::string& variant,
+                      double planning_seconds) override {
+    RunSettings run = lineup_.job.run;
+    run.planning_budget = planning_seconds;
+    const Json record = record_of(case_text, precision, variant, run);
+    progress_.finish(record);
+    summary_.add({record});
+    return gist(record);
   }
 
  private:
+  Json record_of(const std::string& case_text, Precision precision, const std::string& variant,
+                 const RunSettings& run) {
+    auto lineup = std::make_shared<Lineup>(lineup_);
+    lineup->precisions = {precision};
+    lineup->job.run = run;
+    lineup->job.run.probe = false;
+    std::erase_if(lineup->job.entries, [&](const Entry& entry) { return entry.label != variant; });
+    Scheduler& scheduler = schedulers_.try_emplace(variant, timeout_).first->second;
+    Json result;
+    Agenda({{lineup, case_text}}).for_each_job([&](const Job& job) {
+      progress_.begin(fmt::format("{} {} {}", job.key, job.precision, variant));
+      scheduler.run(job, [&](Json record) { result = std::move(record); });
+    });
+    return result;
+  }
+
   Lineup lineup_;
-  Scheduler scheduler_;
+  double timeout_;
+  std::map<std::string, Scheduler> schedulers_;
   Progress progress_{0};
   Summary& summary_;
 };

@@ -59,12 +59,14 @@ void Summary::add_row(const Json& record, bool first) {
   } else if (timed_) {
     const Json& seconds = record["seconds"];
     const Json& floor = record["floor_seconds"];
-    row.insert(row.end(),
-               {status, scientific(record["error"]["l2"]), format_seconds(seconds["execute"]),
-                format_seconds(seconds["end_to_end"]), format_seconds(seconds["plan"]),
-                floor.is_number()
-                    ? fmt::format("{:.0f}%", 100 * floor.get<double>() / execute_seconds(record))
-                    : "-"});
+    row.insert(
+        row.end(),
+        {status, scientific(record["error"]["l2"]), format_seconds(seconds["execute"]),
+         format_seconds(seconds["end_to_end"]),
+         (record.contains("plan_cached") ? "cached, " : "") + format_seconds(seconds["plan"]),
+         floor.is_number()
+             ? fmt::format("{:.0f}%", 100 * floor.get<double>() / execute_seconds(record))
+             : "-"});
   } else {
     const Json& error = record["error"];
     row.insert(row.end(), {status, scientific(error["l2"]), scientific(error["l2_limit"]),

@@ -23,7 +23,12 @@ std::string canonical_value(const Setting& setting, const std::string& value) {
   }
   std::vector<std::string> accepted = setting.choices;
   if (setting.maximum > 0) {
-    const Size number = is_number(value) ? parse_size(value) : 0;
+    Size number = 0;
+    try {
+      number = parse_size(value);
+    } catch (const UsageError&) {
+      number = 0;  // The message below names the setting.
+    }
     if (number >= 1 && number <= setting.maximum) {
       return std::to_string(number);
     }

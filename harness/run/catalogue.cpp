@@ -9,6 +9,7 @@
 #include <fftarena/text.hpp>
 
 #include "harness/core/installation.hpp"
+#include "harness/core/system.hpp"
 #include "harness/run/worker.hpp"
 
 namespace fftarena {
@@ -21,13 +22,20 @@ void add_suites(std::vector<KnownSuite>& suites, const std::string& module) {
   }
 }
 
-/// FILE[:FILE]. A name that is no file here is left for the system's loader to find.
+/// FILE[:FILE]. A bare name is looked for here, then on LD_LIBRARY_PATH, and else left to the
+/// system's loader, which would prefer this program's own libraries to those.
 std::vector<std::string> library_files(const std::string& list) {
   std::error_code ignored;
   auto files = std::filesystem::exists(list, ignored) ? std::vector{list} : split(list, ':');
+  const auto folders = split(":" + process_environment()["LD_LIBRARY_PATH"], ':');
   for (std::string& file : files) {
-    if (std::filesystem::exists(file, ignored)) {
-      file = std::filesystem::absolute(file);
+    for (const std::filesystem::path folder : folders) {
+      if (!file.empty() && std::filesystem::exists(folder / file, ignored)) {
+        file = std::filesystem::absolute(folder / file);
+      }
+      if (file.find('/') != std::string::npos) {
+        break;
+      }
     }
   }
   return files;

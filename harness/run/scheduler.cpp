@@ -1,5 +1,6 @@
 #include "harness/run/scheduler.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace fftarena {
@@ -8,15 +9,11 @@ namespace {
 /// Bounds the cost of a replay, and the length of the command that repeats it.
 constexpr std::size_t longest_history = 64;
 
+/// Some libraries keep every kernel that they have compiled, so a sweep would grow without bound.
+constexpr Size most_growth = 256 * mebibyte;
+
 Json outcome(const Json& record) {
   return {{"status", record.at("status")}, {"reason", record.value("reason", Json())}};
-}
-
-Json after_fatal_probe(const Json& verdict, const WorkerLost& lost) {
-  Json record = verdict.at("record");
-  record["observations"][verdict.at("probe").get<std::string>()] = {{"outcome", lost.status()},
-                                                                    {"reason", lost.what()}};
-  return record;
 }
 
 }  // namespace
@@ -25,7 +22,7 @@ Scheduler::Seat& Scheduler::seat(const Entry& entry) {
   auto& seat = seats_[needs(entry)];
   if (!seat) {
     // NOLINTNEXTLINE(modernize-make-unique): a Worker cannot move, so it is built in place
-    seat.reset(new Seat{Worker(entry.environment, timeout_), {}});
+    seat.reset(new Seat{Worker(entry.environment, timeout_), {}, {}});
   }
   return *seat;
 }
@@ -47,7 +44,7 @@ Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
   Pass pass;
   std::set<int> settled;
   std::set<int> planned;
-  std::map<int, Json> verdicts;
+  std::map<int, std::string> probes;
   const auto settle = [&](int index, Json record) {
     const Entry& entry = job.entries.at(index);
     settled.insert(index);
@@ -72,27 +69,29 @@ Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
     const int index = event.at("entry");
     if (event.at("event") == "record") {
       settle(index, event.at("record"));
-    } else if (event.at("event") == "verdict") {
-      verdicts[index] = event;
+    } else if (event.at("event") == "probe") {
+      probes[index] = event.at("name");
     } else if (event.at("activity") == planning) {
       planned.insert(index);
       current.histories.try_emplace({job.suite, job.entries.at(index).label});
     }
   };
 
-  bool lost_worker = false;
   try {
-    current.worker.request({{"request", "job"}, {"job", encode(job)}}, "starting", listen);
+    const Size resident =
+        current.worker.request({{"request", "job"}, {"job", encode(job)}}, "starting", listen)
+            .at("resident_bytes");
+    current.fresh_bytes = current.fresh_bytes.value_or(resident);
+    if (!pass.failures.empty() || resident > *current.fresh_bytes + most_growth) {
+      seats_.erase(needs(job.entries.front()));
+    }
   } catch (const WorkerLost& lost) {
-    lost_worker = true;
     for (int index = 0; index < std::ssize(job.entries); ++index) {
       const Entry& entry = job.entries[index];
-      if (settled.contains(index)) {
+      if (settled.contains(index) || probes.contains(index)) {
         continue;
       }
-      if (verdicts.contains(index)) {
-        settle(index, after_fatal_probe(verdicts[index], lost));
-      } else if (lost.entry() == no_entry) {
+      if (lost.entry() == no_entry) {
         settle(index, new_record(job, entry, "failed",
                                  std::string("the referee could not judge it: ") + lost.what()));
       } else if (lost.entry() == index) {
@@ -101,11 +100,26 @@ Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
         pass.unfinished.push_back(entry);
       }
     }
-  }
-  if (lost_worker || !pass.failures.empty()) {
     seats_.erase(needs(job.entries.front()));
+    for (const auto& [index, name] : probes) {
+      if (!settled.contains(index)) {
+        const Json seen = {{name, {{"outcome", lost.status()}, {"reason", lost.what()}}}};
+        std::ranges::move(run_unprobed(job, job.entries[index], seen, report).failures,
+                          std::back_inserter(pass.failures));
+      }
+    }
   }
   return pass;
+}
+
+Scheduler::Pass Scheduler::run_unprobed(Job job, const Entry& entry, const Json& observations,
+                                        const Report& report) {
+  job.entries = {entry};
+  job.run.probe = false;
+  return run_once(job, [&](Json record) {
+    record["observations"] = observations;
+    report(std::move(record));
+  });
 }
 
 Json Scheduler::run_afresh(const Job& job, const History& earlier) {

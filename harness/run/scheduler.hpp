@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "harness/run/worker.hpp"
@@ -11,7 +12,7 @@
 namespace fftarena {
 
 /// Hands jobs to long-lived workers, one for each environment and for each of the user's
-/// libraries, and replaces a worker after any failure in it.
+/// libraries, and replaces a worker after any failure in it, or once it has grown much.
 class Scheduler {
  public:
   using Report = std::function<void(Json record)>;
@@ -38,6 +39,8 @@ class Scheduler {
     Worker worker;
     /// By suite and variant.
     std::map<std::pair<std::string, std::string>, History> histories;
+    /// Its resident memory after its first job.
+    std::optional<Size> fresh_bytes;
   };
 
   struct Failure {
@@ -61,6 +64,9 @@ class Scheduler {
   Seat& seat(const Entry& entry);
   /// All entries of `job` have the same needs. Reports those that do not fail.
   Pass run_once(const Job& job, const Report& report);
+  /// For an entry that took its worker down after it had met a probe. That is held against it only
+  /// if it happens without the probe too.
+  Pass run_unprobed(Job job, const Entry& entry, const Json& observations, const Report& report);
   /// The only entry of `job`, in a fresh worker, after some earlier problems.
   Json run_afresh(const Job& job, const History& earlier);
   Json repeat(Job job, const Failure& first);

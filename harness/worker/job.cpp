@@ -68,20 +68,15 @@ class JobRunner {
         continue;
       }
       if (const std::string probe = trial.pending_probe(); !probe.empty()) {
-        parent_.send(
-            {{"event", "verdict"}, {"entry", entry}, {"record", record(trial)}, {"probe", probe}});
+        parent_.send({{"event", "probe"}, {"entry", entry}, {"name", probe}});
         trial.try_probe();
       }
       trial.drop_plan();
-      parent_.send({{"event", "record"}, {"entry", entry}, {"record", record(trial)}});
+      Json record = trial.record();
+      record["problem"] = numbers_json(workload_->facts());
+      parent_.send({{"event", "record"}, {"entry", entry}, {"record", std::move(record)}});
     }
     entries = std::move(unsettled);
-  }
-
-  [[nodiscard]] Json record(const Trial& trial) const {
-    Json result = trial.record();
-    result["problem"] = numbers_json(workload_->facts());
-    return result;
   }
 
   /// The rounds are interleaved, so that drift falls on all alike.

@@ -7,13 +7,12 @@
 //   describe   module                done {suites, devices, variants}
 //   load       module, name, files   done {devices, variants}, from the module's loader
 //   ceilings   job                   done {ceilings}
-//   job        job                   step {entry, activity, own}, verdict {entry, record, probe}
-//                                    and record {entry, record}, then done
-//
-// A verdict is a record that lacks only its probe's outcome, and stands if that ends the worker.
+//   job        job                   step {entry, activity, own}, probe {entry, name} and
+//                                    record {entry, record}, then done {resident_bytes}
 //
 // A step says whose turn it is, so the parent knows whom a crash or a silence concerns. `own` is
-// true while the variant's code runs, and false while the referee's does.
+// true while the variant's code runs, and false while the referee's does. A probe event says
+// that the entry has passed, and now meets an input on which it may do anything.
 
 #include <cstdint>
 #include <string>
@@ -57,8 +56,9 @@ struct RunSettings {
   bool timed = false;
   bool save_output = false;
   bool flush_cache = true;
-  /// Whether to make further plans, so that `plan` and `first` are medians.
-  bool plan_again = true;
+  bool probe = true;
+  /// If positive, there is one plan only, and the variant is asked to make it in this many seconds.
+  double planning_budget = 0;
   int threads = 1;
   std::uint64_t seed = 0;
   double time_budget = 0;
@@ -85,9 +85,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, default_value, description, ch
                                    environment_variable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, label, role, module, device, device_module,
                                    settings, environment, option, files)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, timed, save_output, flush_cache, plan_again,
-                                   threads, seed, time_budget, folder, inputs, suite_options,
-                                   ceilings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, timed, save_output, flush_cache, probe,
+                                   planning_budget, threads, seed, time_budget, folder, inputs,
+                                   suite_options, ceilings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, suite, suite_module, key, precision, audit, entries, run)
 
 /// Before version 3.12 the macros above serve nlohmann::json alone, so conversions go through it.

@@ -121,7 +121,7 @@ Json answer(const Json& request, const Channel& parent) {
     return measure_ceilings(job);
   }
   run_job(job, parent);
-  return Json::object();
+  return {{"resident_bytes", system_bytes("/proc/self/status", "RssAnon").value_or(0)}};
 }
 
 }  // namespace

@@ -128,7 +128,8 @@ void Trial::ask(const Workload& workload) {
     context_ = {.settings = Settings(entry_.settings),
                 .device = open_device(entry_.device, entry_.device_module),
                 .threads = job_.run.threads,
-                .timed = job_.run.timed};
+                .timed = job_.run.timed,
+                .planning_budget = job_.run.planning_budget};
     const Refusal for_size = workload.size_refusal(*variant_, context_);
     const Refusal for_the_rest = workload.refusal(*variant_, context_);
     if (job_.audit && workload.is_plain() && !for_the_rest) {
@@ -154,6 +155,7 @@ bool Trial::try_new_plan(MemoryWatch& memory, const char* occasion) {
   });
   // Finding the plan of a moment ago in a cache says nothing of what planning costs.
   if (times_.empty() || plan_->cache_hit() != true) {
+    plan_cached_ = plan_->cache_hit() == true;
     times_["plan"].push_back(plan_seconds);
     times_["first"].push_back(first_seconds);
   }
@@ -233,7 +235,7 @@ void Trial::conclude() {
     }
     const bool quick = plan_->cache_hit().has_value() ||
                        times_["plan"].front() + times_["first"].front() < Sampler::slow_seconds;
-    for (int i = 1; i < Sampler::fewest_samples && quick && job_.run.plan_again; ++i) {
+    for (int i = 1; i < Sampler::fewest_samples && quick && job_.run.planning_budget == 0; ++i) {
       drop_plan();
       if (!try_new_plan(unrecorded, "with a later plan, ")) {
         return;
@@ -244,7 +246,7 @@ void Trial::conclude() {
 }
 
 std::string Trial::pending_probe() const {
-  return outcome_.status == "ok" ? candidate_->probe() : "";
+  return outcome_.status == "ok" && job_.run.probe ? candidate_->probe() : "";
 }
 
 void Trial::try_probe() {
@@ -320,6 +322,9 @@ Json Trial::record() const {
       record["seconds"]["end_to_end"] = median(times_.at("execute"));
     }
     record["cold"] = {{"plan", times_.at("plan").front()}, {"first", times_.at("first").front()}};
+    if (plan_cached_) {
+      record["plan_cached"] = true;
+    }
     record["samples"] = times_.at("execute");
   }
   return record;

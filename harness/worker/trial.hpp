@@ -75,6 +75,7 @@ class Trial {
 
   Outcome outcome_;
   bool has_planned_ = false;
+  bool plan_cached_ = false;
   std::optional<Accuracy> accuracy_;
   Times times_;
   Json observations_ = Json::object();

@@ -55,7 +55,7 @@ fftarena_unit_tests(fft_variants
   SOURCES tests/peers_test.cpp tests/schedule_test.cpp
   LIBRARIES fft_common)
 fftarena_test_plugin(impostor-fftw SOURCES tests/impostor_fftw.cpp LIBRARIES ${CMAKE_DL_LIBS})
-target_link_options(impostor-fftw PRIVATE LINKER:-soname,libfftw3.so.3)
+target_link_options(impostor-fftw PRIVATE LINKER:-soname,libfftw3f.so.3)
 
 if(NOT FFTARENA_NO_CUDA)
   add_executable(bare_loop benchmarks/bare_loop.cpp)

@@ -37,6 +37,7 @@ class Record:
     method: str
     floor_seconds: float | None
     destroys_input: bool
+    plan_cached: bool
     #: The claim, and the status that the library alone would have; None unless it was audited.
     size_check: tuple[str, str] | None
     #: The outcome of each probe.
@@ -118,6 +119,7 @@ def _record(raw: object, run: str) -> Record:
         method=_field(_field(raw, "error", dict, {}), "method", str, ""),
         floor_seconds=_field(raw, "floor_seconds", (int, float), 0) or None,
         destroys_input=_field(raw, "destroys_input", bool, False),
+        plan_cached=_field(raw, "plan_cached", bool, False),
         size_check=(_field(audit, "claim", str, None), _field(audit, "library", str, None))
         if audit
         else None,

@@ -51,13 +51,27 @@ def test_a_long_sweep_keeps_a_cell_for_each_length(arena):
 
 
 def test_each_family_of_cases_gets_its_own_figures(arena):
-    cases = ["r2..7xn", "4x2..64,only=pow2,fill=4k", "5", "--variant=fftw[effort=estimate]"]
+    cases = [
+        "r2..7xn",
+        "4x2..64,only=pow2,fill=4k",
+        "r2..7xn*3",
+        "5",
+        "--variant=fftw[effort=estimate]",
+    ]
     drawn, _ = report(arena, *cases, command=arena.run)
     assert {title for title in drawn if "length" in title} == {
         f"{figure}: {family}"
         for figure in ("Map of lengths", "Throughput against length")
-        for family in ("orfNxN", "ocf4xN")
+        for family in ("orfNxN", "orfNxN*3", "ocf4xN, batched to 2^12 points")
     }
+
+
+def test_a_failing_sweep_is_drawn_however_many_there_are(arena):
+    others = [f"1..11*{batch}" for batch in range(2, 14)]
+    drawn, text = report(arena, *others, "9..14", "--variant=bad-at-12")
+    assert "Map of lengths: ocfN" in drawn
+    assert "Only the first 12 of these 13 sweeps" in text
+    assert text.count("| bad-at-12 | f64 |") == 13
 
 
 def test_a_table_says_what_each_variant_did_with_non_hermitian_input(arena):

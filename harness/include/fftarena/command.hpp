@@ -30,10 +30,15 @@ class Referee : public Interface {
   /// The available variants among those that the user chose, with their settings.
   [[nodiscard]] virtual std::vector<std::string> variants() const = 0;
 
-  /// Judges and times, as `run` would, but with one plan only. Throws UsageError for a case that
-  /// cannot be used.
+  /// Each variant has a worker of its own. This has it start its library on a small case, so that
+  /// no measurement pays for that. The outcome does not count.
+  virtual void warm_up(const std::string& case_text, Precision precision,
+                       const std::string& variant) = 0;
+
+  /// Judges and times as `run` would, but with one plan, on which a planner should spend no more
+  /// than `planning_seconds`. Throws UsageError for a case that cannot be used.
   virtual Measurement measure(const std::string& case_text, Precision precision,
-                              const std::string& variant) = 0;
+                              const std::string& variant, double planning_seconds) = 0;
 };
 
 struct CommandCall {

@@ -43,6 +43,8 @@ struct VariantContext {
   int threads = 1;
   /// False under `verify`, where a quick plan is worth more than a fast one.
   bool timed = false;
+  /// If positive, the seconds after which a planner that searches should settle for what it has.
+  double planning_budget = 0;
 };
 
 /// What the harness knows of a variant. Each suite derives the interface that variants implement.

@@ -18,17 +18,20 @@ class FftwPlan final : public Plan {
   using Library = FftwFunctions<Real>;
 
  public:
-  FftwPlan(const Library& library, const Problem& problem, const Buffers& buffers, unsigned flags,
-           int threads)
+  FftwPlan(const Library& library, const Problem& problem, const Buffers& buffers,
+           const FftwOptions& options)
       : library_(library) {
     if (library_.init_threads != nullptr && library_.init_threads() == 0) {
       throw std::runtime_error("the library cannot start its threads");
     }
     if (library_.use_threads != nullptr) {
-      library_.use_threads(threads);
+      library_.use_threads(options.threads);
+    }
+    if (library_.limit_planning != nullptr) {
+      library_.limit_planning(options.planning_seconds);
     }
     forget_wisdom();
-    handle_ = plan(problem, buffers, flags);
+    handle_ = plan(problem, buffers, options.flags);
     // The reference may use this library too, and must not inherit a measured choice.
     forget_wisdom();
     if (handle_ == nullptr) {
@@ -73,11 +76,11 @@ class FftwPlan final : public Plan {
 }  // namespace
 
 std::unique_ptr<Plan> make_fftw_plan(const FftwInterface& library, const Problem& problem,
-                                     const Buffers& buffers, unsigned flags, int threads) {
+                                     const Buffers& buffers, const FftwOptions& options) {
   if (problem.precision == Precision::f32) {
-    return std::make_unique<FftwPlan<float>>(library.f32, problem, buffers, flags, threads);
+    return std::make_unique<FftwPlan<float>>(library.f32, problem, buffers, options);
   }
-  return std::make_unique<FftwPlan<double>>(library.f64, problem, buffers, flags, threads);
+  return std::make_unique<FftwPlan<double>>(library.f64, problem, buffers, options);
 }
 
 int worthwhile_threads(const Problem& problem, int available) {

@@ -25,10 +25,11 @@ struct FftwFunctions {
   Planner<Complex*, Real*, unsigned> plan_to_real = nullptr;
   void (*execute)(Handle) = nullptr;
   void (*destroy)(Handle) = nullptr;
-  /// A library may lack these three.
+  /// A library may lack the rest.
   int (*init_threads)() = nullptr;
   void (*use_threads)(int) = nullptr;
   void (*forget_wisdom)() = nullptr;
+  void (*limit_planning)(double) = nullptr;
 };
 
 struct FftwInterface {
@@ -36,11 +37,17 @@ struct FftwInterface {
   FftwFunctions<double> f64;
 };
 
-/// A plan for a problem's lengths, strides, domain, direction and precision. `flags` are FFTW's. It
-/// learns nothing from earlier plans, so its time and its choices are its own. Throws Unsupported
-/// where the library has none.
+struct FftwOptions {
+  unsigned flags = FFTW_ESTIMATE;
+  int threads = 1;
+  double planning_seconds = FFTW_NO_TIMELIMIT;
+};
+
+/// A plan for a problem's lengths, strides, domain, direction and precision. It learns nothing from
+/// earlier plans, so its time and its choices are its own. Throws Unsupported where the library has
+/// none.
 std::unique_ptr<Plan> make_fftw_plan(const FftwInterface& library, const Problem& problem,
-                                     const Buffers& buffers, unsigned flags, int threads);
+                                     const Buffers& buffers, const FftwOptions& options);
 
 /// FFTW uses the threads that it is given even where they cost more than they save.
 int worthwhile_threads(const Problem& problem, int available);

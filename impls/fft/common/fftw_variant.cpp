@@ -46,7 +46,8 @@ std::unique_ptr<Plan> FftwLikeVariant::plan(const Problem& problem, const Buffer
       context.settings.number("threads", worthwhile_threads(problem, context.threads));
   const unsigned flags =
       effort_flag(context) | (problem.may_destroy_input ? FFTW_DESTROY_INPUT : 0);
-  return make_fftw_plan(library(), problem, buffers, flags, static_cast<int>(threads));
+  const double seconds = context.planning_budget > 0 ? context.planning_budget : FFTW_NO_TIMELIMIT;
+  return make_fftw_plan(library(), problem, buffers, {flags, static_cast<int>(threads), seconds});
 }
 
 }  // namespace fftarena::fft

@@ -32,10 +32,10 @@ class HostExecutor final : public Plan {
     for (const Pass& pass : schedule_.passes) {
       const auto transforms = pass.transforms(problem);
       const auto [from, to] = pass.transform_buffers(slot_.data(), spare_.data());
-      plans_.push_back(transforms
-                           ? make_fftw_plan(linked_fftw(), *transforms, {from, to}, FFTW_ESTIMATE,
-                                            worthwhile_threads(*transforms, context.threads))
-                           : nullptr);
+      plans_.push_back(
+          transforms ? make_fftw_plan(linked_fftw(), *transforms, {from, to},
+                                      {.threads = worthwhile_threads(*transforms, context.threads)})
+                     : nullptr);
     }
   }
 

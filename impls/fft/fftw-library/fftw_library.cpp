@@ -28,6 +28,9 @@ class Files {
     // A later file, such as FFTW's threads, has to find the earlier ones before the reference's.
     const int scope = names.size() > 1 ? RTLD_GLOBAL : RTLD_LOCAL;
     for (const std::string& name : names) {
+      if (name.starts_with("libfftw3") && name.find('/') == std::string::npos) {
+        throw std::runtime_error(name + " would be fftarena's own FFTW; give the path of yours");
+      }
       handles_.push_back(dlopen(name.c_str(), RTLD_LAZY | scope));
       if (handles_.back() == nullptr) {
         throw std::runtime_error(dlerror());
@@ -83,6 +86,7 @@ FftwFunctions<Real> bind_functions(const Files& files, const std::string& prefix
   }
   files.bind(functions.init_threads, prefix + "init_threads");
   files.bind(functions.use_threads, prefix + "plan_with_nthreads");
+  files.bind(functions.limit_planning, prefix + "set_timelimit");
   files.bind(functions.forget_wisdom, prefix + "forget_wisdom");
   return functions;
 }

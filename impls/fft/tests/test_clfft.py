@@ -77,8 +77,9 @@ def test_the_cache_hits_on_equal_plans_only_and_evicts_the_oldest(clfft):
 
 
 def test_a_timed_record_has_the_cost_of_a_hit_and_of_a_miss(arena, clfft):
-    outcome = clfft("icf64*4096", command=arena.run)
-    metrics, seconds = outcome.record["metrics"], outcome.record["seconds"]
+    outcome = clfft("icf64*4096", "icb64*4096", command=arena.run)
+    assert [record.get("plan_cached") for record in outcome.records] == [None, True]
+    metrics, seconds = outcome.records[0]["metrics"], outcome.records[0]["seconds"]
     assert (metrics["cache_misses"], metrics["cache_hits"]) == (1, 2)
     assert 0 < metrics["cache_hit_seconds"] < metrics["cache_miss_seconds"] <= seconds["plan"]
     assert 0 < seconds["execute"] < seconds["end_to_end"]

@@ -68,6 +68,17 @@ def test_a_librarys_symbols_never_stand_in_for_the_references(arena, impostor, c
     assert arena.verify(*outcome.records[1]["repeat"][2:]).record["status"] == "wrong"
 
 
+def test_a_bare_name_never_means_the_programs_own_fftw(arena, impostor):
+    arguments = ["fft", "16", "--precision=f64", "--variant=mine"]
+    arguments.append("--fftw-library=mine=libfftw3.so.3")
+    assert "fftarena's own FFTW" in arena.verify(*arguments).err
+    (arena.folder / "lib").mkdir()
+    shutil.copy(impostor, arena.folder / "lib/libfftw3.so.3")
+    listing = arena("list", "--json", arguments[-1], env={"LD_LIBRARY_PATH": "lib"})
+    mine = json.loads(listing.out)["variants"][-1]
+    assert (mine["files"], mine["available"]) == ([f"{arena.folder}/lib/libfftw3.so.3"], True)
+
+
 def test_a_preloaded_library_is_refused(arena, impostor):
     outcome = arena.verify("fft", "8", "--variant=fftw", env={"LD_PRELOAD": str(impostor)})
     assert outcome.code == 3

@@ -29,8 +29,8 @@ double to_first_result(const Choice& choice) {
 }
 
 std::optional<Size> break_even(const Choice& choice, const Choice& rival) {
-  if (to_first_result(choice) <= to_first_result(rival)) {
-    return 1;
+  if (to_first_result(choice) <= to_first_result(rival) && choice.seconds <= rival.seconds) {
+    return 0;
   }
   const double saving = rival.seconds - choice.seconds;
   const double outlay = choice.option.setup_seconds() - rival.option.setup_seconds();

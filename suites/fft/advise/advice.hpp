@@ -24,16 +24,18 @@ struct Option {
 struct Trials {
   Precision precision = Precision::f32;
   std::string exact_case;
-  std::vector<Option> options;
-  /// The pairs of a variant and a shape that the time limit left out.
+  std::vector<Option> options = {};
+  /// The pairs of a variant and a shape that the time limit left out, and the variants that got
+  /// none.
   Size skipped = 0;
+  std::vector<std::string> untried = {};
 };
 
 struct Choice {
   Option option;
   double seconds = 0;
   /// The fewest executions at which it has taken no longer in all than `Advice::quickest_start`.
-  /// Empty if it never catches up.
+  /// It is 0 if it is never behind, and empty if it ends up behind.
   std::optional<Size> repaid_after;
 };
 

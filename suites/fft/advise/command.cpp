@@ -6,6 +6,7 @@
 
 #include <fftarena/memory.hpp>
 #include <fftarena/phases.hpp>
+#include <fftarena/text.hpp>
 
 #include "suites/fft/advise/padding.hpp"
 #include "suites/fft/advise/printing.hpp"
@@ -17,8 +18,8 @@ namespace {
 
 /// The exact problem, then the padded ones that fit the machine.
 std::vector<Problem> problems_to_try(const std::string& text, Precision precision, Size sizes) {
-  if (text.find_first_of(":.") != std::string::npos) {
-    throw UsageError("it takes one shape, with neither strides nor a range");
+  if (trim(text).empty() || text.find_first_of(":.") != std::string::npos) {
+    throw UsageError("it takes one shape, such as 1009x1009, with neither strides nor a range");
   }
   Syntax syntax = parse_syntax(text);
   std::vector<Problem> problems{make_problem(syntax, precision)};
@@ -46,34 +47,48 @@ struct Contender {
   double longest_turn = 0;
 };
 
-/// Every variant gets the exact size and one padded size. After that the turn goes to whichever has
-/// had the least time, so that one slow planner does not use up the others' sizes.
+/// The variants go through the exact size and the first padded one in their order. After that the
+/// turn goes to whichever has had the least time, so one slow planner does not use up the others'.
+std::pair<bool, double> rank(const Contender& contender) {
+  return contender.next < 2 ? std::pair(false, 0.0) : std::pair(true, contender.seconds_spent);
+}
+
+/// A turn is left out if it would likely end past the time limit, unless there is no right answer
+/// of its kind, exact or padded, yet.
 Trials try_out(const std::vector<Problem>& problems, double time_limit, Referee& referee) {
-  static constexpr std::size_t assured = 2;
-  Trials trials{.precision = problems.front().precision,
-                .exact_case = to_string(problems.front()),
-                .options = {}};
+  const Precision precision = problems.front().precision;
+  Trials trials{.precision = precision, .exact_case = to_string(problems.front())};
   std::vector<Contender> contenders;
   for (const std::string& variant : referee.variants()) {
     contenders.push_back({variant});
   }
+  double longest_turn = 0;
   for (const Stopwatch watch; !contenders.empty();) {
-    const auto turn = std::ranges::min_element(contenders, {}, [](const Contender& contender) {
-      return std::pair(std::min(contender.next, assured), contender.seconds_spent);
+    const auto turn = std::ranges::min_element(contenders, {}, rank);
+    const bool padded = turn->next > 0;
+    const bool answered = std::ranges::any_of(trials.options, [&](const Option& option) {
+      return option.is_right() && option.is_padded == padded;
     });
-    const bool late = turn->next >= assured && watch.seconds() + turn->longest_turn > time_limit;
-    if (late || turn->next == problems.size()) {
+    const double guess = turn->next < 2 ? longest_turn : turn->longest_turn;
+    if (turn->next == problems.size() || (answered && watch.seconds() + guess > time_limit)) {
       trials.skipped += static_cast<Size>(problems.size() - turn->next);
+      if (turn->next == 0) {
+        trials.untried.push_back(turn->variant);
+      }
       contenders.erase(turn);
       continue;
     }
-    const Problem& problem = problems[turn->next];
+    if (turn->next == 0) {
+      referee.warm_up("3", precision, turn->variant);
+    }
+    const Problem& problem = problems[turn->next++];
     const Stopwatch turn_watch;
-    trials.options.push_back({referee.measure(to_string(problem), problem.precision, turn->variant),
-                              problem.lengths(), turn->next > 0});
-    ++turn->next;
+    trials.options.push_back(
+        {referee.measure(to_string(problem), precision, turn->variant, time_limit / 10),
+         problem.lengths(), padded});
     turn->seconds_spent += turn_watch.seconds();
     turn->longest_turn = std::max(turn->longest_turn, turn_watch.seconds());
+    longest_turn = std::max(longest_turn, turn->longest_turn);
   }
   return trials;
 }
@@ -99,6 +114,9 @@ std::string run(const CommandCall& call, Referee& referee) {
   for (const auto& some : problems) {
     all.push_back(try_out(some, time_limit, referee));
   }
+  if (referee.variants().empty() && !call.as_json) {
+    return "";
+  }
   return call.as_json ? advice_json(all) : advice_text(all);
 }
 
@@ -114,10 +132,10 @@ Command advise_command() {
                        .description = "The most padded sizes to try",
                        .maximum = 12},
                       {.name = "time-limit",
-                       .default_value = "20",
-                       .description = "Seconds; each variant gets two sizes however long they take",
+                       .default_value = "24",
+                       .description = "About how many seconds to take",
                        .maximum = 1'000'000}},
-          .default_variants = "*,fftw[effort=estimate]",
+          .default_variants = "cufft,vkfft,fftw,fftw[effort=estimate],*",
           .run = run};
 }
 

@@ -61,13 +61,17 @@ std::string choice_text(const Choice& choice) {
 }
 
 std::string planning_text(const Choice& choice) {
-  const std::string repaid =
-      !choice.repaid_after ? "is never repaid"
-      : choice.repaid_after == 1
-          ? "is repaid by the first execution"
-          : fmt::format("is repaid after {} executions", *choice.repaid_after);
-  return fmt::format("Planning takes {}, and {}.", format_seconds(choice.option.setup_seconds()),
-                     repaid);
+  const double setup = choice.option.setup_seconds();
+  const std::string cost = "Planning takes " + format_seconds(setup);
+  if (!choice.repaid_after) {
+    return cost + ", and is never repaid.";
+  }
+  if (*choice.repaid_after > 0) {
+    return fmt::format("{}, and is repaid after {} executions.", cost, *choice.repaid_after);
+  }
+  const double executions = setup / choice.seconds;
+  return fmt::format("{}, as long as {:.{}f} executions; it is never behind the quickest start.",
+                     cost, executions, executions < 10 ? 1 : 0);
 }
 
 std::string verdict_text(const Advice& advice) {
@@ -89,8 +93,10 @@ std::string verdict_text(const Advice& advice) {
   }
   if (advice.quickest_start) {
     lines.add({"Quickest start:", choice_text(*advice.quickest_start)});
-    lines.add({"", fmt::format("Planning takes {}. The counts above are against this choice.",
-                               format_seconds(advice.quickest_start->option.setup_seconds()))});
+    lines.add(
+        {"",
+         fmt::format("Planning takes {}. A choice has repaid its own once it catches up with this.",
+                     format_seconds(advice.quickest_start->option.setup_seconds()))});
   }
   return lines.text();
 }
@@ -141,7 +147,9 @@ std::string advice_text(const std::vector<Trials>& all) {
     text += fmt::format("{} in {}\n\n{}\n", trials.exact_case, to_string(trials.precision),
                         table_text(trials));
     if (trials.skipped > 0) {
-      text += fmt::format("--time-limit left {} more measurements out.\n\n", trials.skipped);
+      const std::string untried = printable(fmt::format("{}", fmt::join(trials.untried, ", ")));
+      text += fmt::format("{} measurements were left out{}; a higher --time-limit gets them.\n\n",
+                          trials.skipped, untried.empty() ? "" : ", with all for " + untried);
     }
     const std::string at_rest = verdict_text(advise(trials.options, "execute"));
     const std::string from_host = verdict_text(advise(trials.options, "end_to_end"));
@@ -164,6 +172,7 @@ std::string advice_json(const std::vector<Trials>& all) {
     advice.update(verdict_json(advise(trials.options, "execute")));
     advice["end_to_end"] = verdict_json(advise(trials.options, "end_to_end"));
     advice["skipped"] = trials.skipped;
+    advice["untried"] = trials.untried;
     advice["measurements"] = Json::array();
     for (const Option& option : ranked(trials.options)) {
       advice["measurements"].push_back(option_json(option));

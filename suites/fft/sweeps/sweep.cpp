@@ -121,7 +121,11 @@ Sweep random_sweep(Keys& keys) {
   const Size seed = parse_size(keys.take("seed").value_or("1"));
   check_sweep_size(count);
   keys.check_all_taken();
-  return {count, [=](Size index) { return random_layout(seed, index) + keys.for_cases(); }};
+  const bool has_offset = keys.for_cases().find("offset") != std::string::npos;
+  return {count, [=](Size index) {
+            const std::string text = random_layout(seed, index);
+            return (has_offset ? text.substr(0, text.find(',')) : text) + keys.for_cases();
+          }};
 }
 
 }  // namespace

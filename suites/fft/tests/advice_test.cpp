@@ -36,7 +36,7 @@ TEST_CASE("planning is repaid once the savings cover what it costs beyond the qu
   const Advice advice = advise({option("hasty", false, 1, 10), option("careful", false, 101, 8),
                                 option("padded", true, 51, 2), option("poor", true, 1, 9)},
                                "execute");
-  CHECK(gist(advice.quickest_start) == Gist{"hasty", 1});
+  CHECK(gist(advice.quickest_start) == Gist{"hasty", 0});
   CHECK(gist(advice.exact) == Gist{"careful", 50});
   CHECK(gist(advice.padded) == Gist{"padded", 7});
   CHECK(advice.gain() == 4);

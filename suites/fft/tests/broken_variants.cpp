@@ -86,7 +86,7 @@ class BrokenPlan final : public Plan {
     if (fault_ == "stale-plans" && ++plans > 1) {
       fault_ = "scale-extra";
     }
-    plan_ = make_fftw_plan(linked_fftw(), planned, buffers, FFTW_ESTIMATE, 1);
+    plan_ = make_fftw_plan(linked_fftw(), planned, buffers, {});
   }
 
   void execute() override {

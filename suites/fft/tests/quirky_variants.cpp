@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include <complex>
-#include <csignal>
+#include <cstdlib>
 
 #include <fftarena/module.hpp>
 
@@ -20,7 +20,13 @@ class QuirkyPlan final : public Plan {
       : quirk_(std::move(quirk)),
         problem_(problem),
         buffers_(buffers),
-        plan_(make_fftw_plan(linked_fftw(), problem, buffers, FFTW_ESTIMATE, 1)) {}
+        plan_(make_fftw_plan(linked_fftw(), problem, buffers, {})) {}
+
+  ~QuirkyPlan() override {
+    if (quirk_ == "dies-when-freed" || (quirk_ == "skew-corrupts" && met_skew_)) {
+      std::abort();
+    }
+  }
 
   void execute() override {
     const double skew = problem_.is_complex_to_real()
@@ -35,6 +41,7 @@ class QuirkyPlan final : public Plan {
     if (skew == 0) {
       return;
     }
+    met_skew_ = true;
     if (quirk_ == "skew-leaks") {
       first += skew;
     } else if (quirk_ == "skew-overflows") {
@@ -42,7 +49,7 @@ class QuirkyPlan final : public Plan {
     } else if (quirk_ == "skew-throws") {
       throw std::runtime_error("that is not Hermitian");
     } else if (quirk_ == "skew-aborts") {
-      std::raise(SIGABRT);
+      std::abort();
     } else if (quirk_ == "skew-hangs") {
       pause();
     }
@@ -53,6 +60,7 @@ class QuirkyPlan final : public Plan {
   const Problem& problem_;
   Buffers buffers_;
   std::unique_ptr<Plan> plan_;
+  bool met_skew_ = false;
 };
 
 class QuirkyVariant final : public Variant {
@@ -91,8 +99,9 @@ class QuirkyVariant final : public Variant {
 }  // namespace fftarena::fft
 
 FFTARENA_MODULE(registry) {
-  for (const char* quirk : {"honest", "timid", "boastful", "unguarded", "bad-at-12", "skew-leaks",
-                            "skew-overflows", "skew-throws", "skew-aborts", "skew-hangs"}) {
+  for (const char* quirk :
+       {"honest", "timid", "boastful", "unguarded", "bad-at-12", "skew-leaks", "skew-overflows",
+        "skew-throws", "skew-aborts", "skew-hangs", "skew-corrupts", "dies-when-freed"}) {
     registry.add(std::make_shared<fftarena::fft::QuirkyVariant>(quirk));
   }
 }

@@ -101,6 +101,7 @@ TEST_CASE("random layouts are valid, of every kind, and depend on their seed alo
   CHECK(kinds.size() == 8 + 4);
   CHECK(expand("random,count=9,seed=5") == Texts(cases.begin(), cases.begin() + 9));
   CHECK(expand("random,count=9,seed=6") != expand("random,count=9,seed=5"));
+  CHECK(expand("random,count=1,offset=7") == Texts{"icb16*3,offset=7"});
   // Baselines hold these.
   CHECK(expand("random,count=2") ==
         Texts{"icb16*3,offset=2", "ocf7:529:576x23:23:24x23:1:1v2:4232:4032"});

@@ -63,10 +63,18 @@ def test_data_on_a_device_gets_advice_for_both_spans(arena, advise):
     assert "From host memory to host memory" in outcome.out
 
 
-def test_past_the_time_limit_each_variant_still_gets_two_sizes(arena):
-    slow = ["67", "--variant=fftw,fftw[threads=1]", "--time-budget=2", "--time-limit=1", "--json"]
+def test_past_the_time_limit_it_stops_at_one_answer_of_each_kind(arena):
+    # One measurement of this takes over a second, for its warm-up alone.
+    slow = ["67", "--variant=fftw,fftw[threads=1]", "--time-budget=25", "--time-limit=1", "--json"]
     (advice,) = json.loads(arena("advise", *slow).out)["advice"]
-    assert (len(advice["measurements"]), advice["skipped"]) == (4, 8)
+    assert sorted(m["padded"] for m in advice["measurements"]) == [False, True]
+    assert (advice["skipped"], advice["untried"]) == (10, ["fftw[threads=1]"])
+
+
+def test_a_searching_planner_gets_a_share_of_the_time_limit(advise):
+    outcome = advise("509x509", "--variant=fftw[effort=patient]", "--time-limit=2", "--json")
+    (advice,) = json.loads(outcome.out)["advice"]
+    assert max(m["planning_seconds"] for m in advice["measurements"]) < 2
 
 
 @pytest.mark.parametrize(
@@ -79,6 +87,7 @@ def test_past_the_time_limit_each_variant_still_gets_two_sizes(arena):
         (["1..8"], "neither strides nor a range"),
         (["1mx1m"], "cannot fit"),
         (["8", "--precision=exact"], "f32 and f64 only"),
+        (["8", "--time-limit=0.5"], "no value for time-limit"),
         (["8", "--sizes=99"], "a number from 1 to 12"),
     ],
 )

@@ -137,6 +137,7 @@ def test_fftw_ignores_what_is_not_hermitian(arena):
         ("skew-overflows", "not finite"),
         ("skew-throws", "failed"),
         ("skew-aborts", "crashed"),
+        ("skew-corrupts", "crashed"),
         ("skew-hangs", "timeout"),
     ],
 )
@@ -146,3 +147,8 @@ def test_nothing_that_a_variant_does_with_it_fails_the_variant(arena, quirky, va
     seen = {name: r["observations"]["non_hermitian_input"] for name, r in run.by_variant.items()}
     assert (seen[variant]["outcome"], seen["honest"]["outcome"]) == (outcome, "ignored")
     assert run.by_variant[variant]["seconds"]["execute"] > 0
+
+
+def test_the_probe_excuses_no_crash_that_happens_without_it(quirky):
+    record = quirky("dies-when-freed", "rb8").record
+    assert (record["status"], record["reason"]) == ("crashed", "Aborted while freeing its plan")

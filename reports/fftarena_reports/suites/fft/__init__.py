@@ -7,7 +7,7 @@ from fftarena_reports.results import Record
 from fftarena_reports.suites.fft.against_size import error_chart, length_chart, throughput_chart
 from fftarena_reports.suites.fft.families import families
 from fftarena_reports.suites.fft.non_hermitian import non_hermitian_table
-from fftarena_reports.suites.fft.size_map import size_map, size_table
+from fftarena_reports.suites.fft.size_map import MOST_DRAWN, size_map, size_table
 from fftarena_reports.tables import Table
 
 _FACTS = {"points", "members", "flops", "largest_prime"}
@@ -19,7 +19,7 @@ def _has_speed(record: Record) -> bool:
 
 def exhibits(records: Sequence[Record], looks: Looks) -> Iterator[Chart | Table]:
     sweeps = families(records)
-    for family in sweeps:
+    for family in sweeps[:MOST_DRAWN]:
         if points := [(length, r) for length, r in family.members if _has_speed(r)]:
             yield length_chart(family.name, points, looks)
     if timed := list(filter(_has_speed, records)):
@@ -27,7 +27,7 @@ def exhibits(records: Sequence[Record], looks: Looks) -> Iterator[Chart | Table]
     sized = (record for record in records if record.problem.keys() >= _FACTS)
     if judged := [record for record in sized if record.error.keys() >= {"l2", "l2_limit"}]:
         yield error_chart(judged, looks)
-    yield from map(size_map, sweeps)
+    yield from map(size_map, sweeps[:MOST_DRAWN])
     if sweeps:
         yield size_table(sweeps)
     if table := non_hermitian_table(records):

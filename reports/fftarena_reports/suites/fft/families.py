@@ -1,16 +1,15 @@
 """Cases that differ in one length, whether a range or a list gave them."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from fftarena_reports.results import Record
+from fftarena_reports.results import FAILURES, Record
 
 FEWEST_LENGTHS = 6
-MOST_FAMILIES = 6
 
-# Any contiguous batch is left out of the name, since `fill` changes it with the length.
-_CASE = re.compile(r"([a-z]+)([0-9]{1,18}(?:x[0-9]{1,18})*)(?:\*[0-9]+)?((?:[*v:,].*)?)")
+_CASE = re.compile(r"([a-z]+)([0-9]{1,18}(?:x[0-9]{1,18})*)(\*[0-9]{1,18})?((?:[*vx:,].*)?)")
 
 
 @dataclass(frozen=True)
@@ -23,22 +22,30 @@ class Family:
     def lengths(self) -> list[int]:
         return sorted({length for length, _ in self.members})
 
+    @property
+    def has_failure(self) -> bool:
+        return any(record.status in FAILURES for _, record in self.members)
+
 
 def _names(case: str) -> Iterator[tuple[str, int]]:
-    """Each way to put N for a length: for all axes that have it, or for one."""
+    """Each way to put N for a length: for all axes that have it, or for one. The batch is kept, or
+    else told by the points that it fills."""
     if not (match := _CASE.fullmatch(case)):
         return
-    flags, shape, rest = match.groups()
+    flags, shape, batch, rest = match.groups("")
     axes = shape.split("x")
+    points = math.prod(map(int, axes)) * int(batch[1:] or 1)
+    filled = f"{rest}, batched to 2^{(points - 1).bit_length()} points"
     for axis, length in enumerate(axes):
         together = ["N" if other == length else other for other in axes]
         alone = [*axes[:axis], "N", *axes[axis + 1 :]]
         for sizes in (together, alone):
-            yield flags + "x".join(sizes) + rest, int(length)
+            for ending in (batch + rest, filled):
+                yield flags + "x".join(sizes) + ending, int(length)
 
 
 def families(records: Sequence[Record]) -> list[Family]:
-    """Those with the most lengths, of which none is mostly another again."""
+    """None is mostly another again. Those with a failure come first, and then the longest."""
     groups: dict[str, list[tuple[int, Record]]] = {}
     for record in records:
         for name, length in dict(_names(record.case)).items():
@@ -47,7 +54,8 @@ def families(records: Sequence[Record]) -> list[Family]:
     shown: set[str] = set()
     for family in sorted(map(Family, groups, groups.values()), key=lambda f: -len(f.lengths)):
         new = {length for length, record in family.members if record.case not in shown}
-        if len(new) >= FEWEST_LENGTHS and len(chosen) < MOST_FAMILIES:
+        one_each = len({record.case for _, record in family.members}) == len(family.lengths)
+        if len(new) >= FEWEST_LENGTHS and one_each:
             chosen.append(family)
             shown.update(record.case for _, record in family.members)
-    return chosen
+    return sorted(chosen, key=lambda family: not family.has_failure)

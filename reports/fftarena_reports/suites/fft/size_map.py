@@ -14,12 +14,13 @@ from fftarena_reports.results import Record
 from fftarena_reports.suites.fft.families import Family
 from fftarena_reports.tables import Table
 
+MOST_DRAWN = 12
 LONGEST_ROW = 128
 MOST_RUNS_LISTED = 12
 
 
 class State(IntEnum):
-    """Where several cases share a length, the highest counts."""
+    """Those above SUPPORTED are failures."""
 
     NOT_RUN = 0
     DECLINED = 1
@@ -55,8 +56,7 @@ def _state(record: Record) -> State:
 def _strips(family: Family) -> Strips:
     strips: Strips = {}
     for length, record in family.members:
-        strip = strips.setdefault((record.label, record.precision), {})
-        strip[length] = max(_state(record), strip.get(length, State.NOT_RUN))
+        strips.setdefault((record.label, record.precision), {})[length] = _state(record)
     return dict(sorted(strips.items()))
 
 
@@ -138,4 +138,7 @@ def size_table(sweeps: Sequence[Family]) -> Table:
             failing = [length for length, state in strip.items() if state > State.SUPPORTED]
             rows.append([family.name, name, precision, *counts, len(failing), _runs(failing)])
     header = ["Cases", "Variant", "Precision", "Supported", "Refused", "Declined", "Failing"]
-    return Table("Lengths", "How many N had each outcome.", [*header, "Failing N"], rows)
+    caption = "How many N had each outcome."
+    if len(sweeps) > MOST_DRAWN:
+        caption += f" Only the first {MOST_DRAWN} of these {len(sweeps)} sweeps have figures."
+    return Table("Lengths", caption, [*header, "Failing N"], rows)
