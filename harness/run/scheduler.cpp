@@ -16,6 +16,13 @@ Json outcome(const Json& record) {
   return {{"status", record.at("status")}, {"reason", record.value("reason", Json())}};
 }
 
+Json lost_record(const Job& job, const Entry& entry, const WorkerLost& lost) {
+  return lost.entry() == no_entry
+             ? new_record(job, entry, "failed",
+                          std::string("the referee could not judge it: ") + lost.what())
+             : new_record(job, entry, lost.status(), lost.what());
+}
+
 }  // namespace
 
 Scheduler::Seat& Scheduler::seat(const Entry& entry) {
@@ -39,77 +46,96 @@ std::map<std::string, Numbers> Scheduler::measure_ceilings(const Job& job) {
   }
 }
 
-Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
-  Seat& current = seat(job.entries.front());
-  Pass pass;
-  std::set<int> settled;
-  std::set<int> planned;
-  std::map<int, std::string> probes;
-  const auto settle = [&](int index, Json record) {
-    const Entry& entry = job.entries.at(index);
-    settled.insert(index);
-    const auto own = current.histories.find({job.suite, entry.label});
-    const bool has_run = own != current.histories.end();
-    if (is_failure(record)) {
-      pass.failures.push_back({.entry = entry,
-                               .record = std::move(record),
-                               .alone = current.histories.size() == (has_run ? 1U : 0U),
-                               .earlier = has_run ? own->second : History()});
-      return;
-    }
-    report(std::move(record));
-    if (planned.contains(index)) {
-      own->second.push_back({job.key, job.precision});
-      if (own->second.size() > longest_history) {
-        own->second.pop_front();
-      }
-    }
-  };
-  const auto listen = [&](const Json& event) {
+/// What has become of each entry of one job in one worker.
+class Scheduler::Ledger {
+ public:
+  Ledger(const Job& job, Seat& seat, const Report& report)
+      : job_(job), seat_(seat), report_(report) {}
+
+  void hear(const Json& event) {
     const int index = event.at("entry");
     if (event.at("event") == "record") {
       settle(index, event.at("record"));
     } else if (event.at("event") == "probe") {
-      probes[index] = event.at("name");
+      probing_[index] = event.at("name");
     } else if (event.at("activity") == planning) {
-      planned.insert(index);
-      current.histories.try_emplace({job.suite, job.entries.at(index).label});
+      planned_.insert(index);
+      seat_.histories.try_emplace({job_.suite, job_.entries.at(index).label});
     }
-  };
+  }
 
+  void lose(const WorkerLost& lost) {
+    for (int index = 0; index < std::ssize(job_.entries); ++index) {
+      if (settled_.contains(index) || probing_.contains(index)) {
+        continue;
+      }
+      if (lost.entry() == no_entry || lost.entry() == index) {
+        settle(index, lost_record(job_, job_.entries[index], lost));
+      } else {
+        pass_.unfinished.push_back(job_.entries[index]);
+      }
+    }
+  }
+
+  [[nodiscard]] Pass& pass() { return pass_; }
+  /// The name of its probe, for an entry that has met one and has no record yet.
+  [[nodiscard]] const std::map<int, std::string>& probing() const { return probing_; }
+
+ private:
+  void settle(int index, Json record) {
+    const Entry& entry = job_.entries.at(index);
+    settled_.insert(index);
+    probing_.erase(index);
+    const auto own = seat_.histories.find({job_.suite, entry.label});
+    const bool has_run = own != seat_.histories.end();
+    if (is_failure(record)) {
+      pass_.failures.push_back({.entry = entry,
+                                .record = std::move(record),
+                                .alone = seat_.histories.size() == (has_run ? 1U : 0U),
+                                .earlier = has_run ? own->second : History()});
+      return;
+    }
+    report_(std::move(record));
+    if (planned_.contains(index)) {
+      own->second.push_back({job_.key, job_.precision});
+      if (own->second.size() > longest_history) {
+        own->second.pop_front();
+      }
+    }
+  }
+
+  const Job& job_;
+  Seat& seat_;
+  const Report& report_;
+  Pass pass_;
+  std::set<int> settled_;
+  std::set<int> planned_;
+  std::map<int, std::string> probing_;
+};
+
+Scheduler::Pass Scheduler::run_once(const Job& job, const Report& report) {
+  Seat& current = seat(job.entries.front());
+  Ledger ledger(job, current, report);
+  Pass& pass = ledger.pass();
   try {
-    const Size resident =
-        current.worker.request({{"request", "job"}, {"job", encode(job)}}, "starting", listen)
-            .at("resident_bytes");
+    const Json reply =
+        current.worker.request({{"request", "job"}, {"job", encode(job)}}, "starting",
+                               [&](const Json& event) { ledger.hear(event); });
+    const Size resident = reply.at("resident_bytes");
     current.fresh_bytes = current.fresh_bytes.value_or(resident);
     if (!pass.failures.empty() || resident > *current.fresh_bytes + most_growth) {
       seats_.erase(needs(job.entries.front()));
     }
   } catch (const WorkerLost& lost) {
-    for (int index = 0; index < std::ssize(job.entries); ++index) {
-      const Entry& entry = job.entries[index];
-      if (settled.contains(index) || probes.contains(index)) {
-        continue;
-      }
-      if (lost.entry() == no_entry) {
-        settle(index, new_record(job, entry, "failed",
-                                 std::string("the referee could not judge it: ") + lost.what()));
-      } else if (lost.entry() == index) {
-        settle(index, new_record(job, entry, lost.status(), lost.what()));
-      } else {
-        pass.unfinished.push_back(entry);
-      }
-    }
+    ledger.lose(lost);
     seats_.erase(needs(job.entries.front()));
-    for (const auto& [index, name] : probes) {
-      if (!settled.contains(index)) {
-        const Json seen = {{name, {{"outcome", lost.status()}, {"reason", lost.what()}}}};
-        std::ranges::move(run_unprobed(job, job.entries[index], seen, report).failures,
-                          std::back_inserter(pass.failures));
-      }
+    for (const auto& [index, name] : ledger.probing()) {
+      const Json seen = {{name, {{"outcome", lost.status()}, {"reason", lost.what()}}}};
+      std::ranges::move(run_unprobed(job, job.entries[index], seen, report).failures,
+                        std::back_inserter(pass.failures));
     }
   }
-  return pass;
+  return std::move(pass);
 }
 
 Scheduler::Pass Scheduler::run_unprobed(Job job, const Entry& entry, const Json& observations,

@@ -57,6 +57,8 @@ class Scheduler {
     std::vector<Entry> unfinished;
   };
 
+  class Ledger;
+
   /// Entries with the same environment and library files can share a worker.
   using Needs = std::pair<Strings, std::vector<std::string>>;
   static Needs needs(const Entry& entry) { return {entry.environment, entry.files}; }

@@ -56,6 +56,8 @@ Entries headline() {
       {"ocf256..1m,only=pow2,most=4,fill=16m", "ocf100..1000000,only=smooth7,most=4,fill=16m",
        "ocf100..1000000,only=primes,most=4,fill=16m"},
       {Precision::f64}, libraries);
+  // These show what each does with non-Hermitian input.
+  add(entries, {"orb256*64", "orb245*64", "orb64x64"}, {Precision::f32}, libraries);
   // Out of core.
   add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"}, {}, "cufft,fftw,decomposed*");
   add(entries, {"ocf512x512x512"}, {}, "cufft,decomposed,decomposed-baseline");

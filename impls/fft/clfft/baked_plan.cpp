@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -69,10 +70,10 @@ ClfftRecipe::ClfftRecipe(const Problem& problem)
       members(problem.members()) {
   Problem seen = problem;
   seen.batch = merged(problem.batch);
-  for (auto axis = seen.axes.rbegin(); axis != seen.axes.rend(); ++axis) {
-    lengths.push_back(axis->length);
-    in_strides.push_back(axis->in_stride);
-    out_strides.push_back(axis->out_stride);
+  for (const Axis& axis : seen.axes | std::views::reverse) {
+    lengths.push_back(axis.length);
+    in_strides.push_back(axis.in_stride);
+    out_strides.push_back(axis.out_stride);
   }
   in_distance = distance_of(seen.input());
   out_distance = distance_of(seen.output());

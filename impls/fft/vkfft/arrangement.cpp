@@ -1,6 +1,7 @@
 #include "impls/fft/vkfft/arrangement.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "impls/fft/common/strides.hpp"
 
@@ -16,8 +17,8 @@ struct Part {
 std::vector<Part> ordered_parts(const Problem& problem) {
   const Problem seen = without_unit_axes(problem);
   std::vector<Part> parts;
-  for (auto axis = seen.axes.rbegin(); axis != seen.axes.rend(); ++axis) {
-    parts.push_back({*axis, true});
+  for (const Axis& axis : seen.axes | std::views::reverse) {
+    parts.push_back({axis, true});
   }
   for (const Axis& axis : merged(seen.batch)) {
     parts.push_back({axis, false});

@@ -65,7 +65,8 @@ class VkfftPlan final : public Plan {
   };
 
   void describe(const Problem& problem, const Buffers& buffers, VkFFTConfiguration& configuration) {
-    const Arrangement arrangement = arrange(problem, VKFFT_MAX_FFT_DIMENSIONS).value();
+    const Arrangement arrangement =
+        arrange(problem, VKFFT_MAX_FFT_DIMENSIONS).value_or(Arrangement{});
     const bool works_in_input = problem.is_complex_to_real();
     Size pitch = 0;
     Size other_pitch = 0;

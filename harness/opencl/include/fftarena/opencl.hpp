@@ -16,7 +16,7 @@ namespace fftarena::opencl {
 
 /// The statuses that a correct program can meet, in words.
 inline std::string describe(cl_int status) {
-  const std::string number = "OpenCL status " + std::to_string(status);
+  std::string number = "OpenCL status " + std::to_string(status);
   switch (status) {
     case CL_DEVICE_NOT_AVAILABLE:
       return "the device is not available (" + number + ")";

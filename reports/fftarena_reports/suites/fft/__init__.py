@@ -19,10 +19,12 @@ def _has_speed(record: Record) -> bool:
 
 def exhibits(records: Sequence[Record], looks: Looks) -> Iterator[Chart | Table]:
     sweeps = families(records)
+    drawn: set[str] = set()
     for family in sweeps[:MOST_DRAWN]:
         if points := [(length, r) for length, r in family.members if _has_speed(r)]:
+            drawn.update(record.case for _, record in points)
             yield length_chart(family.name, points, looks)
-    if timed := list(filter(_has_speed, records)):
+    if timed := [record for record in records if _has_speed(record) and record.case not in drawn]:
         yield throughput_chart(timed, looks)
     sized = (record for record in records if record.problem.keys() >= _FACTS)
     if judged := [record for record in sized if record.error.keys() >= {"l2", "l2_limit"}]:

@@ -11,6 +11,10 @@ from fftarena_reports.plotting import WIDTH, Chart, Looks, finish, new_figure, s
 from fftarena_reports.results import Record
 
 _LIMIT_COLOUR = "#b42318"
+_THROUGHPUT = (
+    "Higher is faster. The count is the conventional 5 N log2 N, and half that for real transforms,"
+    " over execute. That includes the transfers for a variant whose data stays in host memory."
+)
 
 
 def _power_of_two(value: float, _: int) -> str:
@@ -56,11 +60,7 @@ def throughput_chart(records: Sequence[Record], looks: Looks) -> Chart:
         looks.scatter(axes, marks)
 
     figure = _panels(records, ("points, all batch members together", "GFLOP/s"), "g", draw)
-    caption = (
-        "One mark for each case; higher is faster. The count is the conventional 5 N log2 N, and"
-        " half that for real transforms, over execute. That includes the transfers for a variant"
-        " whose data stays in host memory."
-    )
+    caption = "One mark for each case that is in no sweep. " + _THROUGHPUT
     return finish(figure, "Throughput against size", caption, looks.legend(records))
 
 
@@ -86,9 +86,8 @@ def length_chart(name: str, points: Sequence[tuple[int, Record]], looks: Looks) 
             axes.set(title=f"{precision}, {titles[kind]}", xlabel="N", ylabel="GFLOP/s")
             _log_log(axes, "g")
             axes.label_outer()
-    caption = "Higher is faster. The count is the conventional one, over execute, as below."
     legend = looks.legend(record for _, record in points)
-    return finish(figure, f"Throughput against length: {name}", caption, legend)
+    return finish(figure, f"Throughput against length: {name}", _THROUGHPUT, legend)
 
 
 def error_chart(records: Sequence[Record], looks: Looks) -> Chart:

@@ -71,7 +71,9 @@ def _paint(axes: Axes, rows: Sequence[Sequence[State]]) -> None:
     ]
     if 0 < len(faults) <= 100 and len(rows[0]) > 48:
         xs, ys = zip(*faults, strict=True)
-        axes.plot(xs, ys, "o", mfc="none", mec="black", ms=9, scalex=False, scaley=False)
+        axes.plot(
+            xs, ys, "o", mfc="none", mec="black", ms=9, clip_on=False, scalex=False, scaley=False
+        )
 
 
 def _side_by_side(strips: Strips, lengths: Sequence[int]) -> Figure:
@@ -106,8 +108,9 @@ def _wrapped(strips: Strips, lengths: Sequence[int]) -> Figure:
 def size_map(family: Family) -> Chart:
     strips, lengths = _strips(family), family.lengths
     caption = (
-        "One cell for each N that was run. Refused means that the size check declines it and the"
-        " library, asked anyway, refuses too; declined, that the library was not asked."
+        "One cell for each N, blank where a variant was not given it. Refused means that the size"
+        " check declines it and the library, asked anyway, refuses too; declined, that the library"
+        " was not asked."
     )
     if len(lengths) <= LONGEST_ROW:
         figure = _side_by_side(strips, lengths)
