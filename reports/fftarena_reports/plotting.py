@@ -5,6 +5,7 @@ import io
 import itertools
 import math
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,9 +34,9 @@ matplotlib.rcParams.update(
 )
 
 WIDTH = 10.0
-#: Okabe and Ito's palette, which readers with any kind of colour blindness can tell apart.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")
-MARKERS = ("o", "s", "D", "^", "v", "P")
+#: Six of Okabe and Ito's colours, which colour-blind readers can tell apart, then grey and brown.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555", "#8c6d31")
+MARKERS = ("o", "s", "D", "^", "v", "P", "X")
 #: Past this many points, a series is embedded as pixels.
 MOST_VECTOR_POINTS = 2000
 MOST_JOINED_POINTS = 40
@@ -53,7 +54,9 @@ class Looks:
     """One colour and marker for each variant, the same in every figure."""
 
     def __init__(self, records: Iterable[Record]) -> None:
-        labels = sorted({record.label for record in records})
+        # Colours repeat, so those that are seen most come first.
+        counts = Counter(record.label for record in records)
+        labels = sorted(counts, key=lambda label: (-counts[label], label))
         looks = zip(itertools.cycle(COLOURS), itertools.cycle(MARKERS))
         self._looks = dict(zip(labels, looks, strict=False))
 
