@@ -19,7 +19,8 @@ fftarena_module(fft-cpu KIND variants SUITE fft
   LIBRARIES fft_linked_fftw)
 
 fftarena_module(fft-fftw-library KIND variants SUITE fft
-  OPTION fftw-library HELP "A library with FFTW's interface, as a variant. Join several files with ':'"
+  OPTION fftw-library
+  HELP "A library with FFTW's interface, as a variant. Join several files with ':'"
   SOURCES fftw-library/fftw_library.cpp
   LIBRARIES fft_common ${CMAKE_DL_LIBS})
 

@@ -38,11 +38,8 @@ def _rows(context: dict[str, Any]) -> dict[str, str]:
         for name, version in owner.get("libraries", {}).items()
     }
     rows["Libraries"] = ", ".join(sorted(libraries))
-    rows["Ceilings"] = ", ".join(
-        _ceiling(name, value)
-        for rates in context.get("ceilings", {}).values()
-        for name, value in rates.items()
-    )
+    for place, rates in context.get("ceilings", {}).items():
+        rows[f"Ceilings ({place})"] = ", ".join(_ceiling(*item) for item in rates.items())
     if "seed" in context:
         rows["Method"] = f"seed {context['seed']}, {context['threads']} threads"
     if context.get("timed"):

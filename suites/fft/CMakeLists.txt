@@ -21,9 +21,12 @@ add_library(fft_suite STATIC
   sweeps/sweep.cpp
   work_model.cpp
   workload.cpp)
-target_link_libraries(fft_suite PUBLIC fftarena_fft fft_reference PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(fft_suite PUBLIC fftarena_fft fft_reference
+                      PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(advise/printing.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
-fftarena_module(suite-fft KIND suite SUITE fft SOURCES module.cpp LIBRARIES fft_suite ${CMAKE_DL_LIBS})
+fftarena_module(suite-fft KIND suite SUITE fft
+  SOURCES module.cpp
+  LIBRARIES fft_suite ${CMAKE_DL_LIBS})
 
 add_subdirectory(tests)
