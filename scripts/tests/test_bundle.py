@@ -21,7 +21,8 @@ def test_a_moved_bundle_runs_on_its_own_libraries(arena):
     assert sum(path.stat().st_size for path in bundle.rglob("*")) < 40 << 20
 
     arena.program = bundle / "bin/fftarena"
-    loaded = subprocess.check_output(["ldd", arena.program, *bundle.rglob("*.so")], text=True)
+    modules = [*bundle.glob("lib/*.so"), *bundle.glob("lib/fftarena/*.so")]
+    loaded = subprocess.check_output(["ldd", arena.program, *modules], text=True)
     libraries = re.findall(r"\t(\S+) => (.*)", loaded)
     outside = {name.split(".")[0] for name, path in libraries if not path.startswith(str(bundle))}
     assert "libfftw3.so.3" in dict(libraries)

@@ -88,6 +88,9 @@ def test_a_timed_record_has_the_cost_of_a_hit_and_of_a_miss(arena, clfft):
 
 def test_pocls_default_method_is_found_wrong(arena, clfft):
     on_pocl = {"FFTARENA_OPENCL_DEVICE": "Portable Computing Language"}
+    # The system's own PoCL, if it has one, would hide the environment's.
+    if (driver := arena.root / "env/etc/OpenCL/vendors/pocl.icd").exists():
+        on_pocl["OCL_ICD_VENDORS"] = str(driver)
     devices = json.loads(arena("list", "--json", env=on_pocl).out)["devices"]
     if not any(device["details"].get("driver", "").startswith("7.1") for device in devices):
         pytest.skip("needs PoCL 7.1")
