@@ -80,6 +80,8 @@ def test_a_bare_name_never_means_the_programs_own_fftw(arena, impostor):
 
 
 def test_a_preloaded_library_is_refused(arena, impostor):
+    if "sanitize" in arena.root.name:
+        pytest.skip("AddressSanitizer must be the first library to load")
     outcome = arena.verify("fft", "8", "--variant=fftw", env={"LD_PRELOAD": str(impostor)})
     assert outcome.code == 3
     assert "impostor-fftw.so would stand in for the reference" in outcome.err
