@@ -16,9 +16,11 @@ class MockDevice final : public Device {
   [[nodiscard]] Size free_bytes() const override { return 64 * mebibyte - held_bytes(); }
 
   void upload(DeviceAddress to, const void* from, Size bytes) override {
+    const TraceRange range("mock upload");
     std::memcpy(pointer(to), from, bytes);
   }
   void download(void* to, DeviceAddress from, Size bytes) override {
+    const TraceRange range("mock download");
     std::memcpy(to, pointer(from), bytes);
   }
   void copy(DeviceAddress to, DeviceAddress from, Size bytes) override {

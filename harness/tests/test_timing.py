@@ -70,3 +70,17 @@ def test_a_devices_cache_is_flushed_unless_the_user_says_no(arena, ranges):
     names = ranges(*arguments)
     assert names.count("mock flush") == names.count("execute") + names.count("end_to_end") > 10
     assert "mock flush" not in ranges(*arguments, "--no-flush")
+
+
+def test_only_end_to_end_has_the_copies_inside_its_clock(arena, ranges):
+    plugins = arena.plugins("mock-device", "fft-broken")
+    names = ranges("fft", "64", "--precision=f32", "--variant=mock-sound", *plugins)
+    # A sample's clock starts right after its flush.
+    samples, span = set(), None
+    for position, name in enumerate(names):
+        span = name if name in ("execute", "end_to_end") else span
+        if name == "mock flush":
+            samples.add(
+                (span, names[position + 1 : position + 3] == ["mock upload", "mock download"])
+            )
+    assert samples == {("execute", False), ("end_to_end", True)}

@@ -82,7 +82,9 @@ def test_a_timed_record_has_the_cost_of_a_hit_and_of_a_miss(arena, clfft):
     metrics, seconds = outcome.records[0]["metrics"], outcome.records[0]["seconds"]
     assert (metrics["cache_misses"], metrics["cache_hits"]) == (1, 2)
     assert 0 < metrics["cache_hit_seconds"] < metrics["cache_miss_seconds"] <= seconds["plan"]
-    assert 0 < seconds["execute"] < seconds["end_to_end"]
+    # The device's clock against the host's. Where the device is the CPU, the copies cost less than
+    # the noise, so the two spans have the same magnitude and no certain order.
+    assert 1e-3 < seconds["execute"] / seconds["end_to_end"] < 100
     assert min(outcome.context["ceilings"]["opencl"].values()) > 1e8
 
 
