@@ -47,7 +47,8 @@ void add_list(CLI::App& command, const std::string& flag, const std::string& val
 
 void add_addition_options(CLI::App& command, Additions& additions) {
   add_list(command, "--plugin", "FILE", additions.plugins, "A module with variants of your own");
-  for (const Manifest& manifest : installed_modules()) {
+  static const auto manifests = installed_modules();
+  for (const Manifest& manifest : manifests) {
     if (!manifest.option.empty()) {
       add_list(command, "--" + manifest.option, "NAME=FILE", additions.libraries[manifest.option],
                manifest.suite + ": " + manifest.help);

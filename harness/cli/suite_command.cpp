@@ -19,8 +19,7 @@ Measurement gist(const Json& record) {
           .status = record.at("status"),
           .reason = record.value("reason", ""),
           .seconds = record.value("seconds", Numbers{}),
-          .cold = record.value("cold", Numbers{}),
-          .on_device = record.value("data", "") == "device"};
+          .cold = record.value("cold", Numbers{})};
 }
 
 class CommandReferee final : public Referee {
@@ -85,10 +84,7 @@ ExitCode suite_command(const Command& command, RunOptions options, bool as_json)
   const Catalogue catalogue = survey(options.additions);
   // What the command chooses by itself may be unavailable without that being a fault.
   const auto missing = read_request(options, catalogue).missing;
-  const auto only_excludes = [](const std::string& list) {
-    return std::ranges::all_of(parse_selectors(list), &Selector::excludes);
-  };
-  if (std::ranges::all_of(options.variants, only_excludes)) {
+  if (std::ranges::all_of(options.variants, only_excludes, parse_selectors)) {
     options.variants.push_back(command.default_variants);
   }
   const Lineup lineup = *read_request(options, catalogue).items.at(0).lineup;

@@ -40,7 +40,6 @@ void Summary::add(std::vector<Json> records) {
   std::ranges::stable_sort(records, {}, execute_seconds);
   for (const Json& record : records) {
     const std::string status = record["status"];
-    ++tally_[status];
     ++tallies_[{record["variant"], record["precision"]}][status];
     failures_ += is_failure(record) ? 1 : 0;
     if (!is_long_ || (is_failure(record) && failures_ <= most_failures_listed)) {
@@ -80,6 +79,14 @@ void Summary::add_row(const Json& record, bool first) {
   }
 }
 
+int Summary::count_of(const char* status) const {
+  int count = 0;
+  for (const auto& [key, tally] : tallies_) {
+    count += tally.contains(status) ? tally.at(status) : 0;
+  }
+  return count;
+}
+
 std::string Summary::long_text() const {
   std::vector<std::string> header{"variant", "precision"};
   header.insert(header.end(), statuses.begin(), statuses.end());
@@ -103,8 +110,8 @@ std::string Summary::long_text() const {
 std::string Summary::text() const {
   std::vector<std::string> counts;
   for (const char* status : statuses) {
-    if (tally_.contains(status)) {
-      counts.push_back(fmt::format("{} {}", tally_.at(status), status));
+    if (const int count = count_of(status); count > 0) {
+      counts.push_back(fmt::format("{} {}", count, status));
     }
   }
   return fmt::format("{}\n{}\n", is_long_ ? long_text() : table_.text(), fmt::join(counts, ", "));
@@ -114,7 +121,7 @@ ExitCode Summary::exit_code() const {
   if (failures_ > 0) {
     return ExitCode::failure;
   }
-  return tally_.contains("ok") ? ExitCode::success : ExitCode::nothing_judged;
+  return count_of("ok") > 0 ? ExitCode::success : ExitCode::nothing_judged;
 }
 
 }  // namespace fftarena

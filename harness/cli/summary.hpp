@@ -27,13 +27,13 @@ class Summary {
   using Tally = std::map<std::string, int>;
 
   void add_row(const Json& record, bool first);
+  [[nodiscard]] int count_of(const char* status) const;
   [[nodiscard]] std::string long_text() const;
 
   bool timed_;
   bool is_long_;
   int failures_ = 0;
   Table table_;
-  Tally tally_;
   /// By variant and precision.
   std::map<std::pair<std::string, std::string>, Tally> tallies_;
 };

@@ -89,8 +89,8 @@ class RequestReader {
     }
     for (const KnownVariant& variant : catalogue_.variants) {
       // Naming a library is asking for it, unless --variant says otherwise.
-      if (std::ranges::all_of(selectors_, &Selector::excludes) &&
-          chooses(selectors_, variant.name) && !variant.files.empty() && is_in_play(variant)) {
+      if (only_excludes(selectors_) && chooses(selectors_, variant.name) &&
+          !variant.files.empty() && is_in_play(variant)) {
         require(variant);
       }
     }
@@ -141,12 +141,14 @@ class RequestReader {
   [[nodiscard]] std::vector<Entry> entries(const std::string& suite,
                                            const std::string& preset_variants) const {
     const auto preset = parse_selectors(preset_variants.empty() ? "*" : preset_variants);
-    const bool user_chose = !std::ranges::all_of(selectors_, &Selector::excludes);
+    const bool user_chose = !only_excludes(selectors_);
     auto chosen = select_entries(catalogue_, suite, user_chose ? selectors_ : preset);
-    for (const Entry& entry : select_entries(catalogue_, suite, {})) {
-      if (!user_chose && catalogue_.variant(suite, entry.name).from_user &&
-          std::ranges::count(chosen, entry.label, &Entry::label) == 0) {
-        chosen.push_back(entry);
+    if (!user_chose) {
+      for (const Entry& entry : select_entries(catalogue_, suite, {})) {
+        if (catalogue_.variant(suite, entry.name).from_user &&
+            std::ranges::count(chosen, entry.label, &Entry::label) == 0) {
+          chosen.push_back(entry);
+        }
       }
     }
     std::erase_if(chosen, [&](const Entry& entry) {

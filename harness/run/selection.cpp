@@ -124,18 +124,22 @@ std::vector<Selector> parse_selectors(const std::string& text) {
   return selectors;
 }
 
+bool only_excludes(const std::vector<Selector>& selectors) {
+  return std::ranges::all_of(selectors, &Selector::excludes);
+}
+
 bool chooses(const std::vector<Selector>& selectors, const std::string& name) {
   const auto any = [&](bool excludes) {
     return std::ranges::any_of(selectors, [&](const Selector& selector) {
       return selector.excludes == excludes && selector.matches(name);
     });
   };
-  return !any(true) && (any(false) || std::ranges::all_of(selectors, &Selector::excludes));
+  return !any(true) && (any(false) || only_excludes(selectors));
 }
 
 std::vector<Entry> select_entries(const Catalogue& catalogue, const std::string& suite,
                                   std::vector<Selector> selectors) {
-  if (std::ranges::all_of(selectors, &Selector::excludes)) {
+  if (only_excludes(selectors)) {
     selectors.push_back({.glob = "*", .settings = {}});
   }
   std::vector<Entry> entries;

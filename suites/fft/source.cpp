@@ -55,13 +55,16 @@ void Source::read(const Run& run, Value* values) const {
       value.imag(skewed_ ? value.imag() : 0);
       continue;
     }
+    if (partner > run.row && !skewed_) {
+      continue;
+    }
     // The lower row's noise is the Hermitian part, and the upper row's the skew. Both are odd
     // multiples of the last place, so their sum and their difference are exact.
     Value mirror;
     read_raw({run.member, partner, k, 1}, &mirror);
     if (partner < run.row) {
       value = std::conj(skewed_ ? mirror - value : mirror);
-    } else if (skewed_) {
+    } else {
       value += mirror;
     }
   }

@@ -21,7 +21,6 @@ struct Measurement {
   /// These two are empty unless the status is ok.
   Numbers seconds;
   Numbers cold;
-  bool on_device = false;
 };
 
 /// The harness, as a command sees it.
