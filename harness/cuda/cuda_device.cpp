@@ -47,6 +47,19 @@ cudaDeviceProp first_device() {
   return properties;
 }
 
+/// The pool behind cudaMallocAsync, or null. By default it gives freed memory back at every wait,
+/// and a library that allocates in each call would pay the driver each time.
+cudaMemPool_t keeping_pool(const cudaDeviceProp& properties) {
+  cudaMemPool_t pool = nullptr;
+  if (properties.memoryPoolsSupported != 0) {
+    check(cudaDeviceGetDefaultMemPool(&pool, 0), "finding the memory pool");
+    std::uint64_t everything = UINT64_MAX;
+    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &everything),
+          "setting up the memory pool");
+  }
+  return pool;
+}
+
 /// The first device that CUDA_VISIBLE_DEVICES leaves.
 class CudaDevice final : public Device {
  public:
@@ -74,6 +87,13 @@ class CudaDevice final : public Device {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "reading the free memory");
     return static_cast<Size>(free);
+  }
+
+  void trim() override {
+    if (pool_ != nullptr) {
+      synchronize();
+      check(cudaMemPoolTrimTo(pool_, 0), "trimming the memory pool");
+    }
   }
 
   void upload(DeviceAddress to, const void* from, Size bytes) override {
@@ -174,6 +194,7 @@ class CudaDevice final : public Device {
   void unpin(void* memory) noexcept override { cudaHostUnregister(memory); }
 
   cudaDeviceProp properties_ = first_device();
+  cudaMemPool_t pool_ = keeping_pool(properties_);
   Stream stream_;
   Event start_{cudaEventDefault};
   Event stop_{cudaEventDefault};

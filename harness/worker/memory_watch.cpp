@@ -26,6 +26,7 @@ MemoryWatch::MemoryWatch(Device* device) : device_(device) {
   // Otherwise a variant would reuse, unseen, what the one before it freed.
   malloc_trim(0);
   if (device_ != nullptr) {
+    device_->trim();
     device_->reset_peak();
     declared_before_ = device_->held_bytes();
     free_before_ = least_free_ = device_->free_bytes();

@@ -44,6 +44,9 @@ class Device : public Interface {
   /// Thread-safe.
   [[nodiscard]] virtual Size free_bytes() const = 0;
 
+  /// Gives back what the back end's pools hold unused, so that the next use shows in `free_bytes`.
+  virtual void trim() {}
+
   /// These five queue their work on the stream.
   virtual void upload(DeviceAddress to, const void* from, Size bytes) = 0;
   virtual void download(void* to, DeviceAddress from, Size bytes) = 0;
