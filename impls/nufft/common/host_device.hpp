@@ -1,0 +1,37 @@
+#pragma once
+
+// For arithmetic that kernels, CPU variants and tests share.
+#ifdef __CUDACC__
+#define NUFFT_HOST_DEVICE __host__ __device__
+#else
+#define NUFFT_HOST_DEVICE
+#endif
+
+namespace fftarena::nufft {
+
+/// As std::array, whose members device code may not call.
+template <class Value, int Count>
+struct Array {
+  Value items[Count];  // NOLINT(modernize-avoid-c-arrays)
+
+  NUFFT_HOST_DEVICE constexpr Value& operator[](int i) { return items[i]; }
+  NUFFT_HOST_DEVICE constexpr const Value& operator[](int i) const { return items[i]; }
+};
+
+/// Laid out as std::complex is, and aligned so that one instruction moves it.
+template <class Real>
+struct alignas(2 * sizeof(Real)) Complex {
+  Real re;
+  Real im;
+
+  NUFFT_HOST_DEVICE Complex operator*(Real factor) const { return {re * factor, im * factor}; }
+  NUFFT_HOST_DEVICE Complex operator*(Complex other) const {
+    return {re * other.re - im * other.im, re * other.im + im * other.re};
+  }
+  NUFFT_HOST_DEVICE void operator+=(Complex other) {
+    re += other.re;
+    im += other.im;
+  }
+};
+
+}  // namespace fftarena::nufft

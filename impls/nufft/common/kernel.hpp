@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include <fftarena/sizes.hpp>
+
+#include "impls/nufft/common/host_device.hpp"
+
+namespace fftarena::nufft {
+
+inline constexpr int widest_kernel = 16;
+
+/// psi(t) = exp(beta (sqrt(1 - (2t/w)^2) - 1)) for |t| < w/2, in cells of a grid that is twice as
+/// fine as the modes need.
+struct Kernel {
+  int width = 0;
+  double beta = 0;
+
+  template <class Real>
+  [[nodiscard]] NUFFT_HOST_DEVICE Real at(Real t) const {
+    const Real ratio = 2 * t / static_cast<Real>(width);
+    const Real square = ratio * ratio;
+    // sqrt(1 - s) - 1 in a form that does not cancel, since beta would magnify the loss.
+    return square < 1 ? std::exp(-static_cast<Real>(beta) * square / (1 + std::sqrt(1 - square)))
+                      : Real{0};
+  }
+};
+
+Kernel kernel_for(double tolerance);
+
+/// The terms that fit a kernel of this width as closely as its jump at the edge lets them matter.
+NUFFT_HOST_DEVICE constexpr int horner_terms(int width) {
+  return width + 2;
+}
+
+/// One polynomial for each of the kernel's unit intervals. With a point's `offset` in [0, 1) and
+/// z = 2 offset - 1, psi(offset + j - w/2) is the sum over p of result[j][p] z^p.
+std::vector<std::vector<double>> fit_polynomials(const Kernel& kernel, int terms);
+
+/// Psi(v), the integral of psi(t) cos(vt), for |v| <= pi/2.
+class KernelTransform {
+ public:
+  explicit KernelTransform(const Kernel& kernel);
+
+  [[nodiscard]] NUFFT_HOST_DEVICE double operator()(double v) const {
+    // Clenshaw's recurrence, for a Chebyshev series in v^2.
+    const double z = 2 * (v / reach) * (v / reach) - 1;
+    double later = 0;
+    double current = 0;
+    for (int k = terms - 1; k > 0; --k) {
+      const double next = series_[k] + 2 * z * current - later;
+      later = current;
+      current = next;
+    }
+    return series_[0] + z * current - later;
+  }
+
+ private:
+  static constexpr int terms = 20;
+  static constexpr double reach = std::numbers::pi / 2;
+
+  Array<double, terms> series_{};
+};
+
+/// 1 / Psi(2 pi k / fine_length) for k from 0 to modes / 2.
+std::vector<double> deconvolution_factors(const Kernel& kernel, Size modes, Size fine_length);
+
+}  // namespace fftarena::nufft

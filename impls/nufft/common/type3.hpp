@@ -1,0 +1,53 @@
+#pragma once
+
+// Type 3 spreads its sources on a grid, and evaluates that grid at the targets as a type 2 whose
+// modes are in FFT order. This is the geometry of one axis. The factors of the axes multiply.
+
+#include <cmath>
+
+#include <fftarena/sizes.hpp>
+
+#include "impls/nufft/common/fold.hpp"
+#include "impls/nufft/common/kernel.hpp"
+
+namespace fftarena::nufft {
+
+/// exp(i a b), with the product's rounding error put back.
+NUFFT_HOST_DEVICE inline Complex<double> unit_phase(double a, double b) {
+  const double angle = a * b;
+  const double rest = std::fma(a, b, -angle);
+  return Complex<double>{std::cos(angle), std::sin(angle)} *
+         Complex<double>{std::cos(rest), std::sin(rest)};
+}
+
+/// The least and the greatest coordinate.
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+struct Type3Axis {
+  /// Of the grid that the sources are spread on.
+  Size length = 0;
+  /// From a source to that grid, and from a target to the type 2's fine grid.
+  Fold source = {};
+  Fold target = {};
+
+  /// What a strength is multiplied by before spreading.
+  [[nodiscard]] NUFFT_HOST_DEVICE Complex<double> source_factor(double x, int sign) const {
+    return unit_phase(sign * target.centre, x);
+  }
+
+  /// What the type 2's result is multiplied by.
+  [[nodiscard]] NUFFT_HOST_DEVICE Complex<double> target_factor(
+      double q, int sign, const KernelTransform& transform) const {
+    const double v = 2 * std::numbers::pi * target.periods(q);
+    return unit_phase(sign * source.centre, q) * unit_phase(-sign * source.centre, target.centre) *
+           (1 / transform(v));
+  }
+};
+
+/// Throws std::runtime_error if the grid would be longer than our variants take.
+Type3Axis type3_axis(Interval sources, Interval targets, int width);
+
+}  // namespace fftarena::nufft

@@ -1,0 +1,1 @@
+fftarena_unit_tests(nufft_common SOURCES common_test.cpp LIBRARIES nufft_common)
