@@ -71,6 +71,15 @@ install_vkfft() {
   configure+=(-DVKFFT_INCLUDE_DIR="$folder/vkFFT")
 }
 
+# FINUFFT is loaded at run time, from the Python package that its makers publish.
+install_finufft() {
+  local version=2.5.1
+  [[ ! -e $build/peers/finufft-$version.dist-info ]] || return 0
+  say "Installing FINUFFT $version into $build/peers"
+  "$python" -m pip install --quiet --root-user-action=ignore --no-deps --only-binary :all: \
+    --upgrade --target "$build/peers" "finufft==$version" >&2
+}
+
 # install_dependencies run|bundle|test
 install_dependencies() {
   if [[ -n $(conda_tool) || -e $prefix/.installed-environment.yml ]]; then
@@ -107,6 +116,7 @@ install_dependencies() {
     [[ $1 == run ]] || die "pip could not download pyvkfft, which has the headers of VkFFT"
     say "pip could not download pyvkfft, which has the headers of VkFFT; going on without them"
   fi
+  install_finufft || say "pip could not install FINUFFT; going on without it"
 }
 
 # build_targets TARGET...

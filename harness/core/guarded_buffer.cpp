@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include <fmt/format.h>
+
 namespace fftarena {
 namespace {
 
@@ -63,9 +65,15 @@ std::optional<Size> GuardedBuffer::first_touched(Size begin, Size end) const {
   return first < end ? std::optional(first) : std::nullopt;
 }
 
-std::optional<Size> GuardedBuffer::first_touched_guard() const {
-  const auto before = first_touched(-front_, 0);
-  return before ? before : first_touched(bytes_, bytes_ + guard_bytes);
+std::optional<std::string> GuardedBuffer::stray_write(const std::string& name) const {
+  if (const auto offset = first_touched(-front_, 0)) {
+    return fmt::format("it wrote {} bytes before the start of the {}", -*offset, name);
+  }
+  if (const auto offset = first_touched(bytes_, bytes_ + guard_bytes)) {
+    return fmt::format("it wrote past the end of the {}, first at {} bytes beyond", name,
+                       *offset - bytes_);
+  }
+  return std::nullopt;
 }
 
 }  // namespace fftarena

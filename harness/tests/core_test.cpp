@@ -61,13 +61,15 @@ TEST_CASE("poison reads as NaN, and scaling it counts as a touch") {
     buffer.poison_guards();
     auto* values = reinterpret_cast<Real*>(buffer.data());
     values[0] = values[4] = 1;
-    CHECK_FALSE(buffer.first_touched_guard());
+    CHECK_FALSE(buffer.stray_write("array"));
     CHECK(std::isnan(values[-1]));
     CHECK(std::isnan(values[5]));
     values[5] *= 2;
-    CHECK(buffer.first_touched_guard().value_or(0) / sizeof(Real) == 5);
+    CHECK(buffer.first_touched(buffer.bytes(), 64).value_or(0) / sizeof(Real) == 5);
+    CHECK(buffer.stray_write("array").value_or("").starts_with("it wrote past the end of the array"));
     values[-2] = 0;
-    CHECK(buffer.first_touched_guard() == -2 * Size{sizeof(Real)});
+    CHECK(buffer.stray_write("array") ==
+ "it wrote " + std::to_string(2 * sizeof(Real)) + " bytes before the start of the array");
   });
 }
 

@@ -145,6 +145,10 @@ std::pair<double, long double> extent(const std::vector<double>& coordinates) {
 
 }  // namespace
 
+std::string fftw_release() {
+  return fftw_version;
+}
+
 template <class Real>
 TightTransform<Real>::TightTransform(double accuracy)
     : width_(

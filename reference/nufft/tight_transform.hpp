@@ -1,8 +1,12 @@
 #pragma once
 
+#include <string>
+
 #include "reference/nufft/direct_sums.hpp"
 
 namespace fftarena::reference::nufft {
+
+std::string fftw_release();
 
 /// The sums of direct_sums.hpp in quasilinear time, to a relative l2 error of about `accuracy`. Its
 /// window is Kaiser and Bessel's, whose transform has a closed form, and which no variant uses.

@@ -97,11 +97,8 @@ Judge::Fault Judge::stray_write(HostArrays& arrays) const {
       sides.push_back(&output_);
     }
     const char* name = sides.back() == &output_ ? "output" : "input";
-    if (const auto offset = buffer.first_touched_guard()) {
-      return *offset < 0
-                 ? fmt::format("it wrote {} bytes before the start of the {}", -*offset, name)
-                 : fmt::format("it wrote past the end of the {}, first at {} bytes beyond", name,
-                               *offset - buffer.bytes());
+    if (Fault fault = buffer.stray_write(name)) {
+      return fault;
     }
     if (std::ranges::any_of(sides, [&](const Side* side) {
           return side->layout().is_dense() && side->layout().span_bytes() == buffer.bytes();

@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include <fmt/format.h>
-
 #include "suites/fft/judge.hpp"
 #include "suites/fft/work_model.hpp"
 
@@ -156,22 +154,17 @@ class FftWorkload final : public Workload {
     if (residence != Residence::host && context.device == nullptr) {
       throw std::logic_error("it asks for pinned or device memory, but names no device");
     }
-    const auto shortage = [](Size needed, const char* kind, Size room, const char* state) {
-      return needed <= room ? Refusal()
-                            : fmt::format("it needs {} of {} memory, and {} is {}",
-                                          format_bytes(needed), kind, format_bytes(room), state);
-    };
     if (residence == Residence::device) {
       const Size needed = problem_.array_bytes();
       if (Refusal refusal =
               shortage(needed, "device", problem_.memory.value_or(needed), "allowed")) {
         return refusal;
       }
-      if (Refusal refusal = shortage(needed, "device", context.device->free_bytes(), "free")) {
+      if (Refusal refusal = shortage(needed, "device", context.device->free_bytes())) {
         return refusal;
       }
     }
-    return shortage(host_bytes_needed(problem_, method_), "host", available_host_bytes(), "free");
+    return shortage(host_bytes_needed(problem_, method_), "host", available_host_bytes());
   }
 
   [[nodiscard]] Refusal size_refusal(const VariantBase& variant,

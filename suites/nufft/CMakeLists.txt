@@ -2,3 +2,16 @@
 add_library(fftarena_nufft INTERFACE)
 target_include_directories(fftarena_nufft INTERFACE include)
 target_link_libraries(fftarena_nufft INTERFACE fftarena_harness)
+
+add_library(nufft_suite STATIC
+  arrays.cpp
+  data.cpp
+  files.cpp
+  judge.cpp
+  patterns.cpp
+  presets.cpp
+  scenario.cpp
+  workload.cpp)
+target_link_libraries(nufft_suite PUBLIC fftarena_nufft nufft_reference)
+
+fftarena_module(suite-nufft KIND suite SUITE nufft SOURCES module.cpp LIBRARIES nufft_suite)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include <fftarena/memory.hpp>
 #include <fftarena/precision.hpp>
@@ -33,7 +34,8 @@ class GuardedBuffer {
 
   /// The first offset in a range that does not hold the pattern. It may reach into the guards.
   [[nodiscard]] std::optional<Size> first_touched(Size begin, Size end) const;
-  [[nodiscard]] std::optional<Size> first_touched_guard() const;
+  /// The first write into a guard, in a user's words. `name` is what they call the array.
+  [[nodiscard]] std::optional<std::string> stray_write(const std::string& name) const;
 
  private:
   [[nodiscard]] std::uint32_t word_at(Size offset) const;

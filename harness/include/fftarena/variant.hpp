@@ -23,6 +23,16 @@ enum class Residence : std::uint8_t { host, pinned_host, device };
 /// Why a variant will not take a problem; empty if it will.
 using Refusal = std::optional<std::string>;
 
+/// Declines what needs more memory of a `kind`, "host" or "device", than there is `room` for.
+inline Refusal shortage(Size needed, const std::string& kind, Size room,
+                        const std::string& state = "free") {
+  if (needed <= room) {
+    return std::nullopt;
+  }
+  return "it needs " + format_bytes(needed) + " of " + kind + " memory, and " + format_bytes(room) +
+         " is " + state;
+}
+
 struct VariantInfo {
   /// Any text without a comma, a bracket, `*` or `?`, that does not begin with `!`.
   std::string name;

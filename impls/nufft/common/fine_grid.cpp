@@ -69,13 +69,12 @@ Refusal shared_refusal(const Problem& problem) {
 }
 
 Refusal memory_refusal(const Problem& problem, Size work_bytes, const char* kind, Size free_bytes) {
-  const Size needed = checked_sum(problem.array_bytes(), work_bytes);
-  if (needed <= free_bytes) {
+  const Refusal refusal = shortage(problem.array_bytes() + work_bytes, kind, free_bytes);
+  if (!refusal) {
     return std::nullopt;
   }
-  return fmt::format("it needs {} of {} memory, with a fine grid of {}, and {} is free",
-                     format_bytes(needed), kind, fmt::join(expected_grids(problem).back(), "x"),
-                     format_bytes(free_bytes));
+  return fmt::format("with a fine grid of {}, {}", fmt::join(expected_grids(problem).back(), "x"),
+                     *refusal);
 }
 
 }  // namespace fftarena::nufft

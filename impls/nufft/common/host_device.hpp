@@ -7,6 +7,20 @@
 #define NUFFT_HOST_DEVICE
 #endif
 
+#define NUFFT_INLINE inline __attribute__((always_inline))
+
+// Before a loop of constant length. Only an unrolled loop can keep its arrays in registers.
+#if defined(__CUDA_ARCH__)
+#define NUFFT_UNROLL _Pragma("unroll")
+#define NUFFT_SIMD _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define NUFFT_UNROLL
+#define NUFFT_SIMD
+#else
+#define NUFFT_UNROLL
+#define NUFFT_SIMD _Pragma("omp simd")
+#endif
+
 namespace fftarena::nufft {
 
 /// As std::array, whose members device code may not call.

@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include <fftarena/sizes.hpp>
+#include <fftarena/nufft/problem.hpp>
 
 #include "impls/nufft/common/fold.hpp"
 #include "impls/nufft/common/kernel.hpp"
@@ -44,6 +44,27 @@ struct Type3Axis {
     const double v = 2 * std::numbers::pi * target.periods(q);
     return unit_phase(sign * source.centre, q) * unit_phase(-sign * source.centre, target.centre) *
            (1 / transform(v));
+  }
+};
+
+/// The factors of the sources or of the targets, over all axes.
+struct Type3Factors {
+  bool of_targets;
+  int rank;
+  int sign;
+  Array<Type3Axis, most_axes> axes;
+  Array<const void*, most_axes> coordinates;
+  KernelTransform transform;
+
+  template <class Real>
+  [[nodiscard]] NUFFT_HOST_DEVICE Complex<Real> at(Size point) const {
+    Complex<double> factor{1, 0};
+    for (int axis = 0; axis < rank; ++axis) {
+      const double x = static_cast<const Real*>(coordinates[axis])[point];
+      factor = factor * (of_targets ? axes[axis].target_factor(x, sign, transform)
+                                    : axes[axis].source_factor(x, sign));
+    }
+    return {static_cast<Real>(factor.re), static_cast<Real>(factor.im)};
   }
 };
 

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <type_traits>
+
+#include "impls/nufft/common/kernel.hpp"
+
+namespace fftarena::nufft {
+
+/// A kernel in Horner's form, for code that is unrolled over `Width` cells. A narrower kernel has
+/// zeros at the end.
+template <class Real, int Width>
+class Polynomials {
+ public:
+  explicit Polynomials(const Kernel& kernel) {
+    const auto fitted = fit_polynomials(kernel, terms);
+    for (int cell = 0; cell < kernel.width; ++cell) {
+      for (int power = 0; power < terms; ++power) {
+        coefficients_[power][cell] = static_cast<Real>(fitted[cell][power]);
+      }
+    }
+  }
+
+  /// The weights of a footprint with this offset.
+  [[nodiscard]] NUFFT_HOST_DEVICE NUFFT_INLINE Array<Real, Width> weights(Real offset) const {
+    const Real z = 2 * offset - 1;
+    Array<Real, Width> sums = coefficients_[terms - 1];
+    NUFFT_UNROLL
+    for (int power = terms - 2; power >= 0; --power) {
+      NUFFT_SIMD
+      for (int cell = 0; cell < Width; ++cell) {
+        sums[cell] = sums[cell] * z + coefficients_[power][cell];
+      }
+    }
+    return sums;
+  }
+
+ private:
+  static constexpr int terms = horner_terms(Width);
+
+  Array<Array<Real, Width>, terms> coefficients_{};
+};
+
+/// The widths that code is compiled for. The tolerances that f32 takes need no more than 8.
+constexpr int compiled_width(int width) {
+  return width <= 4 ? 4 : (width > 12 ? widest_kernel : width + width % 2);
+}
+
+/// Calls `function(std::integral_constant<int, compiled_width(width)>{})`.
+template <class Real, int Width = 4, class Function>
+decltype(auto) with_compiled_width(int width, const Function& function) {
+  if constexpr (Width < (sizeof(Real) == 4 ? 8 : widest_kernel)) {
+    if (width > Width) {
+      return with_compiled_width<Real, compiled_width(Width + 1)>(width, function);
+    }
+  }
+  return function(std::integral_constant<int, Width>{});
+}
+
+}  // namespace fftarena::nufft

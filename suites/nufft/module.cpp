@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+
+#include <fftarena/memory.hpp>
+#include <fftarena/module.hpp>
+#include <fftarena/suite.hpp>
+
+#include "reference/nufft/tight_transform.hpp"
+#include "suites/nufft/judge.hpp"
+#include "suites/nufft/presets.hpp"
+#include "suites/nufft/workload.hpp"
+
+namespace fftarena::nufft {
+namespace {
+
+Scenario read_case(const std::string& text, const Files& files, Precision precision) {
+  try {
+    return make_scenario(parse_notation(text), files, precision);
+  } catch (const UsageError& error) {
+    throw UsageError(
+        fmt::format("cannot use {}: {}",
+                    text.empty() ? "the files without a case" : fmt::format("the case '{}'", text),
+                    error.what()));
+  }
+}
+
+class NufftSuite final : public Suite {
+ public:
+  [[nodiscard]] SuiteInfo info() const override {
+    return {.name = "nufft",
+            .description = "Nonuniform transforms of types 1 to 3, in 1 to 3 dimensions",
+            .input_names = {"points", "values", "targets"}};
+  }
+
+  [[nodiscard]] Strings libraries() const override {
+    return {{"FFTW", reference::nufft::fftw_release()}};
+  }
+
+  [[nodiscard]] std::vector<PresetEntry> preset(const std::string& name) const override {
+    return preset_entries(name);
+  }
+
+  [[nodiscard]] std::vector<Case> resolve(const std::string& text,
+                                          const std::vector<Precision>& precisions,
+                                          const SuiteContext& context) const override {
+    const Files files(context.inputs);
+    const auto own = files.precision();
+    const auto defaults = own ? std::vector{*own} : std::vector{Precision::f32, Precision::f64};
+    std::vector<Case> cases;
+    for (const Precision precision : precisions.empty() ? defaults : precisions) {
+      const Scenario scenario = read_case(text, files, precision);
+      const Size bytes = host_bytes_needed(scenario.problem);
+      // What cannot fit is refused for that, without reading it all first.
+      if (bytes <= total_host_bytes()) {
+        files.check_values(scenario.problem);
+      }
+      cases.push_back({to_string(scenario), precision, bytes});
+    }
+    return cases;
+  }
+
+  [[nodiscard]] std::unique_ptr<Workload> workload(const std::string& key, Precision precision,
+                                                   const SuiteContext& context) const override {
+    Files files(context.inputs);
+    Scenario scenario = read_case(key, files, precision);
+    return make_workload(std::move(scenario), std::move(files), context.seed);
+  }
+};
+
+}  // namespace
+}  // namespace fftarena::nufft
+
+FFTARENA_MODULE(registry) {
+  registry.add_suite(std::make_shared<fftarena::nufft::NufftSuite>());
+}

@@ -1,0 +1,120 @@
+#include "suites/nufft/presets.hpp"
+
+#include <array>
+#include <map>
+
+#include <fmt/format.h>
+
+namespace fftarena::nufft {
+namespace {
+
+using Entries = std::vector<PresetEntry>;
+
+constexpr std::array distributions{"uniform", "clustered", "radial", "spiral"};
+
+Entries quick() {
+  Entries entries;
+  for (const char* text :
+       {"type=1,modes=4096,points=2e4", "type=1,modes=64x64,points=2e4",
+        "type=2,modes=64x64,points=2e4", "type=3,modes=32x32,points=1e4",
+        "type=1,modes=64x64,points=2e4,dist=radial", "type=1,modes=16x16x16,points=1e4",
+        "type=2,modes=16x16x16,points=1e4"}) {
+    // That method misses tight tolerances, and a first run should not fail for it.
+    entries.push_back({text, {}, "!cufinufft-m4"});
+  }
+  return entries;
+}
+
+Entries ci() {
+  Entries entries;
+  // Every type in every dimension, with the other keys taking turns.
+  int turn = 0;
+  for (const char* type : {"1", "2", "3", "spread", "interp"}) {
+    const bool has_order = type[0] == '1' || type[0] == '2';
+    for (const char* modes : {"1000", "45x38", "21x20x24"}) {
+      entries.push_back(
+          {fmt::format("type={},modes={},points=3000,dist={},sign={},batch={}{}", type, modes,
+                       distributions.at(turn % 4), turn % 2 == 0 ? 1 : -1, turn % 5 == 1 ? 3 : 1,
+                       has_order && turn % 2 == 0 ? ",order=fft" : "")});
+      ++turn;
+    }
+  }
+  for (const char* tolerance : {"1e-2", "1e-4", "1e-6", "1e-11", "1e-14"}) {
+    entries.push_back({fmt::format("type=1,modes=16x16x16,points=500,tol={}", tolerance)});
+    entries.push_back({fmt::format("type=2,modes=40x33,points=500,tol={}", tolerance)});
+  }
+  for (const char* text : {"type=1,modes=1,points=3", "type=2,modes=1x5x2,points=100",
+                           "type=1,modes=8x8,points=0", "type=2,modes=8x8,points=0"}) {
+    entries.push_back({text});
+  }
+  entries.push_back({"type=1,modes=1m,points=1", {Precision::f32}});
+  return entries;
+}
+
+/// The textbook methods, on a million points.
+void add_methods(Entries& entries) {
+  for (const char* distribution : distributions) {
+    // Many atomics on a few cells take seconds, and lose digits in f32.
+    const bool clustered = distribution == distributions[1];
+    for (const char* modes : {"256x256", "1024x1024", "32x32x32", "128x128x128"}) {
+      entries.push_back(
+          {fmt::format("type=1,modes={},points=1e6,dist={}", modes, distribution),
+           {Precision::f32},
+           clustered ? "!nupts-driven*,!cufinufft-m1,!cpu,!finufft" : "!cpu,!finufft"});
+    }
+  }
+}
+
+Entries headline() {
+  Entries entries;
+  for (const char* distribution : {"uniform", "clustered"}) {
+    for (const char* modes : {"1m", "1024x1024", "128x128x128", "256x256x256"}) {
+      for (const int type : {1, 2}) {
+        // Each execution of the peer's first method would take seconds on these clusters.
+        const bool contended = type == 1 && distribution[0] == 'c';
+        entries.push_back(
+            {fmt::format("type={},modes={},points=1e7,dist={}", type, modes, distribution),
+             {},
+             contended ? "tiled,cufinufft-m2,cufinufft-m3"
+                       : "tiled,cufinufft-m1,cufinufft-m2,cufinufft-m3"});
+      }
+    }
+  }
+  add_methods(entries);
+  for (const char* modes : {"256k", "512x512", "64x64x64"}) {
+    for (const int type : {1, 2, 3}) {
+      entries.push_back({fmt::format("type={},modes={},points=1e6", type, modes),
+                         {},
+                         "cpu,finufft,tiled,cufinufft-m2"});
+    }
+  }
+  return entries;
+}
+
+Entries full() {
+  Entries entries = ci();
+  for (const Entries& more : {quick(), headline()}) {
+    entries.insert(entries.end(), more.begin(), more.end());
+  }
+  // Time against achieved error.
+  for (const char* modes : {"512x512", "64x64x64"}) {
+    for (const int type : {1, 2}) {
+      for (int digits = 2; digits <= 14; ++digits) {
+        entries.push_back(
+            {fmt::format("type={},modes={},points=1e6,tol=1e-{}", type, modes, digits),
+             {digits <= 6 ? Precision::f32 : Precision::f64}});
+      }
+    }
+  }
+  return entries;
+}
+
+}  // namespace
+
+Entries preset_entries(const std::string& name) {
+  const std::map<std::string, Entries (*)()> presets{
+      {"quick", quick}, {"ci", ci}, {"headline", headline}, {"full", full}};
+  return presets.at(name)();
+}
+
+}  // namespace fftarena::nufft

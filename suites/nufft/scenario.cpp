@@ -1,0 +1,167 @@
+#include "suites/nufft/scenario.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fftarena/errors.hpp>
+#include <fftarena/text.hpp>
+
+namespace fftarena::nufft {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+// In the order of their enumerations.
+const Names types{"1", "2", "3", "spread", "interp"};
+const Names distributions{"uniform", "clustered", "radial", "spiral", "file"};
+const Names orders{"centred", "fft"};
+const Names units{"radians", "grid"};
+
+constexpr int size_bits = 44;
+constexpr Size largest_size = Size{1} << size_bits;
+
+template <class Choice>
+Choice parse_choice(const std::string& value, const Names& names) {
+  const auto found = std::ranges::find(names, value);
+  if (found == names.end()) {
+    throw UsageError(fmt::format("it is none of {}", fmt::join(names, ", ")));
+  }
+  return static_cast<Choice>(found - names.begin());
+}
+
+template <class Choice>
+std::string_view name_of(Choice choice, const Names& names) {
+  return names.at(static_cast<std::size_t>(choice));
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+/// 1000, 1e3, 2.5e6 or 64k.
+Size parse_count(const std::string& text, Size least) {
+  const auto real = parse_real(text);
+  const double count = real ? *real : static_cast<double>(parse_size(text));
+  if (!(count >= static_cast<double>(least) && count <= static_cast<double>(largest_size)) ||
+      count != std::floor(count)) {
+    throw UsageError(fmt::format("it takes a whole number from {} to 2^{}", least, size_bits));
+  }
+  return static_cast<Size>(count);
+}
+
+std::vector<Size> parse_modes(const std::string& text) {
+  std::vector<Size> modes;
+  for (const std::string& length : split(text, 'x')) {
+    modes.push_back(parse_count(length, 1));
+  }
+  if (modes.empty() || std::ssize(modes) > most_axes) {
+    throw UsageError("it takes 1 to 3 lengths, as in 256x128");
+  }
+  return modes;
+}
+
+double parse_tolerance(const std::string& text) {
+  const double tolerance = parse_real(text).value_or(0);
+  if (!(tolerance > 0 && tolerance <= 0.1)) {
+    throw UsageError("it takes a number above 0 and up to 0.1, such as 1e-6");
+  }
+  return tolerance;
+}
+
+/// The shortest digits that read back the same, as in 1e-5 or 2.5e-10.
+std::string tolerance_text(double tolerance) {
+  std::string text(32, ' ');
+  char* begin = text.data();
+  text.resize(std::to_chars(begin, begin + 32, tolerance, std::chars_format::scientific).ptr -
+              begin);
+  const std::size_t exponent = text.find("e-0");
+  return exponent == std::string::npos ? text : text.erase(exponent + 2, 1);
+}
+
+using Reader = void (*)(Notation&, const std::string&);
+
+const std::map<std::string, Reader> readers{
+    {"type", [](Notation& n, const std::string& v) { n.type = parse_choice<Type>(v, types); }},
+    {"modes", [](Notation& n, const std::string& v) { n.modes = parse_modes(v); }},
+    {"points", [](Notation& n, const std::string& v) { n.points = parse_count(v, 0); }},
+    {"targets", [](Notation& n, const std::string& v) { n.targets = parse_count(v, 0); }},
+    {"batch", [](Notation& n, const std::string& v) { n.batch = parse_count(v, 1); }},
+    {"tol", [](Notation& n, const std::string& v) { n.tolerance = parse_tolerance(v); }},
+    {"dist",
+     [](Notation& n, const std::string& v) {
+       n.distribution = parse_choice<Distribution>(v, distributions);
+     }},
+    {"sign",
+     [](Notation& n, const std::string& v) {
+       n.sign = parse_choice<int>(v, {"+1", "1", "+", "-1", "-"}) < 3 ? 1 : -1;
+     }},
+    {"order",
+     [](Notation& n, const std::string& v) {
+       n.order = v == "centered" ? Order::centred : parse_choice<Order>(v, orders);
+     }},
+    {"units", [](Notation& n, const std::string& v) { n.units = parse_choice<Units>(v, units); }}};
+
+}  // namespace
+
+Notation parse_notation(std::string_view text) {
+  Notation notation;
+  if (trim(text).empty()) {
+    return notation;
+  }
+  std::set<std::string> seen;
+  for (const std::string& part : split(text, ',')) {
+    const auto pair = split(lower_case(part), '=');
+    if (pair.size() != 2 || !readers.contains(pair[0])) {
+      throw UsageError(
+          fmt::format("'{}' is not KEY=VALUE with one of the keys type, modes, points, targets, "
+                      "tol, dist, sign, batch, order and units",
+                      part));
+    }
+    if (!seen.insert(pair[0]).second) {
+      throw UsageError(pair[0] + " is given twice");
+    }
+    try {
+      readers.at(pair[0])(notation, pair[1]);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("'{}' is no value for {}: {}", pair[1], pair[0], error.what()));
+    }
+  }
+  return notation;
+}
+
+void check_sizes(const Problem& problem) {
+  double modes = 1;
+  for (const Size length : problem.modes) {
+    modes *= static_cast<double>(length);
+  }
+  const double longest = std::max(modes, static_cast<double>(problem.points + problem.targets));
+  if (longest * static_cast<double>(problem.batch) > static_cast<double>(largest_size)) {
+    throw UsageError(fmt::format(
+        "it is too large: the modes, or the points, of all members may number 2^{} at most",
+        size_bits));
+  }
+}
+
+std::string to_string(Type type) {
+  return std::string(name_of(type, types));
+}
+
+std::string to_string(const Scenario& scenario) {
+  const Problem& problem = scenario.problem;
+  return fmt::format(
+      "type={},modes={},points={}{},tol={},dist={},sign={:+},batch={},order={},units={}",
+      to_string(problem.type), fmt::join(problem.modes, "x"), problem.points,
+      problem.type == Type::three ? fmt::format(",targets={}", problem.targets) : "",
+      tolerance_text(problem.tolerance), name_of(scenario.distribution, distributions),
+      problem.sign, problem.batch, name_of(problem.order, orders), name_of(scenario.units, units));
+}
+
+}  // namespace fftarena::nufft
