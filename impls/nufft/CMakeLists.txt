@@ -16,6 +16,29 @@ fftarena_module(nufft-cpu KIND variants SUITE nufft
   SOURCES cpu/cpu.cpp
   LIBRARIES nufft_host)
 
+# The tests compile these for the host too.
+set(device_sources
+  block-gather/block_gather.cu
+  common/device/cufft_grid.cpp
+  common/device/sorter.cu
+  common/device/steps.cu
+  common/device/variants.cpp
+  nupts-driven/nupts_driven.cu
+  output-driven/output_driven.cu
+  paul/paul.cu
+  subprob/subprob.cu
+  tiled/point_interpolate.cu
+  tiled/sweep_interpolate.cu
+  tiled/sweep_spread.cu
+  tiled/tiled.cpp)
+list(TRANSFORM device_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+
+fftarena_module(nufft-cuda KIND variants SUITE nufft DEVICE cuda NEEDS CUDA
+  PROVIDES nupts-driven-direct nupts-driven-horner subprob-direct subprob-horner paul-direct
+           paul-horner block-gather-direct block-gather-horner output-driven tiled
+  SOURCES cuda_module.cpp ${device_sources}
+  LIBRARIES nufft_common fftarena_cuda CUDA::cufft)
+
 fftarena_module(nufft-finufft KIND variants SUITE nufft
   PROVIDES finufft
   SOURCES finufft/finufft.cpp

@@ -9,15 +9,18 @@
 
 #define NUFFT_INLINE inline __attribute__((always_inline))
 
-// Before a loop of constant length. Only an unrolled loop can keep its arrays in registers.
-#if defined(__CUDA_ARCH__)
+// Before a loop. On a device, only an unrolled one can keep its arrays in registers, and one that
+// is kept a loop saves them. On the host, one that has no dependences becomes vector operations.
+#ifdef __CUDA_ARCH__
 #define NUFFT_UNROLL _Pragma("unroll")
-#define NUFFT_SIMD _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define NUFFT_UNROLL
-#define NUFFT_SIMD
+#define NUFFT_LOOP _Pragma("unroll 1")
 #else
 #define NUFFT_UNROLL
+#define NUFFT_LOOP
+#endif
+#ifdef __CUDACC__
+#define NUFFT_SIMD NUFFT_UNROLL
+#else
 #define NUFFT_SIMD _Pragma("omp simd")
 #endif
 

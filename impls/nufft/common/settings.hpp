@@ -14,9 +14,9 @@ inline Setting bin_setting(const char* description = "The cells along each axis 
           .maximum = longest_bin};
 }
 
-inline Setting piece_setting(const char* default_value) {
+inline Setting piece_setting() {
   return {.name = "subproblem",
-          .default_value = default_value,
+          .default_value = "auto",
           .description = "The most points that one block or thread takes of a bin",
           .choices = {"auto"},
           .maximum = Size{1} << 20};

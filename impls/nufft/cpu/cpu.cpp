@@ -90,7 +90,7 @@ class CpuVariant final : public Variant {
     return {.name = "cpu",
             .description = "Threads on tiles of their own, and FFTW pruned to the modes",
             .settings = {bin_setting(),
-                         piece_setting("auto"),
+                         piece_setting(),
                          {.name = "effort",
                           .default_value = "estimate",
                           .description = "How FFTW plans when it is timed",

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "impls/nufft/common/bins.hpp"
+
+namespace fftarena::nufft {
+
+/// How a method wants its points.
+struct Sorting {
+  /// Unsorted points come in pieces too, whose corner is that of the grid.
+  bool sorts = true;
+  Bins bins{};
+  /// Within a bin, points are in the C order of boxes with these sides; 0 stands for the bin's.
+  Cell grains{};
+  int most_in_piece = 0;
+
+  [[nodiscard]] NUFFT_HOST_DEVICE int grain(int axis) const {
+    return grains[axis] > 0 ? grains[axis] : bins[axis].side;
+  }
+  [[nodiscard]] NUFFT_HOST_DEVICE int boxes(int axis) const {
+    return (bins[axis].side - 1) / grain(axis) + 1;
+  }
+  [[nodiscard]] NUFFT_HOST_DEVICE int keys_in_bin() const { return boxes(0) * boxes(1) * boxes(2); }
+};
+
+/// A footprint along one axis, with its first cell counted from its piece's corner.
+template <class Real>
+struct Place {
+  int cell;
+  Real offset;
+};
+
+/// What a kernel sees of the points. `j` counts them in the order of the pieces.
+struct Points {
+  Sorting sorting;
+  GivenPoints given{};
+  int piece_count = 0;
+  /// These are null unless they are sorted. A bin ends where the next starts.
+  const Piece* pieces = nullptr;
+  const int* bin_starts = nullptr;
+  const int* indices = nullptr;
+  Array<const void*, most_axes> positions{};
+
+  [[nodiscard]] NUFFT_HOST_DEVICE const BinAxis& axis(int number) const {
+    return sorting.bins[number];
+  }
+
+  /// The cells of a footprint along an axis.
+  [[nodiscard]] NUFFT_HOST_DEVICE int width(int number) const {
+    return number < given.first_axis ? 1 : given.width;
+  }
+
+  [[nodiscard]] NUFFT_HOST_DEVICE Piece piece(int number) const {
+    return sorting.sorts ? pieces[number] : cut_piece({}, 0, given.count, number, piece_count);
+  }
+
+  [[nodiscard]] NUFFT_HOST_DEVICE int index(int j) const { return sorting.sorts ? indices[j] : j; }
+
+  /// For sorted points only.
+  template <class Real>
+  [[nodiscard]] NUFFT_HOST_DEVICE Position<Real> position(int number, int j) const {
+    return static_cast<const Position<Real>*>(positions[number])[j];
+  }
+
+  template <class Real>
+  [[nodiscard]] NUFFT_HOST_DEVICE Place<Real> unpack(int number, Position<Real> word) const {
+    return {axis(number).cell(word), axis(number).offset<Real>(word)};
+  }
+
+  template <class Real>
+  [[nodiscard]] NUFFT_HOST_DEVICE Place<Real> place(int number, int j) const {
+    if (sorting.sorts) {
+      return unpack<Real>(number, position<Real>(number, j));
+    }
+    const Footprint footprint = given.footprint<Real>(sorting.bins, number, j);
+    return {footprint.first, static_cast<Real>(footprint.offset)};
+  }
+
+  /// Where a cell is in the grid. It may lie beyond the end of any axis.
+  [[nodiscard]] NUFFT_HOST_DEVICE Size grid_offset(int a, int b, int c) const {
+    return (Size{axis(0).wrapped(a)} * axis(1).length + axis(1).wrapped(b)) * axis(2).length +
+           axis(2).wrapped(c);
+  }
+};
+
+}  // namespace fftarena::nufft

@@ -1,0 +1,76 @@
+// As subprob, with the points sorted down to the fine cell. The points of a cell have the same
+// footprint, so one thread sums them, and updates the tile once. That pays where cells hold several
+// points, and leaves most threads idle where a few cells hold them all.
+
+#include "impls/nufft/common/device/textbook.hpp"
+
+namespace fftarena::nufft {
+namespace {
+
+template <class Real>
+__device__ bool share_a_cell(const Points& points, int j, int k) {
+  return points.place<Real>(1, j).cell == points.place<Real>(1, k).cell &&
+         points.place<Real>(2, j).cell == points.place<Real>(2, k).cell;
+}
+
+/// For the points from `first` on that share its cell.
+template <class Real>
+__device__ void spread_cell(const TextbookJob<Real>& job, const Tile<Real>& tile, int first,
+                            int end) {
+  const int width = job.points.given.width;
+  Array<Complex<Real>, widest_kernel * widest_kernel> sums;
+  Stencil<Real> stencil;
+  int j = first;
+  do {
+    job.fill(stencil, j);
+    const Complex<Real> strength = job.template input<Real>()[job.points.index(j)];
+    for (int b = 0, i = 0; b < width; ++b) {
+      for (int c = 0; c < width; ++c, ++i) {
+        Complex<Real> sum = strength * (stencil.weights[1][b] * stencil.weights[2][c]);
+        if (j > first) {
+          sum += sums[i];
+        }
+        sums[i] = sum;
+      }
+    }
+  } while (++j < end && share_a_cell<Real>(job.points, first, j));
+  for (int b = 0, i = 0; b < width; ++b) {
+    for (int c = 0; c < width; ++c, ++i) {
+      add_atomically(&tile.at(0, stencil.first[1] + b, stencil.first[2] + c), sums[i]);
+    }
+  }
+}
+
+template <class Real>
+__global__ void spread_cells(const __grid_constant__ TextbookJob<Real> job) {
+  const Piece piece = job.points.piece(block_number());
+  const Tile<Real> tile(job.points, piece);
+  tile.clear();
+  for (int j = piece.begin + thread_number(); j < piece.end; j += block_size()) {
+    if (j == piece.begin || !share_a_cell<Real>(job.points, j - 1, j)) {
+      spread_cell(job, tile, j, piece.end);
+    }
+  }
+  tile.add_to(job.template output<Real>());
+}
+
+Scheme scheme_for(const Conditions& conditions) {
+  Scheme scheme = scheme_with_tiles(conditions, 0);
+  scheme.sorting.grains = {{1, 1, 1}};
+  set_kernel(scheme, conditions, []<class Real>(Real) { return spread_cells<Real>; });
+  return scheme;
+}
+
+}  // namespace
+
+Method paul_method() {
+  return {.name = "paul",
+          .description = "As subprob, but a thread sums a cell's points before it updates the tile",
+          .role = Role::baseline,
+          .settings = {bin_setting(), piece_setting()},
+          .spreads = {2},
+          .interpolates = {},
+          .scheme = scheme_for};
+}
+
+}  // namespace fftarena::nufft

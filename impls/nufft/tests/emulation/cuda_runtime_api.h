@@ -1,0 +1,109 @@
+#pragma once
+
+// As much of CUDA as our NUFFT variants use, on one host thread, so that their kernels are tested
+// with no GPU. These headers stand in for the toolkit's, and so keep its names.
+// NOLINTBEGIN
+
+#include <chrono>
+#include <cstring>
+#include <functional>
+
+#define __global__
+#define __device__
+#define __shared__
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
+enum cudaError_t { cudaSuccess, cudaErrorInvalidConfiguration, cudaErrorIllegalAddress };
+enum {
+  cudaStreamNonBlocking,
+  cudaEventDefault,
+  cudaEventDisableTiming,
+  cudaFuncAttributeMaxDynamicSharedMemorySize,
+  cudaDevAttrMaxSharedMemoryPerBlockOptin
+};
+
+struct CUstream_st;
+struct CUevent_st {
+  std::chrono::steady_clock::time_point time;
+};
+using cudaStream_t = CUstream_st*;
+using cudaEvent_t = CUevent_st*;
+
+struct dim3 {
+  explicit dim3(long count = 1) : x(static_cast<unsigned>(count)) {}
+  unsigned x;
+};
+
+inline dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+namespace emulation {
+
+/// That of an H100.
+inline constexpr int most_shared_bytes = 227 * 1024;
+
+cudaError_t run(dim3 blocks, dim3 threads, std::size_t shared, const std::function<void()>& kernel);
+
+}  // namespace emulation
+
+void __syncthreads();
+
+template <class Real>
+void atomicAdd(Real* sum, Real term) {
+  *sum += term;
+}
+
+template <class Arguments>
+cudaError_t cudaLaunchKernel(void (*kernel)(Arguments), dim3 blocks, dim3 threads, void** arguments,
+                             std::size_t shared, cudaStream_t) {
+  return emulation::run(blocks, threads, shared,
+                        [&] { kernel(*static_cast<Arguments*>(arguments[0])); });
+}
+
+inline cudaError_t cudaDeviceGetAttribute(int* value, int, int) {
+  *value = emulation::most_shared_bytes;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, cudaStream_t) {
+  std::memset(memory, value, bytes);
+  return cudaSuccess;
+}
+
+inline const char* cudaGetErrorString(cudaError_t status) {
+  return status == cudaErrorIllegalAddress ? "a write past the end of shared memory"
+                                           : "an invalid configuration";
+}
+
+inline cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {
+  *event = new CUevent_st;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  delete event;
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t) {
+  event->time = std::chrono::steady_clock::now();
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
+  *milliseconds = std::chrono::duration<float, std::milli>(stop->time - start->time).count();
+  return cudaSuccess;
+}
+
+// All work is done by the time that its call returns, so these have nothing to do.
+inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
+inline constexpr auto cudaFuncSetAttribute = succeed, cudaGetLastError = succeed,
+                      cudaStreamCreateWithFlags = succeed, cudaStreamSynchronize = succeed,
+                      cudaStreamWaitEvent = succeed, cudaEventSynchronize = succeed;
+
+inline cudaError_t cudaStreamDestroy(cudaStream_t) {
+  return cudaSuccess;
+}
+
+// NOLINTEND

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "impls/nufft/common/device/method.hpp"
+
+namespace fftarena::nufft {
+
+/// A warp has a lane for each part of this many cells of a row.
+inline constexpr int warp_columns = 16;
+inline constexpr int warp_lanes = 2 * warp_columns;
+
+/// The rows that one warp of a sweep holds in registers, for a compiled width.
+NUFFT_HOST_DEVICE constexpr int warp_rows(int rank, int width) {
+  if (rank < 3) {
+    return 1;
+  }
+  return width <= 10 ? 8 : 4;
+}
+
+/// The tile of a sweep has this many rows at most.
+inline constexpr int most_rows = 32;
+
+/// These complete a scheme that has its sorting. A sweep's blocks have `warps` warps.
+void use_sweep_spreading(Scheme& scheme, const Gridding& gridding, int warps);
+/// In three dimensions.
+void use_sweep_interpolation(Scheme& scheme, const Gridding& gridding, int warps);
+/// In one or two.
+void use_point_interpolation(Scheme& scheme, const Gridding& gridding);
+
+}  // namespace fftarena::nufft

@@ -1,0 +1,199 @@
+// Spreading by a sweep; see sweep.hpp. A plane that leaves the window is added to the grid with
+// atomics, each warp's on consecutive addresses.
+//
+// In three dimensions a point costs 32 x rows x (w + 1) multiply-adds, which bound it where points
+// are dense; where they are sparse, the atomics do. In one and two, it is bound by shared memory
+// and by gathering the strengths.
+
+#include "impls/nufft/tiled/sweep.hpp"
+
+namespace fftarena::nufft {
+namespace {
+
+template <class Real, int Width, int Rank>
+class Spreader {
+ public:
+  static constexpr int rows = warp_rows(Rank, Width);
+  static constexpr int depth = Rank == 1 ? 1 : Width;
+
+  /// In bytes, for each point of a batch.
+  static constexpr int along_bytes = sizeof(Along<Real, depth>);
+  static constexpr int column_bytes = warp_lanes * sizeof(Real) + vector_bytes;
+  NUFFT_HOST_DEVICE static int row_bytes(int warps) {
+    return Rank == 3 ? warps * rows * static_cast<int>(sizeof(Real)) + vector_bytes : 0;
+  }
+
+  __device__ explicit Spreader(const TiledJob<Real, Width>& job)
+      : job_(job),
+        piece_(job.points.pieces[block_number()]),
+        cursor_(job.points, piece_),
+        warps_(Rank == 3 ? block_size() / warp_lanes : 1),
+        batch_(batch_size(warps_)) {}
+
+  __device__ NUFFT_INLINE void run() {
+    // A strength is two dependent loads away, so its index is fetched two batches early.
+    int j = piece_.begin + thread_number();
+    Fetched next = fetch(j, index_of(j));
+    int later_index = index_of(j + batch_);
+    for (int first = piece_.begin; first < piece_.end; first += batch_) {
+      if (is_own(j)) {
+        prepare(next);
+      }
+      j += batch_;
+      next = fetch(j, later_index);
+      later_index = index_of(j + batch_);
+      __syncthreads();
+      if (first == piece_.begin) {
+        plane_ = along(0)->plane;
+      }
+      const int count = piece_.end - first < batch_ ? piece_.end - first : batch_;
+      for (int point = 0; point < count; ++point) {
+        add(point);
+      }
+      __syncthreads();
+    }
+    advance_to(plane_ + depth);
+  }
+
+ private:
+  static constexpr int first_axis = most_axes - Rank;
+
+  struct Fetched {
+    Array<Position<Real>, most_axes> positions;
+    Complex<Real> strength;
+  };
+
+  [[nodiscard]] __device__ Along<Real, depth>* along(int point) const {
+    return shared_at<Along<Real, depth>>(point * along_bytes);
+  }
+  [[nodiscard]] __device__ Real* columns(int point) const {
+    return shared_at<Real>(batch_ * along_bytes + point * column_bytes);
+  }
+  [[nodiscard]] __device__ Real* row_weights(int point) const {
+    return shared_at<Real>(batch_ * (along_bytes + column_bytes) + point * row_bytes(warps_));
+  }
+
+  [[nodiscard]] __device__ bool is_own(int j) const {
+    return thread_number() < batch_ && j < piece_.end;
+  }
+
+  [[nodiscard]] __device__ int index_of(int j) const {
+    return is_own(j) ? job_.points.indices[j] : 0;
+  }
+
+  [[nodiscard]] __device__ NUFFT_INLINE Fetched fetch(int j, int index) const {
+    Fetched point{};
+    if (is_own(j)) {
+      NUFFT_UNROLL
+      for (int axis = first_axis; axis < most_axes; ++axis) {
+        point.positions[axis] = job_.points.template position<Real>(axis, j);
+      }
+      point.strength = job_.template input<Real>()[index];
+    }
+    return point;
+  }
+
+  __device__ NUFFT_INLINE void prepare(const Fetched& point) const {
+    const auto place = [&](int axis) {
+      return job_.points.template unpack<Real>(axis, point.positions[axis]);
+    };
+    const int own = thread_number();
+    Place<Real> column = place(2);
+    if constexpr (Rank == 1) {
+      constexpr int stretch = warp_columns - Width + 1;
+      along(own)->plane = column.cell / stretch;
+      column.cell %= stretch;
+    } else {
+      const Place<Real> swept = place(first_axis);
+      *along(own) = {job_.polynomials.weights(swept.offset), swept.cell};
+    }
+    if constexpr (Rank == 3) {
+      const Place<Real> row = place(1);
+      write_padded(row_weights(own), warps_ * rows, row.cell, job_.polynomials.weights(row.offset));
+    }
+    const Array<Real, Width> weights = job_.polynomials.weights(column.offset);
+    Array<Complex<Real>, Width> values;
+    NUFFT_UNROLL
+    for (int i = 0; i < Width; ++i) {
+      values[i] = point.strength * weights[i];
+    }
+    write_padded(columns(own), warp_lanes, column.cell, values);
+  }
+
+  __device__ NUFFT_INLINE void add(int point) {
+    const Real value = columns(point)[thread_number() % warp_lanes];
+    if (const int plane = along(point)->plane; plane != plane_) {
+      advance_to(plane);
+    }
+    if constexpr (Rank == 1) {
+      window_[0][0] += value;
+    } else {
+      const Along<Real, depth> swept = *along(point);
+      Vector<Real, rows> factors{{{1}}};
+      if constexpr (Rank == 3) {
+        factors = reinterpret_cast<const Vector<Real, rows>*>(
+            row_weights(point))[thread_number() / warp_lanes];
+      }
+      NUFFT_UNROLL
+      for (int r = 0; r < rows; ++r) {
+        const Real product = value * factors[r];
+        NUFFT_UNROLL
+        for (int i = 0; i < depth; ++i) {
+          window_[r][i] += product * swept.weights[i];
+        }
+      }
+    }
+  }
+
+  __device__ NUFFT_INLINE void advance_to(int plane) {
+    auto* grid = static_cast<Real*>(job_.to);
+    // After `depth` planes, the window is empty.
+    const int end = plane < plane_ + depth ? plane : plane_ + depth;
+    NUFFT_LOOP
+    for (int leaving = plane_; leaving < end; ++leaving) {
+      cursor_.for_each_row(leaving, [&](int r, Size offset) {
+        if (window_[r][0] != 0) {
+          atomicAdd(grid + offset, window_[r][0]);
+        }
+      });
+      slide(window_, {});
+    }
+    plane_ = plane;
+  }
+
+  const TiledJob<Real, Width>& job_;
+  Piece piece_;
+  Cursor<Rank, rows> cursor_;
+  int warps_;
+  int batch_;
+  /// It holds the planes from `plane_` on.
+  Array<Array<Real, depth>, rows> window_{};
+  int plane_ = 0;
+};
+
+template <class Real, int Width, int Rank>
+__global__ void spread_by_sweep(const __grid_constant__ TiledJob<Real, Width> job) {
+  Spreader<Real, Width, Rank>(job).run();
+}
+
+template <class Real, int Width, int Rank>
+void use(Scheme& scheme, const Gridding& gridding, int warps) {
+  using Sweep = Spreader<Real, Width, Rank>;
+  scheme.shared_bytes = Size{batch_size(warps)} *
+                        (Sweep::along_bytes + Sweep::column_bytes + Sweep::row_bytes(warps));
+  set_kernel(scheme, spread_by_sweep<Real, Width, Rank>, gridding, warps * warp_lanes);
+}
+
+}  // namespace
+
+void use_sweep_spreading(Scheme& scheme, const Gridding& gridding, int warps) {
+  with_real_type(gridding.precision, [&]<class Real>(Real) {
+    with_compiled_width<Real>(
+        gridding.kernel.width, [&]<int Width>(std::integral_constant<int, Width>) {
+          const std::array by_rank{use<Real, Width, 1>, use<Real, Width, 2>, use<Real, Width, 3>};
+          by_rank.at(gridding.lengths.size() - 1)(scheme, gridding, warps);
+        });
+  });
+}
+
+}  // namespace fftarena::nufft

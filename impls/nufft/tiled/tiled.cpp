@@ -1,0 +1,103 @@
+// Which kernel takes which gridding, and with which bins.
+
+#include "impls/nufft/common/fine_grid.hpp"
+#include "impls/nufft/common/polynomials.hpp"
+#include "impls/nufft/common/settings.hpp"
+#include "impls/nufft/tiled/schemes.hpp"
+
+namespace fftarena::nufft {
+namespace {
+
+/// Enough pieces to fill a large card several times over, and no smaller.
+int most_in_piece(const Conditions& conditions) {
+  const Size share = std::clamp<Size>(conditions.gridding.points / 8192, 64, 1024);
+  return static_cast<int>(conditions.settings.number("subproblem", share));
+}
+
+/// Each point costs arithmetic on all rows, while each cell of the grid is visited by
+/// rows / (rows - w + 1) tiles. So dense points want few rows, and sparse ones many.
+Size usual_rows(const Gridding& gridding, int width) {
+  const bool is_dense = 4 * gridding.points >= cell_count(gridding.lengths);
+  if (width <= 6 && is_dense) {
+    return 8;
+  }
+  return width <= 10 ? 16 : width + 8;
+}
+
+Scheme sweep_scheme(const Conditions& conditions) {
+  const Gridding& gridding = conditions.gridding;
+  const int rank = static_cast<int>(gridding.lengths.size());
+  const int width = compiled_width(gridding.kernel.width);
+  const Size columns = warp_columns - width + 1;
+  // A longer sweep has fewer ends to flush, and a shorter one keeps its neighbours' cells in L2.
+  const Size planes = conditions.settings.number("bin", 64);
+
+  Scheme scheme{{.most_in_piece = most_in_piece(conditions)}, 0, {}};
+  Sorting& sorting = scheme.sorting;
+  int warps = 1;
+  if (rank == 1) {
+    sorting.bins = make_bins(gridding.lengths, {std::min(planes, longest_bin / columns) * columns});
+    sorting.grains[2] = static_cast<int>(columns);
+  } else if (rank == 2) {
+    sorting.bins = make_bins(gridding.lengths, {planes, columns});
+    sorting.grains[1] = 1;
+  } else {
+    const Size wanted = conditions.settings.number("rows", usual_rows(gridding, width));
+    warps = static_cast<int>(divide_up(std::max<Size>(wanted, width), warp_rows(rank, width)));
+    sorting.bins =
+        make_bins(gridding.lengths, {planes, warps * warp_rows(rank, width) - width + 1, columns});
+    sorting.grains[0] = 1;
+  }
+  (gridding.direction == Direction::spread ? use_sweep_spreading : use_sweep_interpolation)(
+      scheme, gridding, warps);
+  return scheme;
+}
+
+Scheme point_scheme(const Conditions& conditions) {
+  const Gridding& gridding = conditions.gridding;
+  // On a line, a footprint is a few sectors that L2 has, and cheaper than a scattered write.
+  const std::string& sort = conditions.settings.text("sort");
+  Scheme scheme{{.sorts = sort == "auto" ? gridding.lengths.size() > 1 : sort == "on",
+                 .bins = cubic_bins(gridding, conditions.settings, {1024, 32, 0}),
+                 .grains = {{0, 1, 4}},
+                 .most_in_piece = most_in_piece(conditions)},
+                0,
+                {}};
+  use_point_interpolation(scheme, gridding);
+  return scheme;
+}
+
+Scheme scheme_for(const Conditions& conditions) {
+  const Gridding& gridding = conditions.gridding;
+  if (gridding.direction == Direction::interpolate && gridding.lengths.size() < 3) {
+    return point_scheme(conditions);
+  }
+  if (conditions.settings.text("sort") == "off") {
+    throw Unsupported("only its interpolation in 1D and 2D works with sort=off");
+  }
+  return sweep_scheme(conditions);
+}
+
+}  // namespace
+
+Method tiled_method() {
+  return {.name = "tiled",
+          .description = "Tiles in registers that sweep through the sorted points",
+          .role = Role::own,
+          .settings = {bin_setting("The planes that a tile sweeps, or else a bin's side"),
+                       piece_setting(),
+                       {.name = "rows",
+                        .default_value = "auto",
+                        .description = "In 3D, the rows of a tile; rounded up to what warps hold",
+                        .choices = {"auto"},
+                        .maximum = most_rows},
+                       {.name = "sort",
+                        .default_value = "auto",
+                        .description = "Whether it sorts for interpolating in 1D and 2D",
+                        .choices = {"auto", "on", "off"}}},
+          .spreads = {1, 2, 3},
+          .interpolates = {1, 2, 3},
+          .scheme = scheme_for};
+}
+
+}  // namespace fftarena::nufft
