@@ -15,7 +15,7 @@ from fftarena_reports.results import SPANS, Record
 MOST_ROWS = 64
 
 
-def _longest(records: Sequence[Record]) -> tuple[list[Record], str]:
+def longest(records: Sequence[Record]) -> tuple[list[Record], str]:
     """As many records as a figure can show, in their order, and a remark if that is not all."""
     if len(records) <= MOST_ROWS:
         return list(records), ""
@@ -24,10 +24,10 @@ def _longest(records: Sequence[Record]) -> tuple[list[Record], str]:
     return [records[i] for i in sorted(kept)], remark
 
 
-def _rows(records: Sequence[Record], row_height: float = 0.2) -> tuple[Figure, Axes]:
+def record_rows(records: Sequence[Record], row_height: float = 0.2) -> tuple[Figure, Axes]:
     """One row for each record, with every other problem shaded."""
     figure, (axes,) = new_figure(0.6 + row_height * len(records))
-    labels = [f"{shortened(r.title)}   {shortened(r.label, 36)}" for r in records]
+    labels = [f"{shortened(r.title, 56)}   {shortened(r.label, 36)}" for r in records]
     axes.set_yticks(range(len(records)), labels, fontsize=8)
     axes.set_ylim(len(records) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
@@ -40,10 +40,10 @@ def _rows(records: Sequence[Record], row_height: float = 0.2) -> tuple[Figure, A
 
 
 def floor_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
-    records, remark = _longest([record for record in timed if record.floor_share])
+    records, remark = longest([record for record in timed if record.floor_share])
     if not records:
         return None
-    figure, axes = _rows(records)
+    figure, axes = record_rows(records)
     shares = [record.floor_share or 0 for record in records]
     bars = axes.barh(range(len(records)), shares, color=[looks.colour(r.label) for r in records])
     axes.bar_label(bars, [percent(share) for share in shares], padding=3, fontsize=8)
@@ -60,8 +60,8 @@ def floor_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
 
 
 def span_chart(timed: Sequence[Record]) -> Chart:
-    records, remark = _longest(timed)
-    figure, axes = _rows(records)
+    records, remark = longest(timed)
+    figure, axes = record_rows(records)
     legend = {}
     for span, colour, marker in zip(
         SPANS, ("#888888", *COLOURS[1::-1], "black"), "sDo|", strict=True
@@ -80,12 +80,12 @@ def span_chart(timed: Sequence[Record]) -> Chart:
 
 
 def phase_chart(timed: Sequence[Record]) -> Chart | None:
-    records, remark = _longest([record for record in timed if record.phases])
+    records, remark = longest([record for record in timed if record.phases])
     if not records:
         return None
     names = sorted({name for record in records for name in record.phases})
     colours = dict(zip(names, itertools.cycle(COLOURS)))
-    figure, axes = _rows(records, 0.26)
+    figure, axes = record_rows(records, 0.26)
     widest = 1.0
     for row, record in enumerate(records):
         left = 0.0
@@ -103,7 +103,7 @@ def phase_chart(timed: Sequence[Record]) -> Chart | None:
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     caption = (
         "How long each phase is busy, as a share of execute, from separate executions with clocks"
-        " in them. A bar passes 100% where phases overlap."
+        " in them. A bar passes 100% where phases overlap, or where one comes before execute."
     )
     legend = {name: swatch(colour) for name, colour in colours.items()}
     legend["execute"] = swatch("black", "", "--")

@@ -12,7 +12,7 @@ from fftarena_reports.charts import common_charts
 from fftarena_reports.plotting import Chart, Looks
 from fftarena_reports.results import FAILURES, STATUSES, Record, Run
 from fftarena_reports.standings import Standing, standings
-from fftarena_reports.suites import suite_exhibits
+from fftarena_reports.suites import shorten_cases, suite_exhibits
 from fftarena_reports.tables import Table
 
 
@@ -27,6 +27,7 @@ class Section:
 def _section(suite: str, records: Sequence[Record]) -> Section:
     problems = standings(record for record in records if record.suite == suite)
     ranked = [record for problem in problems for record in problem.records]
+    shorten_cases(suite, ranked)
     looks = Looks(ranked)
     exhibits = [*suite_exhibits(suite, ranked, looks), *common_charts(ranked, looks)]
     charts = [exhibit for exhibit in exhibits if isinstance(exhibit, Chart)]

@@ -35,6 +35,8 @@ class Record:
     memory: dict[str, float]
     problem: dict[str, float]
     method: str
+    #: Where execute starts: "host" or "device".
+    data: str
     floor_seconds: float | None
     destroys_input: bool
     plan_cached: bool
@@ -47,6 +49,8 @@ class Record:
     run: str
     #: The variant, with the run's name where several runs have measured the same thing.
     label: str
+    #: The case, as briefly as its suite can put it.
+    short_case: str
 
     @property
     def key(self) -> tuple[str, str, str, str]:
@@ -54,7 +58,12 @@ class Record:
 
     @property
     def title(self) -> str:
-        return f"{self.case} {self.precision}"
+        return f"{self.short_case} {self.precision}"
+
+    @property
+    def missed(self) -> bool:
+        """Whether the error is above one that the problem asks for, whatever its limit is."""
+        return self.error.get("l2", 0) > self.problem.get("requested_error", math.inf)
 
     @property
     def phases(self) -> dict[str, float]:
@@ -117,6 +126,7 @@ def _record(raw: object, run: str) -> Record:
         memory=_numbers(raw, "memory"),
         problem=_numbers(raw, "problem"),
         method=_field(_field(raw, "error", dict, {}), "method", str, ""),
+        data=_field(raw, "data", str, ""),
         floor_seconds=_field(raw, "floor_seconds", (int, float), 0) or None,
         destroys_input=_field(raw, "destroys_input", bool, False),
         plan_cached=_field(raw, "plan_cached", bool, False),
@@ -136,6 +146,7 @@ def _record(raw: object, run: str) -> Record:
         repeat=[str(word) for word in _field(raw, "repeat", list, [])],
         run=run,
         label=raw["variant"],
+        short_case=raw["case"],
     )
 
 

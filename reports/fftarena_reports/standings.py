@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from fftarena_reports.formats import scientific
 from fftarena_reports.results import FAILURES, Record
 
 
@@ -13,6 +14,8 @@ class Win:
     runner_up: str | None
     #: The runner-up's time over the winner's.
     lead: float | None
+    #: What the winner achieved, where the problem lets a variant trade accuracy for speed.
+    accuracy: str
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,20 @@ class Standing:
         return sum(record.status in FAILURES for record in self.records)
 
     def win(self, span: str) -> Win | None:
-        ranked = sorted((r.seconds[span], r.label) for r in self.records if r.seconds)
+        ranked = sorted(
+            (r for r in self.records if r.seconds), key=lambda r: (r.seconds[span], r.label)
+        )
         if not ranked:
             return None
-        seconds, label = ranked[0]
+        best, seconds = ranked[0], ranked[0].seconds[span]
+        accuracy = ""
+        if "requested_error" in best.problem:
+            accuracy = f" at {scientific(best.error.get('l2'))}{', missed' * best.missed}"
         if len(ranked) == 1:
-            return Win(label, seconds, None, None)
-        return Win(label, seconds, ranked[1][1], ranked[1][0] / seconds)
+            return Win(best.label, seconds, None, None, accuracy)
+        return Win(
+            best.label, seconds, ranked[1].label, ranked[1].seconds[span] / seconds, accuracy
+        )
 
 
 def standings(records: Iterable[Record]) -> list[Standing]:

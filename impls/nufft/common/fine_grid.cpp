@@ -32,7 +32,7 @@ std::vector<Size> fine_lengths(const std::vector<Size>& modes, int width) {
 }
 
 std::vector<std::vector<Size>> expected_grids(const Problem& problem) {
-  const int width = kernel_for(problem.tolerance).width;
+  const int width = kernel_for(problem).width;
   if (problem.is_one_step()) {
     return {problem.modes};
   }
@@ -54,7 +54,7 @@ Refusal shared_refusal(const Problem& problem) {
   if (const Size count = std::max(problem.points, problem.targets); count > most_points) {
     return fmt::format("it takes {} points at most, and here are {}", most_points, count);
   }
-  const int width = kernel_for(problem.tolerance).width;
+  const int width = kernel_for(problem).width;
   const auto lengths = expected_grids(problem).back();
   const auto [shortest, longest] = std::ranges::minmax(lengths);
   if (longest > longest_fine_axis) {

@@ -53,8 +53,7 @@ Wide integrate_transform(const Kernel& kernel, Wide v) {
   const auto integrand = [&](Wide z) {
     const Wide angle = pi / 4 * (z + 1);
     const Wide cosine = std::cos(angle);
-    return std::exp(kernel.beta * (cosine - 1)) * cosine *
-           std::cos(v * kernel.width / 2 * std::sin(angle));
+    return kernel.at_root(cosine) * cosine * std::cos(v * kernel.width / 2 * std::sin(angle));
   };
   const auto series = chebyshev_series(integrand, nodes, nodes);
   Wide integral = 0;
@@ -64,7 +63,22 @@ Wide integrate_transform(const Kernel& kernel, Wide v) {
   return kernel.width * pi / 4 * integral;
 }
 
+/// I0, by its power series.
+Wide bessel_i0(Wide x) {
+  Wide sum = 1;
+  for (Wide k = 1, term = 1; term > sum * 1e-20L; ++k) {
+    term *= x * x / (4 * k * k);
+    sum += term;
+  }
+  return sum;
+}
+
 }  // namespace
+
+long double Kernel::at_root(long double root) const {
+  return profile == Profile::semicircle ? std::exp(beta * (root - 1))
+                                        : bessel_i0(beta * root) / bessel_i0(beta);
+}
 
 Kernel kernel_for(double tolerance) {
   // The margin keeps an exact power of ten from being rounded up to the next width.
@@ -74,10 +88,29 @@ Kernel kernel_for(double tolerance) {
   return {width, width * (width <= 4 ? narrow_ratios.at(width - 2) : 2.30)};
 }
 
+Kernel kernel_for(const Problem& problem, Profile profile) {
+  if (problem.is_one_step()) {
+    return kernel_for(problem.tolerance);
+  }
+  // A cell gains a little less than a digit, so the error grows from 1 tolerance at 1e-5 to 4 at
+  // 1e-14, and type 3 makes it twice. One more cell keeps those cases clear of the limit.
+  const bool is_tight = problem.tolerance < (problem.type == Type::three ? 1e-6 : 1e-9);
+  const Kernel kernel = kernel_for(problem.tolerance / (is_tight ? 10 : 1));
+  if (profile == Profile::semicircle) {
+    return kernel;
+  }
+  // The transform's main lobe then ends just short of the first alias of the last mode.
+  const double reach = 0.75 * kernel.width;
+  return {kernel.width, std::numbers::pi * std::sqrt(reach * reach - 0.8), profile};
+}
+
 std::vector<std::vector<double>> fit_polynomials(const Kernel& kernel, int terms) {
   std::vector<std::vector<double>> polynomials;
   for (int j = 0; j < kernel.width; ++j) {
-    const auto piece = [&](Wide z) { return kernel.at((z + 1 - kernel.width) / 2 + j); };
+    const auto piece = [&](Wide z) {
+      const Wide ratio = (z + 1 + 2 * j) / kernel.width - 1;
+      return kernel.at_root(std::sqrt(1 - ratio * ratio));
+    };
     polynomials.push_back(to_powers(chebyshev_series(piece, terms, 2 * terms)));
   }
   return polynomials;

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <vector>
 
-#include <fftarena/sizes.hpp>
+#include <fftarena/nufft/problem.hpp>
 
 #include "impls/nufft/common/host_device.hpp"
 
@@ -12,12 +12,25 @@ namespace fftarena::nufft {
 
 inline constexpr int widest_kernel = 16;
 
-/// psi(t) = exp(beta (sqrt(1 - (2t/w)^2) - 1)) for |t| < w/2, in cells of a grid that is twice as
-/// fine as the modes need.
+/// With r = sqrt(1 - (2t/w)^2):
+enum class Profile : std::uint8_t {
+  /// psi(t) = exp(beta (r - 1)), the textbook's, which is cheap to evaluate.
+  semicircle,
+  /// psi(t) = I0(beta r) / I0(beta), Kaiser and Bessel's, for polynomials only. It is more
+  /// accurate.
+  bessel,
+};
+
+/// It is zero unless |t| < w/2, in cells of a grid that is twice as fine as the modes need.
 struct Kernel {
   int width = 0;
   double beta = 0;
+  Profile profile = Profile::semicircle;
 
+  /// psi for a value of r.
+  [[nodiscard]] long double at_root(long double root) const;
+
+  /// For the semicircle only.
   template <class Real>
   [[nodiscard]] NUFFT_HOST_DEVICE Real at(Real t) const {
     const Real ratio = 2 * t / static_cast<Real>(width);
@@ -28,7 +41,11 @@ struct Kernel {
   }
 };
 
+/// The textbook's kernel for a tolerance, which `spread` and `interp` are defined by.
 Kernel kernel_for(double tolerance);
+
+/// A problem's kernel. Its width does not depend on the profile.
+Kernel kernel_for(const Problem& problem, Profile profile = Profile::semicircle);
 
 /// The terms that fit a kernel of this width as closely as its jump at the edge lets them matter.
 NUFFT_HOST_DEVICE constexpr int horner_terms(int width) {

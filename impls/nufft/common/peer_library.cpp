@@ -38,7 +38,7 @@ std::string version_after(const fs::path& file, const std::string& marker) {
   const std::string_view rest = text.substr(found + marker.size(), 40);
   const std::size_t begin = std::min(rest.find_first_not_of(" '\""), rest.size());
   return std::string(
-      rest.substr(begin, rest.find_first_of(std::string_view(" '\"\n\0", 5), begin) - begin));
+      rest.substr(begin, rest.find_first_of(std::string_view(" '\"\r\n\0", 6), begin) - begin));
 }
 
 }  // namespace

@@ -7,9 +7,10 @@
 namespace fftarena::nufft {
 namespace {
 
-Gridding gridding_of(const Problem& problem, Direction direction, std::vector<Size> lengths) {
+Gridding gridding_of(const Problem& problem, const Kernel& kernel, Direction direction,
+                     std::vector<Size> lengths) {
   const bool on_targets = problem.type == Type::three && direction == Direction::interpolate;
-  return {direction, problem.precision, kernel_for(problem.tolerance), std::move(lengths),
+  return {direction, problem.precision, kernel, std::move(lengths),
           on_targets ? problem.targets : problem.points};
 }
 
@@ -89,7 +90,8 @@ class OneStep final : public Pipeline {
                        [&] { gridder_->apply(input, output); });
   }
 
-  std::unique_ptr<Gridder> gridder_ = backend().make_gridder(expected_griddings(problem())[0]);
+  std::unique_ptr<Gridder> gridder_ =
+      backend().make_gridder(expected_griddings(problem(), backend().profile())[0]);
 };
 
 class Type1Or2 final : public Pipeline {
@@ -101,9 +103,9 @@ class Type1Or2 final : public Pipeline {
  private:
   void transform(const void* input, void* output) override { periodic_.transform(input, output); }
 
-  Periodic periodic_{
-      backend(),
-      {expected_griddings(problem())[0], problem().modes, problem().order, problem().sign}};
+  Periodic periodic_{backend(),
+                     {expected_griddings(problem(), backend().profile())[0], problem().modes,
+                      problem().order, problem().sign}};
 };
 
 class Type3 final : public Pipeline {
@@ -166,15 +168,15 @@ class Type3 final : public Pipeline {
     spreader_.reset();
     grid_.reset();
     grid_ = values(cell_count(lengths));
-    spreader_ = backend().make_gridder(gridding_of(problem(), Direction::spread, lengths));
-    const Gridding fine =
-        gridding_of(problem(), Direction::interpolate, fine_lengths(lengths, kernel_.width));
+    spreader_ = backend().make_gridder(gridding_of(problem(), kernel_, Direction::spread, lengths));
+    const Gridding fine = gridding_of(problem(), kernel_, Direction::interpolate,
+                                      fine_lengths(lengths, kernel_.width));
     evaluator_ =
         std::make_unique<Periodic>(backend(), Spectrum{fine, lengths, Order::fft, problem().sign});
     lengths_ = lengths;
   }
 
-  Kernel kernel_ = kernel_for(problem().tolerance);
+  Kernel kernel_ = kernel_for(problem(), backend().profile());
   KernelTransform transform_{kernel_};
   std::shared_ptr<void> source_factors_ = values(problem().points);
   std::shared_ptr<void> target_factors_ = values(problem().targets);
@@ -198,14 +200,15 @@ std::unique_ptr<Plan> make_pipeline(const Problem& problem, const Buffers& buffe
   return std::make_unique<Type1Or2>(problem, buffers, std::move(backend));
 }
 
-std::vector<Gridding> expected_griddings(const Problem& problem) {
+std::vector<Gridding> expected_griddings(const Problem& problem, Profile profile) {
+  const Kernel kernel = kernel_for(problem, profile);
   const auto grids = expected_grids(problem);
   std::vector<Gridding> griddings;
   if (problem.spreads()) {
-    griddings.push_back(gridding_of(problem, Direction::spread, grids.front()));
+    griddings.push_back(gridding_of(problem, kernel, Direction::spread, grids.front()));
   }
   if (problem.interpolates()) {
-    griddings.push_back(gridding_of(problem, Direction::interpolate, grids.back()));
+    griddings.push_back(gridding_of(problem, kernel, Direction::interpolate, grids.back()));
   }
   return griddings;
 }

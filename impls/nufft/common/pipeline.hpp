@@ -58,6 +58,9 @@ class Backend : public Interface {
   [[nodiscard]] virtual std::unique_ptr<Gridder> make_gridder(const Gridding& gridding) = 0;
   [[nodiscard]] virtual std::unique_ptr<FineGrid> make_fine_grid(const Spectrum& spectrum) = 0;
 
+  /// That of the kernel, where the problem leaves it open.
+  [[nodiscard]] virtual Profile profile() const = 0;
+
   /// These four serve type 3. Values are complex, and coordinates real, in the problem's precision.
   [[nodiscard]] virtual std::shared_ptr<void> allocate(Size bytes) = 0;
   [[nodiscard]] virtual Interval interval(const void* coordinates, Size count) = 0;
@@ -73,7 +76,7 @@ std::unique_ptr<Plan> make_pipeline(const Problem& problem, const Buffers& buffe
                                     std::unique_ptr<Backend> backend);
 
 /// The griddings that a problem is expected to take.
-std::vector<Gridding> expected_griddings(const Problem& problem);
+std::vector<Gridding> expected_griddings(const Problem& problem, Profile profile);
 
 /// The memory that the pipeline holds besides its gridders' and its FFT's own.
 Size pipeline_bytes(const Problem& problem);

@@ -35,6 +35,8 @@ class HostBackend final : public Backend {
     return make_fftw_grid(spectrum, context_.threads, measures ? FFTW_MEASURE : FFTW_ESTIMATE);
   }
 
+  [[nodiscard]] Profile profile() const override { return Profile::bessel; }
+
   std::shared_ptr<void> allocate(Size bytes) override {
     const auto memory = std::make_shared<HostMemory>(bytes);
     return {memory, memory->data()};
@@ -105,7 +107,7 @@ class CpuVariant final : public Variant {
       return refusal;
     }
     Size bytes = pipeline_bytes(problem);
-    for (const Gridding& gridding : expected_griddings(problem)) {
+    for (const Gridding& gridding : expected_griddings(problem, Profile::bessel)) {
       const Bins bins = tuning_for(gridding, context).bins;
       Size tile = problem.complex_bytes();
       for (const BinAxis& axis : bins.items) {

@@ -1,4 +1,5 @@
 fftarena_unit_tests(nufft_common SOURCES common_test.cpp LIBRARIES nufft_common)
+fftarena_test_plugin(impostor-finufft SOURCES impostor_finufft.cpp)
 
 # The CUDA variants' own sources, against headers that run their kernels on the host.
 set_source_files_properties(${device_sources} PROPERTIES LANGUAGE CXX)

@@ -65,9 +65,9 @@ class Interpolator {
     const Points& points = job_.points;
     const Place<Real> swept = points.unpack<Real>(0, points.position<Real>(0, j));
     const Place<Real> row = points.unpack<Real>(1, points.position<Real>(1, j));
-    *along(thread_number()) = {job_.polynomials.weights(swept.offset), swept.cell};
+    *along(thread_number()) = {job_.polynomials.lean_weights(swept.offset), swept.cell};
     write_padded(row_weights(thread_number()), warps_ * rows, row.cell,
-                 job_.polynomials.weights(row.offset));
+                 job_.polynomials.lean_weights(row.offset));
   }
 
   __device__ NUFFT_INLINE void sum_over_window(int point) {
@@ -91,7 +91,7 @@ class Interpolator {
   }
 
   [[nodiscard]] __device__ NUFFT_INLINE Complex<Real> finish(Place<Real> column) const {
-    const Array<Real, Width> weights = job_.polynomials.weights(column.offset);
+    const Array<Real, Width> weights = job_.polynomials.lean_weights(column.offset);
     const auto* own = reinterpret_cast<const Complex<Real>*>(sums(thread_number())) + column.cell;
     Complex<Real> total{};
     NUFFT_LOOP

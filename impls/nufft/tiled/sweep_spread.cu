@@ -105,13 +105,14 @@ class Spreader {
       column.cell %= stretch;
     } else {
       const Place<Real> swept = place(first_axis);
-      *along(own) = {job_.polynomials.weights(swept.offset), swept.cell};
+      *along(own) = {job_.polynomials.lean_weights(swept.offset), swept.cell};
     }
     if constexpr (Rank == 3) {
       const Place<Real> row = place(1);
-      write_padded(row_weights(own), warps_ * rows, row.cell, job_.polynomials.weights(row.offset));
+      write_padded(row_weights(own), warps_ * rows, row.cell,
+                   job_.polynomials.lean_weights(row.offset));
     }
-    const Array<Real, Width> weights = job_.polynomials.weights(column.offset);
+    const Array<Real, Width> weights = job_.polynomials.lean_weights(column.offset);
     Array<Complex<Real>, Width> values;
     NUFFT_UNROLL
     for (int i = 0; i < Width; ++i) {

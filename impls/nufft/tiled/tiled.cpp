@@ -84,6 +84,7 @@ Method tiled_method() {
   return {.name = "tiled",
           .description = "Tiles in registers that sweep through the sorted points",
           .role = Role::own,
+          .profile = Profile::bessel,
           .settings = {bin_setting("The planes that a tile sweeps, or else a bin's side"),
                        piece_setting(),
                        {.name = "rows",

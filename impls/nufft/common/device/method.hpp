@@ -44,6 +44,7 @@ struct Method {
   std::string name;
   std::string description;
   Role role;
+  Profile profile = Profile::semicircle;
   std::vector<Setting> settings;
   /// The dimensions in which it does each.
   std::vector<int> spreads;

@@ -95,6 +95,8 @@ class DeviceBackend final : public Backend {
     return make_cufft_grid(spectrum, settings_.text("fft") == "pruned", device_);
   }
 
+  [[nodiscard]] Profile profile() const override { return recipe_.method.profile; }
+
   std::shared_ptr<void> allocate(Size bytes) override {
     const auto memory = std::make_shared<DeviceMemory>(device_, std::max<Size>(bytes, 1));
     return {memory, memory->data()};
@@ -159,7 +161,7 @@ class DeviceVariant final : public Variant {
     if (Refusal refusal = shared_refusal(problem)) {
       return refusal;
     }
-    const auto griddings = expected_griddings(problem);
+    const auto griddings = expected_griddings(problem, method.profile);
     // cuFFT's work area may be as large as the grid.
     Size bytes = pipeline_bytes(problem) +
                  (problem.is_one_step() ? 0 : cell_count(griddings.back().lengths)) *

@@ -1,0 +1,75 @@
+"""How FINUFFT and cuFINUFFT are found, checked and called."""
+
+import json
+import shutil
+
+import pytest
+
+
+def listed(arena, name, **env):
+    variants = json.loads(arena("list", "--json", env=env).out)["variants"]
+    (variant,) = (variant for variant in variants if variant["name"] == name)
+    return variant
+
+
+@pytest.fixture
+def peer(arena, request):
+    if not (variant := listed(arena, request.param))["available"]:
+        pytest.skip(f"needs {request.param}: {variant['reason']}")
+    return request.param
+
+
+PEERS = ["finufft", pytest.param("cufinufft-m1", marks=pytest.mark.gpu)]
+
+
+@pytest.mark.parametrize("peer", PEERS, indirect=True)
+def test_axes_signs_orders_and_batches_reach_the_library(arena, peer):
+    cases = [
+        "type=1,modes=100,batch=3",
+        "type=1,modes=12x31,sign=-1,order=fft",
+        "type=2,modes=9x14x20,order=fft,batch=2",
+        "type=3,modes=30x8,targets=70,sign=-1",
+    ]
+    outcome = arena.verify(
+        "nufft", *(f"{case},points=500,tol=1e-3" for case in cases), "--variant", peer
+    )
+    assert [record["status"] for record in outcome.records] == ["ok"] * 8
+
+
+@pytest.mark.parametrize("peer", PEERS, indirect=True)
+def test_a_peer_may_lose_digits_in_folding_and_the_record_shows_it(arena, peer):
+    record = arena.run("nufft", "modes=1m,points=100", "--precision=f32", "--variant", peer).record
+    assert (record["status"], record["role"]) == ("ok", "peer")
+    assert record["error"]["l2_limit"] == pytest.approx(5e-5 + 2 * 2**20 * 2**-24)
+    assert record["error"]["l2"] > 100 * record["problem"]["requested_error"]
+    assert record["seconds"].keys() == {"plan", "first", "execute", "end_to_end", "setpts"}
+
+
+@pytest.fixture
+def impostor(arena):
+    """A library whose options are laid out like neither peer's, in a Python package's place."""
+    (folder := arena.folder / "package").mkdir()
+    return shutil.copy(arena.root / "lib/fftarena/tests/impostor-finufft.so", folder / "lib.so")
+
+
+@pytest.mark.parametrize(
+    ("name", "variable"),
+    [
+        ("finufft", "FFTARENA_FINUFFT"),
+        pytest.param("cufinufft-m2", "FFTARENA_CUFINUFFT", marks=pytest.mark.gpu),
+    ],
+)
+def test_another_version_is_unavailable_with_the_reason(arena, impostor, name, variable):
+    def reason(path, version=""):
+        variant = listed(arena, name, **{variable: str(path), f"{variable}_VERSION": version})
+        assert not variant["available"]
+        return variant["reason"]
+
+    assert "No such file" in reason(arena.folder / "missing.so")
+    assert "it has no function" in reason("libm.so.6")
+    assert f"set {variable}_VERSION=2.5.1" in reason(impostor)
+    assert "not laid out as those of version 2.5.1" in reason(impostor, "2.5.1")
+    (impostor.parent / "__init__.py").write_bytes(b'"""A package."""\r\n__version__ = "2.4.1"\r\n')
+    assert "it is version 2.4.1, and only" in reason(impostor, "2.5.1")
+    env = {variable: str(impostor)}
+    assert arena.verify("nufft", "modes=8", "--variant", name, env=env).code == 3

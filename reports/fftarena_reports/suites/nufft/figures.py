@@ -1,0 +1,90 @@
+"""The phases stacked, and time against achieved error."""
+
+from collections.abc import Sequence
+
+from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+
+from fftarena_reports.charts import longest, record_rows
+from fftarena_reports.formats import duration, scientific
+from fftarena_reports.plotting import COLOURS, Chart, Looks, finish, new_figure, swatch
+from fftarena_reports.results import Record
+from fftarena_reports.suites.nufft.cases import keys, with_points
+
+_UNDIVIDED = "execute, undivided"
+_COLOURS = {
+    **dict(zip(("setpts", "spread", "interp", "fft", "deconvolve"), COLOURS, strict=False)),
+    _UNDIVIDED: "#a9afb8",
+}
+_MISSED = "#b42318"
+
+
+def _parts(record: Record) -> dict[str, float]:
+    """They add up to setpts and execute."""
+    inner = {n: s for n, s in record.phases.items() if n in _COLOURS and n != "setpts" and s > 0}
+    inner = inner or {_UNDIVIDED: 1.0}
+    scale = record.seconds["execute"] / sum(inner.values())
+    return {"setpts": record.seconds["setpts"], **{n: s * scale for n, s in inner.items()}}
+
+
+def phase_chart(timed: Sequence[Record]) -> Chart:
+    records, remark = longest(timed)
+    slowest: dict[str, float] = {}
+    for record in records:
+        slowest[record.title] = max(slowest.get(record.title, 0), with_points(record))
+    figure, axes = record_rows(records)
+    used: set[str] = set()
+    for row, record in enumerate(records):
+        parts, left = _parts(record), 0.0
+        used.update(parts)
+        for name in filter(parts.__contains__, _COLOURS):
+            share = parts[name] / slowest[record.title]
+            axes.barh(row, share, left=left, color=_COLOURS[name])
+            left += share
+        text = f" {duration(with_points(record))} at {scientific(record.error['l2'])}"
+        colour = _MISSED if record.missed else "black"
+        axes.text(left, row, text + ", missed" * record.missed, va="center", size=8, c=colour)
+    axes.set_xlim(0, 1.4)
+    axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    caption = (
+        "Setting the points and one execution, as a share of the slowest variant's on that case,"
+        " with the time and the achieved error. The phases divide execute in the proportions of"
+        " separate executions with clocks in them. The peers do not tell theirs."
+    )
+    legend = {name: swatch(colour) for name, colour in _COLOURS.items() if name in used}
+    return finish(figure, "Setting the points and executing", caption + remark, legend)
+
+
+def _seconds_a_point(record: Record) -> float:
+    batch = keys(record.case).get("batch", "")
+    members = int(batch) if batch.isdecimal() else 1
+    return record.seconds["execute"] / max(1, record.problem["points"] * members)
+
+
+def accuracy_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
+    records = [record for record in timed if record.error["l2"] > 0]
+    if not records:
+        return None
+    ranks = sorted({record.problem["rank"] for record in records})
+    figure, panels = new_figure(3.7, len(ranks))
+    for rank, axes in zip(ranks, panels, strict=True):
+        marks = [
+            (r, r.error["l2"], _seconds_a_point(r)) for r in records if r.problem["rank"] == rank
+        ]
+        looks.scatter(axes, marks)
+        for record, error, seconds in marks:
+            if record.missed:
+                axes.plot(error, seconds, "o", ms=12, mfc="none", mec=_MISSED)
+        axes.set(xscale="log", yscale="log", title=f"{rank:g}D", xlabel="achieved l2 error")
+        x, y = axes.dataLim.intervalx, axes.dataLim.intervaly
+        axes.set(xlim=(x[0] / 4, x[1] * 4), ylim=(y[0] / 4, y[1] * 4))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
+        axes.yaxis.set_minor_formatter(NullFormatter())
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.grid()
+    panels[0].set_ylabel("execute, for each point")
+    caption = (
+        "Lower and further left is better. A red ring marks an error above what the tolerance asks"
+        " for, which passes only by the allowance for folding."
+    )
+    return finish(figure, "Time against achieved error", caption, looks.legend(records))

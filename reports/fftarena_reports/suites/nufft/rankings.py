@@ -1,0 +1,87 @@
+"""Which method wins where, how ours stand against the peers, and who missed a request."""
+
+from collections.abc import Sequence
+
+from fftarena_reports.formats import DASH, duration, scientific
+from fftarena_reports.results import Record
+from fftarena_reports.standings import standings
+from fftarena_reports.suites.nufft.cases import keys, short_case, with_points
+from fftarena_reports.tables import Table
+
+_TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+def _result(record: Record) -> str:
+    seconds, error = duration(record.seconds["execute"]), scientific(record.error["l2"])
+    return f"{record.label}: {seconds} at {error}{', missed' * record.missed}"
+
+
+def method_map(timed: Sequence[Record]) -> Table | None:
+    cells: dict[tuple[str, float, str, str], dict[str, str]] = {}
+    for problem in standings(timed):
+        best, *others = problem.records
+        if not others:
+            continue
+        parts = keys(best.case)
+        case = short_case(",".join(f"{k}={v if k != 'dist' else ''}" for k, v in parts.items()))
+        kind = f"{parts.get('type')} {best.problem['rank']}"
+        row = cells.setdefault((kind, best.problem["density"], case, best.precision), {})
+        lead = others[0].seconds["execute"] / best.seconds["execute"]
+        row[parts.get("dist", "")] = f"{best.label}, {lead:.2f}{_TIMES} over {others[0].label}"
+    known = ("uniform", "clustered", "radial", "spiral", "file")
+    columns = [name for name in known if any(name in row for row in cells.values())]
+    rows: list[list[str | int]] = [
+        [case, precision, f"{density:.3g}", *(row.get(name, DASH) for name in columns)]
+        for (_, density, case, precision), row in sorted(cells.items())
+    ]
+    caption = (
+        "The fastest right variant to execute, and its lead over the next, for each distribution of"
+        " the points. The density is the points for each cell of a grid twice as fine as the modes."
+    )
+    header = ["Case", "Precision", "Density", *columns]
+    return Table("Which method wins where", caption, header, rows) if rows else None
+
+
+def _against(ours: Record, peers: Sequence[Record]) -> list[str | int]:
+    peer, place = peers[0], ours.data
+    theirs = peer.memory.get(place, 0)
+    return [
+        ours.title,
+        _result(ours),
+        _result(peer),
+        f"{peer.seconds['execute'] / ours.seconds['execute']:.2f}{_TIMES}",
+        f"{min(map(with_points, peers)) / with_points(ours):.2f}{_TIMES}",
+        f"{ours.memory.get(place, 0) / theirs:.2f}{_TIMES}" if theirs else DASH,
+    ]
+
+
+def against_peers(timed: Sequence[Record]) -> Table | None:
+    rows = [
+        _against(ours, peers)
+        for problem in standings(timed)
+        for ours in problem.records
+        if ours.role == "own"
+        and (peers := [r for r in problem.records if r.role == "peer" and r.data == ours.data])
+    ]
+    caption = (
+        "Each against the peer that executes fastest in the same place, host or device, with the"
+        " achieved errors. A speed-up above 1 is in our favour; the second is over the peer whose"
+        " setpts and execute together are fastest. Memory is ours over the peer's, with the"
+        " problem's arrays."
+    )
+    header = ["Case", "Ours", "Best peer", "Speed-up", "With setpts", "Memory"]
+    return Table("Against the peers", caption, header, rows) if rows else None
+
+
+def missed_requests(right: Sequence[Record]) -> Table | None:
+    rows: list[list[str | int]] = [
+        [r.title, r.label, scientific(r.problem["tolerance"]), scientific(r.error["l2"])]
+        for r in right
+        if r.missed
+    ]
+    caption = (
+        "These pass only by the allowance for folding coordinates in working precision. Their error"
+        " is above what the tolerance asks for."
+    )
+    header = ["Case", "Variant", "Tolerance", "Achieved"]
+    return Table("Missed requests", caption, header, rows) if rows else None

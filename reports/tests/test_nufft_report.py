@@ -1,0 +1,93 @@
+"""The nufft suite's figures and tables, from records whose answers are known."""
+
+import json
+
+import pytest
+from test_sweep_report import figures
+
+
+def record(variant, role, execute, setpts, error, distribution="uniform", **phases):
+    return {
+        "schema": 1,
+        "suite": "nufft",
+        "case": f"type=1,modes=64x64,points=1000000,tol=1e-5,dist={distribution},sign=+1,batch=2"
+        ",order=centred,units=radians",
+        "precision": "f32",
+        "variant": variant,
+        "role": role,
+        "status": "ok",
+        "data": "device",
+        "error": {"l2": error, "l2_limit": 0.1},
+        "seconds": {"plan": 1, "first": 1, "execute": execute, "end_to_end": 1, "setpts": setpts}
+        | phases,
+        "memory": {"device": 300 if role == "own" else 200},
+        "problem": {"rank": 2, "points": 1e6, "density": 61, "tolerance": 1e-5}
+        | {"requested_error": 5e-5},
+    }
+
+
+@pytest.fixture(scope="module")
+def folder(shared_arena):
+    records = [
+        record("ours", "own", 1e-3, 1e-3, 1e-5, spread=6e-4, fft=3e-4, deconvolve=1e-4),
+        record("quick-peer", "peer", 3e-3, 7e-3, 3e-2),
+        record("steady-peer", "peer", 4e-3, 1e-3, 2e-5),
+        record("ours", "own", 5e-3, 1e-3, 1e-5, "radial", spread=5e-3),
+        record("<b>peer", "peer", 4e-3, 1e-3, 6e-5, "radial"),
+    ]
+    lines = "".join(json.dumps(each) + "\n" for each in records)
+    (shared_arena.folder / "results.jsonl").write_text(lines)
+    assert shared_arena("report", ".").code == 0
+    return shared_arena.folder
+
+
+def rows(folder, title):
+    section = (folder / "report.md").read_text().split(f"## {title}\n")[1].split("\n## ")[0]
+    lines = [line for line in section.splitlines() if line.startswith("| ")]
+    return [line.strip("| ").replace("\N{MULTIPLICATION SIGN}", "x").split(" | ") for line in lines]
+
+
+def test_the_winner_at_each_density_and_distribution(folder):
+    assert rows(folder, "Which method wins where") == [
+        ["Case", "Precision", "Density", "uniform", "radial"],
+        [
+            "type 1 64x64 1e6 1e-5 batch=2",
+            "f32",
+            "61",
+            "ours, 3.00x over quick-peer",
+            r"\<b\>peer, 1.25x over ours",
+        ],
+    ]
+
+
+def test_ours_against_the_best_peer_for_each_span(folder):
+    assert rows(folder, "Against the peers")[1] == [
+        "type 1 64x64 1e6 1e-5 uniform batch=2 f32",
+        "ours: 1 ms at 1.0e-05",
+        "quick-peer: 3 ms at 3.0e-02, missed",
+        "3.00x",
+        "2.50x",
+        "1.50x",
+    ]
+
+
+def test_a_missed_request_is_flagged_beside_its_time(folder):
+    assert [row[3] for row in rows(folder, "Missed requests")[1:]] == ["3.0e-02", "6.0e-05"]
+    winners = [row[5] for row in rows(folder, "Winners: nufft")[1:]]
+    assert winners == ["1 ms at 1.0e-05", "4 ms at 6.0e-05, missed"]
+    assert "<b>peer" not in (folder / "report.html").read_text()
+
+
+def test_the_figures(folder):
+    drawn = figures(folder)
+    stacked = drawn["Setting the points and executing: nufft"]
+    for text in ("setpts", "deconvolve", "execute, undivided", "10 ms at 3.0e-02, missed"):
+        assert text in stacked
+    assert "steady-peer" in drawn["Time against achieved error: nufft"]
+
+
+def test_a_real_run_gets_them_too(arena):
+    cases = ["modes=16x16,points=300", "type=2,modes=9,points=0"]
+    outcome = arena.run("nufft", *cases, "--variant=cpu,cpu[bin=4]", report=True)
+    assert "Time against achieved error: nufft" in figures(outcome.folder)
+    assert len(rows(outcome.folder, "Which method wins where")) == 5
