@@ -80,14 +80,14 @@ def test_a_missed_request_is_flagged_beside_its_time(folder):
 
 def test_the_figures(folder):
     drawn = figures(folder)
-    stacked = drawn["Setting the points and executing: nufft"]
+    stacked = drawn["Setting the points and executing"]
     for text in ("setpts", "deconvolve", "execute, undivided", "10 ms at 3.0e-02, missed"):
         assert text in stacked
-    assert "steady-peer" in drawn["Time against achieved error: nufft"]
+    assert "steady-peer" in drawn["Time against achieved error"]
 
 
 def test_a_real_run_gets_them_too(arena):
     cases = ["modes=16x16,points=300", "type=2,modes=9,points=0"]
     outcome = arena.run("nufft", *cases, "--variant=cpu,cpu[bin=4]", report=True)
-    assert "Time against achieved error: nufft" in figures(outcome.folder)
+    assert "Time against achieved error" in figures(outcome.folder)
     assert len(rows(outcome.folder, "Which method wins where")) == 5

@@ -136,7 +136,7 @@ void read_modes(Notation& notation, const Files& files, const NpyArray& values) 
   take_size(notation.batch, extra == 1 ? shape[0] : 1, "batch", values);
 }
 
-/// Keys that would have no effect are refused, since they tell of a misunderstanding.
+/// Refuses the keys that contradict the type or the files.
 void check_keys(const Notation& notation, const Problem& problem, const Files& files) {
   const bool from_file = notation.distribution == Distribution::file;
   if (notation.distribution && from_file != files.points.has_value()) {

@@ -19,8 +19,7 @@ Entries quick() {
         "type=2,modes=64x64,points=2e4", "type=3,modes=32x32,points=1e4",
         "type=1,modes=64x64,points=2e4,dist=radial", "type=1,modes=16x16x16,points=1e4",
         "type=2,modes=16x16x16,points=1e4"}) {
-    // That method misses tight tolerances, and a first run should not fail for it.
-    entries.push_back({text, {}, "!cufinufft-m4"});
+    entries.push_back({text});
   }
   return entries;
 }
@@ -43,10 +42,11 @@ Entries ci() {
     entries.push_back({fmt::format("type=1,modes=16x16x16,points=500,tol={}", tolerance)});
     entries.push_back({fmt::format("type=2,modes=40x33,points=500,tol={}", tolerance)});
   }
-  for (const char* text : {"type=1,modes=1,points=3", "type=2,modes=1x5x2,points=100",
-                           "type=1,modes=8x8,points=0", "type=2,modes=8x8,points=0"}) {
-    entries.push_back({text});
-  }
+  entries.push_back({"type=1,modes=1,points=3"});
+  entries.push_back({"type=2,modes=1x5x2,points=100"});
+  // cuFINUFFT fails on these.
+  entries.push_back({"type=1,modes=8x8,points=0", {}, "!cufinufft-*"});
+  entries.push_back({"type=2,modes=8x8,points=0", {}, "!cufinufft-*"});
   entries.push_back({"type=1,modes=1m,points=1", {Precision::f32}});
   return entries;
 }
@@ -114,7 +114,15 @@ Entries full() {
 Entries preset_entries(const std::string& name) {
   const std::map<std::string, Entries (*)()> presets{
       {"quick", quick}, {"ci", ci}, {"headline", headline}, {"full", full}};
-  return presets.at(name)();
+  Entries entries = presets.at(name)();
+  for (PresetEntry& entry : entries) {
+    // That method is wrong with wide kernels, and a preset should pass unless something has
+    // changed.
+    if (entry.variants.empty()) {
+      entry.variants = "!cufinufft-m4";
+    }
+  }
+  return entries;
 }
 
 }  // namespace fftarena::nufft

@@ -50,8 +50,8 @@ std::optional<double> parse_real(std::string_view text) {
 Size parse_count(const std::string& text, Size least) {
   const auto real = parse_real(text);
   const double count = real ? *real : static_cast<double>(parse_size(text));
-  if (!(count >= static_cast<double>(least) && count <= static_cast<double>(largest_size)) ||
-      count != std::floor(count)) {
+  if (count != std::floor(count) || count < static_cast<double>(least) ||
+      count > static_cast<double>(largest_size)) {
     throw UsageError(fmt::format("it takes a whole number from {} to 2^{}", least, size_bits));
   }
   return static_cast<Size>(count);
@@ -70,7 +70,7 @@ std::vector<Size> parse_modes(const std::string& text) {
 
 double parse_tolerance(const std::string& text) {
   const double tolerance = parse_real(text).value_or(0);
-  if (!(tolerance > 0 && tolerance <= 0.1)) {
+  if (std::isnan(tolerance) || tolerance <= 0 || tolerance > 0.1) {
     throw UsageError("it takes a number above 0 and up to 0.1, such as 1e-6");
   }
   return tolerance;

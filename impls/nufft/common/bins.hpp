@@ -121,7 +121,8 @@ struct GivenPoints {
 
   template <class Real>
   [[nodiscard]] NUFFT_HOST_DEVICE Footprint footprint(const Bins& bins, int axis, int point) const {
-    return folds[axis].footprint(static_cast<const Real*>(coordinates[axis])[point], bins[axis].length, width);
+    return folds[axis].footprint(static_cast<const Real*>(coordinates[axis])[point],
+                                 bins[axis].length, width);
   }
 };
 

@@ -49,7 +49,7 @@ std::vector<double> to_powers(const std::vector<Wide>& series) {
 /// The substitution t = (w/2) sin(angle) takes the square root's singularity away, and the
 /// integrand's Chebyshev series then converges fast.
 Wide integrate_transform(const Kernel& kernel, Wide v) {
-  constexpr int nodes = 48;
+  constexpr int nodes = 64;
   const auto integrand = [&](Wide z) {
     const Wide angle = pi / 4 * (z + 1);
     const Wide cosine = std::cos(angle);

@@ -48,7 +48,7 @@ PeerLibrary::PeerLibrary(std::string name, const std::vector<std::string>& compa
   const std::string file_name = "lib" + name_ + ".so";
   // This module is in lib/fftarena of the installation.
   const fs::path packages =
-      (file_that_holds(&peer_version).parent_path() / "../../peers").lexically_normal();
+      (file_that_holds(peer_version).parent_path() / "../../peers").lexically_normal();
   std::error_code ignored;
   const bool searches = file_.empty() && !fs::exists(packages / name_ / file_name, ignored);
   if (file_.empty()) {
@@ -113,7 +113,7 @@ void check_peer(int status, const char* action) {
                                             {18, "its bins do not fit the grid"},
                                             {19, "too little shared memory"}};
   const std::map<int, const char*> failures{
-      {11, "out of memory"}, {15, "a CUDA error"}, {17, "a method that it lacks"}};
+      {11, "out of memory"}, {peer_cuda_failure, "a CUDA error"}, {17, "a method that it lacks"}};
   const auto message = [&](const char* cause) {
     return fmt::format("the library failed at {}: {} (status {})", action, cause, status);
   };

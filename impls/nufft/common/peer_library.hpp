@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <fftarena/nufft/variant.hpp>
@@ -16,6 +17,8 @@ namespace fftarena::nufft {
 
 /// The one whose interface is described here.
 inline constexpr const char* peer_version = "2.5.1";
+
+inline constexpr int peer_cuda_failure = 15;
 
 /// Open for the life of the process.
 class PeerLibrary {
@@ -101,9 +104,13 @@ class PeerPlan final : public Plan {
   void set_points() override {
     const auto& [x, y, z] = buffers_.points;
     const auto& [s, t, u] = buffers_.targets;
-    check_peer(set_points_(plan_.get(), problem_.points, x, y, z,
-                           static_cast<TargetCount>(problem_.targets), s, t, u),
-               "setting the points");
+    const int status = set_points_(plan_.get(), problem_.points, x, y, z,
+                                   static_cast<TargetCount>(problem_.targets), s, t, u);
+    if (status == peer_cuda_failure && problem_.type == Type::three) {
+      // cuFINUFFT has then destroyed the plan itself.
+      std::ignore = plan_.release();
+    }
+    check_peer(status, "setting the points");
   }
 
   void execute() override {

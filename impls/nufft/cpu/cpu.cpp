@@ -16,7 +16,11 @@ namespace fftarena::nufft {
 namespace {
 
 HostTuning tuning_for(const Gridding& gridding, const VariantContext& context) {
-  const Size share = std::clamp<Size>(gridding.points / (Size{8} * context.threads), 1024, 65536);
+  // In f32, a long sum of like terms on one cell would lose more than the tolerance.
+  const bool is_lossy =
+      gridding.direction == Direction::spread && gridding.precision == Precision::f32;
+  const Size share = std::clamp<Size>(gridding.points / (Size{8} * context.threads), 1024,
+                                      is_lossy ? 1024 : 65536);
   return {cubic_bins(gridding, context.settings, {1024, 48, 20}),
           static_cast<int>(context.settings.number("subproblem", share)), context.threads};
 }

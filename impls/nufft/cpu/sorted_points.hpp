@@ -30,8 +30,8 @@ class HostSortedPoints {
     for_each_point([&](int share, int point) {
       int bin = 0;
       for (int axis = given.first_axis; axis < most_axes; ++axis) {
-        bin =
-            bin * bins_[axis].count + given.footprint<Real>(bins_, axis, point).first / bins_[axis].side;
+        bin = bin * bins_[axis].count +
+              given.footprint<Real>(bins_, axis, point).first / bins_[axis].side;
       }
       bin_of_[point] = bin;
       ++places[share][bin];

@@ -82,6 +82,9 @@ class CufinufftVariant final : public Variant {
     if (method_ == 4 && problem.rank() != 3) {
       return "this method spreads in 3D only";
     }
+    if (method_ == 4 && problem.type == Type::three) {
+      return "this method needs lengths that are multiples of 8, which type 3 does not choose";
+    }
     // Type 3 may choose less oversampling, and refuses too large a grid by itself.
     const Size cells = problem.type == Type::three ? problem.mode_count()
                                                    : cell_count(expected_grids(problem).back());

@@ -33,7 +33,8 @@ __device__ void spread_cell(const TextbookJob<Real>& job, const Tile<Real>& tile
         sums[i] = sum;
       }
     }
-  } while (++j < end && share_a_cell<Real>(job.points, first, j));
+    ++j;
+  } while (j < end && share_a_cell<Real>(job.points, first, j));
   for (int b = 0, i = 0; b < width; ++b) {
     for (int c = 0; c < width; ++c, ++i) {
       add_atomically(&tile.at(0, stencil.first[1] + b, stencil.first[2] + c), sums[i]);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <complex>
+#include <ranges>
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
@@ -34,8 +35,8 @@ TEST_CASE("the polynomials are closer to the kernel than its tolerance needs") {
     for (int i = 1; i < 200; ++i) {
       const long double offset = i / 200.0L;
       double value = 0;
-      for (auto term = polynomials[j].rbegin(); term != polynomials[j].rend(); ++term) {
-        value = value * static_cast<double>(2 * offset - 1) + *term;
+      for (const double term : std::views::reverse(polynomials[j])) {
+        value = value * static_cast<double>(2 * offset - 1) + term;
       }
       const long double exact = kernel.at(offset + j - kernel.width / 2.0L);
       worst = std::max(worst, static_cast<double>(std::abs(value - exact)));

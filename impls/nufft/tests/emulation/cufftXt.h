@@ -39,7 +39,8 @@ inline void cufftDestroy(cufftHandle handle) {
 /// In place, and with no padding.
 inline cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long* lengths, long long*,
                                        long long stride, long long distance, long long*, long long,
-                                       long long, cufftType type, long long batch, std::size_t* work) {
+                                       long long, cufftType type, long long batch,
+                                       std::size_t* work) {
   std::vector<fftw_iodim64> axes(rank);
   for (int axis = rank - 1; axis >= 0; stride *= lengths[axis--]) {
     axes[axis] = {lengths[axis], stride, stride};
@@ -58,7 +59,8 @@ inline cufftResult cufftXtExec(cufftHandle handle, void* data, void*, int sign) 
     destroy(made);
   };
   if (plan.type == CUFFT_C2C) {
-    run(static_cast<fftwf_complex*>(data), fftwf_plan_guru64_dft, fftwf_execute, fftwf_destroy_plan);
+    run(static_cast<fftwf_complex*>(data), fftwf_plan_guru64_dft, fftwf_execute,
+        fftwf_destroy_plan);
   } else {
     run(static_cast<fftw_complex*>(data), fftw_plan_guru64_dft, fftw_execute, fftw_destroy_plan);
   }
