@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,6 +13,8 @@ namespace {
 
 constexpr std::size_t most_rows = 1000;
 constexpr int most_failures_listed = 50;
+/// A longer one gets a line to itself.
+constexpr std::size_t longest_case_in_row = 64;
 constexpr std::array statuses{"ok", "wrong", "failed", "crashed", "timeout", "unsupported"};
 
 Table empty_table(bool timed) {
@@ -50,8 +53,11 @@ void Summary::add(std::vector<Json> records) {
 
 void Summary::add_row(const Json& record, bool first) {
   const std::string status = record["status"];
-  std::vector<std::string> row{first ? record["case"].get<std::string>() : "",
-                               first ? record["precision"].get<std::string>() : "",
+  std::string key = first ? record["case"].get<std::string>() : "";
+  if (key.size() > longest_case_in_row) {
+    table_.add({std::exchange(key, "")});
+  }
+  std::vector<std::string> row{key, first ? record["precision"].get<std::string>() : "",
                                record["variant"].get<std::string>()};
   if (status != "ok") {
     row.push_back(status + ": " + record["reason"].get<std::string>());

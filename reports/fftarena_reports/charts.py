@@ -13,6 +13,7 @@ from fftarena_reports.plotting import COLOURS, Chart, Looks, finish, new_figure,
 from fftarena_reports.results import SPANS, Record
 
 MOST_ROWS = 64
+PHASES_TITLE = "Where the time goes, phase by phase"
 
 
 def longest(records: Sequence[Record]) -> tuple[list[Record], str]:
@@ -103,11 +104,11 @@ def phase_chart(timed: Sequence[Record]) -> Chart | None:
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     caption = (
         "How long each phase is busy, as a share of execute, from separate executions with clocks"
-        " in them. A bar passes 100% where phases overlap, or where one comes before execute."
+        " in them. A bar passes 100% where phases overlap."
     )
     legend = {name: swatch(colour) for name, colour in colours.items()}
     legend["execute"] = swatch("black", "", "--")
-    return finish(figure, "Where the time goes, phase by phase", caption + remark, legend)
+    return finish(figure, PHASES_TITLE, caption + remark, legend)
 
 
 def common_charts(records: Sequence[Record], looks: Looks) -> Iterator[Chart]:

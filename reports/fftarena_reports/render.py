@@ -29,7 +29,10 @@ def _section(suite: str, records: Sequence[Record]) -> Section:
     ranked = [record for problem in problems for record in problem.records]
     shorten_cases(suite, ranked)
     looks = Looks(ranked)
-    exhibits = [*suite_exhibits(suite, ranked, looks), *common_charts(ranked, looks)]
+    exhibits = suite_exhibits(suite, ranked, looks)
+    # A suite replaces a common figure by drawing one of the same title.
+    titles = {exhibit.title for exhibit in exhibits}
+    exhibits += [chart for chart in common_charts(ranked, looks) if chart.title not in titles]
     charts = [exhibit for exhibit in exhibits if isinstance(exhibit, Chart)]
     tables = [exhibit for exhibit in exhibits if isinstance(exhibit, Table)]
     return Section(suite, problems, charts, tables)

@@ -80,10 +80,11 @@ def test_a_missed_request_is_flagged_beside_its_time(folder):
 
 def test_the_figures(folder):
     drawn = figures(folder)
-    stacked = drawn["Setting the points and executing"]
+    stacked = drawn["Where the time goes, phase by phase"]
     for text in ("setpts", "deconvolve", "execute, undivided", "10 ms at 3.0e-02, missed"):
         assert text in stacked
-    assert "steady-peer" in drawn["Time against achieved error"]
+    for text in ("steady-peer", ">1e-03<"):
+        assert text in drawn["Time against achieved error"]
 
 
 def test_a_real_run_gets_them_too(arena):

@@ -44,7 +44,7 @@ Entries ci() {
   }
   entries.push_back({"type=1,modes=1,points=3"});
   entries.push_back({"type=2,modes=1x5x2,points=100"});
-  // cuFINUFFT fails on these.
+  // cuFINUFFT would start a kernel with no blocks, which is an error.
   entries.push_back({"type=1,modes=8x8,points=0", {}, "!cufinufft-*"});
   entries.push_back({"type=2,modes=8x8,points=0", {}, "!cufinufft-*"});
   entries.push_back({"type=1,modes=1m,points=1", {Precision::f32}});

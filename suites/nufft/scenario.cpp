@@ -113,11 +113,11 @@ const std::map<std::string, Reader> readers{
 
 Notation parse_notation(std::string_view text) {
   Notation notation;
-  if (trim(text).empty()) {
-    return notation;
-  }
   std::set<std::string> seen;
   for (const std::string& part : split(text, ',')) {
+    if (part.empty()) {
+      continue;
+    }
     const auto pair = split(lower_case(part), '=');
     if (pair.size() != 2 || !readers.contains(pair[0])) {
       throw UsageError(

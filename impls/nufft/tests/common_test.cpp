@@ -60,6 +60,19 @@ TEST_CASE("the kernel's transform agrees with a plain sum") {
   }
 }
 
+TEST_CASE("the Bessel kernel's transform has its closed form") {
+  const Problem problem{.tolerance = GENERATE(1e-2, 1e-5, 1e-9, 1e-14)};
+  const Kernel kernel = kernel_for(problem, Profile::bessel);
+  CHECK(kernel.width == kernel_for(problem.tolerance).width + (problem.tolerance < 1e-9 ? 1 : 0));
+  const KernelTransform transform(kernel);
+  for (const long double v : {0.0L, 0.7L, pi / 2}) {
+    const long double beta = kernel.beta;
+    const long double root = std::sqrt(beta * beta - v * v * kernel.width * kernel.width / 4);
+    const long double exact = kernel.width * std::sinh(root) / root / std::cyl_bessel_il(0, beta);
+    CHECK(std::abs(transform(static_cast<double>(v)) / exact - 1) < 3e-15);
+  }
+}
+
 TEST_CASE("fine lengths are the least that are even and smooth") {
   const auto qualifies = [](Size n) {
     const bool even = n % 2 == 0;

@@ -24,9 +24,10 @@ TEST_CASE("a case has one spelling, with every key") {
   CHECK(to_string(read("modes=4k", Precision::f32)) ==
         "type=1,modes=4096,points=4096,tol=1e-5,dist=uniform,sign=+1,batch=1,order=centred,"
         "units=radians");
-  CHECK(to_string(read(" Sign=-, TYPE=3 ,modes=8X1e1,points=2.5e6,tol=0.000000000025,targets=0")) ==
-        "type=3,modes=8x10,points=2500000,targets=0,tol=2.5e-11,dist=uniform,sign=-1,batch=1,"
-        "order=centred,units=radians");
+  CHECK(
+      to_string(read(" Sign=-, TYPE=3 ,modes=8X1e1,points=2.5e6,tol=0.000000000025,targets=0,")) ==
+      "type=3,modes=8x10,points=2500000,targets=0,tol=2.5e-11,dist=uniform,sign=-1,batch=1,"
+      "order=centred,units=radians");
   CHECK(read("modes=4").problem.tolerance == 1e-9);
 }
 

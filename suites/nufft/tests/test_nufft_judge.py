@@ -106,6 +106,13 @@ def test_a_tolerance_beyond_the_precision_is_declined(arena):
     ]
 
 
+def test_a_long_case_has_a_line_of_the_table_to_itself(arena):
+    outcome = arena.verify("nufft", "modes=8", "--variant=cpu", "--precision=f32")
+    header, case, result = outcome.out.splitlines()[:3]
+    assert (case, result.split()[:3]) == (outcome.record["case"], ["f32", "cpu", "ok"])
+    assert len(header) < 80
+
+
 def test_the_ci_preset_passes(arena):
     outcome = arena.verify("nufft", "--preset=ci", "--variant=cpu")
     assert (outcome.code, outcome.failures) == (0, [])

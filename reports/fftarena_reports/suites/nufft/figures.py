@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 
-from fftarena_reports.charts import longest, record_rows
+from fftarena_reports.charts import PHASES_TITLE, longest, record_rows
 from fftarena_reports.formats import duration, scientific
 from fftarena_reports.plotting import COLOURS, Chart, Looks, finish, new_figure, swatch
 from fftarena_reports.results import Record
@@ -40,7 +40,9 @@ def phase_chart(timed: Sequence[Record]) -> Chart:
             share = parts[name] / slowest[record.title]
             axes.barh(row, share, left=left, color=_COLOURS[name])
             left += share
-        text = f" {duration(with_points(record))} at {scientific(record.error['l2'])}"
+        text = (
+            f"\N{NO-BREAK SPACE}{duration(with_points(record))} at {scientific(record.error['l2'])}"
+        )
         colour = _MISSED if record.missed else "black"
         axes.text(left, row, text + ", missed" * record.missed, va="center", size=8, c=colour)
     axes.set_xlim(0, 1.4)
@@ -52,7 +54,7 @@ def phase_chart(timed: Sequence[Record]) -> Chart:
         " separate executions with clocks in them. The peers do not tell theirs."
     )
     legend = {name: swatch(colour) for name, colour in _COLOURS.items() if name in used}
-    return finish(figure, "Setting the points and executing", caption + remark, legend)
+    return finish(figure, PHASES_TITLE, caption + remark, legend)
 
 
 def _seconds_a_point(record: Record) -> float:
@@ -79,6 +81,7 @@ def accuracy_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
         x, y = axes.dataLim.intervalx, axes.dataLim.intervaly
         axes.set(xlim=(x[0] / 4, x[1] * 4), ylim=(y[0] / 4, y[1] * 4))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.0e}"))
         axes.yaxis.set_minor_formatter(NullFormatter())
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.grid()
