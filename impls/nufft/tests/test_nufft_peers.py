@@ -45,6 +45,15 @@ def test_a_peer_may_lose_digits_in_folding_and_the_record_shows_it(arena, peer):
     assert record["seconds"].keys() == {"plan", "first", "execute", "end_to_end", "setpts"}
 
 
+@pytest.mark.parametrize("peer", ["finufft"], indirect=True)
+def test_finufft_is_found_to_fail_on_one_target_and_no_sources(arena, peer):
+    outcome = arena.verify(
+        "nufft", "type=3,modes=8,points=0,targets=1", "--precision=f64", "--variant", f"{peer},cpu"
+    )
+    assert outcome.by_variant[peer]["status"] in ("wrong", "crashed")
+    assert (outcome.code, outcome.by_variant["cpu"]["status"]) == (1, "ok")
+
+
 @pytest.fixture
 def impostor(arena):
     """A library whose options are laid out like neither peer's, in a Python package's place."""
