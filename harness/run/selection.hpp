@@ -25,7 +25,7 @@ Strings worker_environment(const KnownVariant& variant);
 /// Reads a comma-separated list. Throws UsageError.
 std::vector<Selector> parse_selectors(const std::string& text);
 
-/// Whether a list names nothing to include, as an empty one does not.
+/// Whether a list names nothing to include. That is true of an empty one.
 bool only_excludes(const std::vector<Selector>& selectors);
 
 /// Whether a list of selectors chooses a variant. One that only excludes starts from all.
