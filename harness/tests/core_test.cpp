@@ -66,10 +66,11 @@ TEST_CASE("poison reads as NaN, and scaling it counts as a touch") {
     CHECK(std::isnan(values[5]));
     values[5] *= 2;
     CHECK(buffer.first_touched(buffer.bytes(), 64).value_or(0) / sizeof(Real) == 5);
-    CHECK(buffer.stray_write("array").value_or("").starts_with("it wrote past the end of the array"));
+    CHECK(
+        buffer.stray_write("array").value_or("").starts_with("it wrote past the end of the array"));
     values[-2] = 0;
     CHECK(buffer.stray_write("array") ==
- "it wrote " + std::to_string(2 * sizeof(Real)) + " bytes before the start of the array");
+          "it wrote " + std::to_string(2 * sizeof(Real)) + " bytes before the start of the array");
   });
 }
 
