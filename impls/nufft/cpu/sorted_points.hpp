@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "impls/nufft/common/bins.hpp"
+#include "impls/nufft/cpu/processors.hpp"
 
 namespace fftarena::nufft {
 
@@ -17,25 +18,20 @@ class HostSortedPoints {
     int index;
   };
 
-  HostSortedPoints(const Bins& bins, Size count, int most_in_piece, int threads)
+  HostSortedPoints(const Bins& bins, Size total, int most_in_piece, int threads)
       : bins_(bins),
         most_in_piece_(most_in_piece),
         // Counters are not worth having for fewer points than there are bins.
-        shares_(static_cast<int>(std::clamp<Size>(count / (bin_count(bins) + 4096), 1, threads))),
-        points_(count),
-        bin_of_(count) {}
+        shares_(static_cast<int>(std::clamp<Size>(total / (bin_count(bins) + 4096), 1, threads))),
+        points_(total),
+        bin_of_(total) {}
 
   void sort(const GivenPoints& given) {
     std::vector<std::vector<int>> places(shares_, std::vector<int>(bin_count(bins_)));
-    for_each_point([&](int share, int point) {
-      int bin = 0;
-      for (int axis = given.first_axis; axis < most_axes; ++axis) {
-        bin = bin * bins_[axis].count +
-              given.footprint<Real>(bins_, axis, point).first / bins_[axis].side;
-      }
-      bin_of_[point] = bin;
-      ++places[share][bin];
-    });
+#pragma omp parallel for num_threads(shares_)
+    for (int share = 0; share < shares_; ++share) {
+      count(given, range_of(share), places[share]);
+    }
 
     pieces_.clear();
     for (int bin = 0, end = 0; bin < bin_count(bins_); ++bin) {
@@ -43,33 +39,46 @@ class HostSortedPoints {
       for (auto& counters : places) {
         end += std::exchange(counters[bin], end);
       }
-      const auto count = static_cast<int>(divide_up(end - begin, most_in_piece_));
-      for (int piece = 0; piece < count; ++piece) {
-        pieces_.push_back(cut_piece(bin_corner(bins_, bin), begin, end, piece, count));
+      const auto parts = static_cast<int>(divide_up(end - begin, most_in_piece_));
+      for (int piece = 0; piece < parts; ++piece) {
+        pieces_.push_back(cut_piece(bin_corner(bins_, bin), begin, end, piece, parts));
       }
     }
 
-    for_each_point([&](int share, int point) {
-      Point sorted{{}, point};
-      for (int axis = given.first_axis; axis < most_axes; ++axis) {
-        sorted.position[axis] = bins_[axis].pack<Real>(given.footprint<Real>(bins_, axis, point));
-      }
-      points_[places[share][bin_of_[point]]++] = sorted;
-    });
+#pragma omp parallel for num_threads(shares_)
+    for (int share = 0; share < shares_; ++share) {
+      place(given, range_of(share), places[share]);
+    }
   }
 
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
   [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
 
  private:
-  template <class Visit>
-  void for_each_point(const Visit& visit) const {
-#pragma omp parallel for num_threads(shares_)
-    for (int share = 0; share < shares_; ++share) {
-      const Piece range = cut_piece({}, 0, static_cast<int>(points_.size()), share, shares_);
-      for (int point = range.begin; point < range.end; ++point) {
-        visit(share, point);
+  [[nodiscard]] Piece range_of(int share) const {
+    return cut_piece({}, 0, static_cast<int>(points_.size()), share, shares_);
+  }
+
+  // Folding is all rounding and fused products, which would else be calls of the C library.
+  FOR_EACH_PROCESSOR void count(const GivenPoints& given, Piece range, std::vector<int>& counters) {
+    for (int point = range.begin; point < range.end; ++point) {
+      int bin = 0;
+      for (int axis = given.first_axis; axis < most_axes; ++axis) {
+        bin = bin * bins_[axis].count +
+              given.footprint<Real>(bins_, axis, point).first / bins_[axis].side;
       }
+      bin_of_[point] = bin;
+      ++counters[bin];
+    }
+  }
+
+  FOR_EACH_PROCESSOR void place(const GivenPoints& given, Piece range, std::vector<int>& places) {
+    for (int point = range.begin; point < range.end; ++point) {
+      Point sorted{{}, point};
+      for (int axis = given.first_axis; axis < most_axes; ++axis) {
+        sorted.position[axis] = bins_[axis].pack<Real>(given.footprint<Real>(bins_, axis, point));
+      }
+      points_[places[bin_of_[point]]++] = sorted;
     }
   }
 
