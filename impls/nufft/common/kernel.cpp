@@ -123,8 +123,8 @@ KernelTransform::KernelTransform(const Kernel& kernel) {
   std::ranges::copy(chebyshev_series(transform, terms, terms), series_.items);
 }
 
-std::vector<double> deconvolution_factors(const Kernel& kernel, Size modes, Size fine_length) {
-  const KernelTransform transform(kernel);
+std::vector<double> deconvolution_factors(const KernelTransform& transform, Size modes,
+                                          Size fine_length) {
   const double step = 2 * std::numbers::pi / static_cast<double>(fine_length);
   std::vector<double> factors(modes / 2 + 1);
 #pragma omp parallel for if (modes > 65536)

@@ -82,6 +82,7 @@ class KernelTransform {
 };
 
 /// 1 / Psi(2 pi k / fine_length) for k from 0 to modes / 2.
-std::vector<double> deconvolution_factors(const Kernel& kernel, Size modes, Size fine_length);
+std::vector<double> deconvolution_factors(const KernelTransform& transform, Size modes,
+                                          Size fine_length);
 
 }  // namespace fftarena::nufft

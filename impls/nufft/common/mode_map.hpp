@@ -43,10 +43,11 @@ using ModeMap = Array<AxisMap<Real>, most_axes>;
 /// The factors of all three axes, one after another.
 template <class Real>
 std::vector<Real> factor_table(const Spectrum& spectrum) {
+  const KernelTransform transform(spectrum.gridding.kernel);
   std::vector<Real> table(most_axes - spectrum.modes.size(), 1);
   for (std::size_t axis = 0; axis < spectrum.modes.size(); ++axis) {
-    const auto factors = deconvolution_factors(spectrum.gridding.kernel, spectrum.modes[axis],
-                                               spectrum.gridding.lengths[axis]);
+    const auto factors =
+        deconvolution_factors(transform, spectrum.modes[axis], spectrum.gridding.lengths[axis]);
     table.insert(table.end(), factors.begin(), factors.end());
   }
   return table;

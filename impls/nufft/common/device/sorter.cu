@@ -109,7 +109,7 @@ Size padded_count(const Gridding& gridding) {
 }
 
 Size position_bytes(const Gridding& gridding) {
-  return padded_count(gridding) * (gridding.precision == Precision::f32 ? 4 : 8);
+  return padded_count(gridding) * gridding.real_bytes();
 }
 
 /// The sort needs two arrays of keys and a second one of indices.

@@ -135,7 +135,7 @@ class Tile {
 };
 
 inline Size tile_bytes(const Gridding& gridding, const Bins& bins) {
-  Size bytes = gridding.precision == Precision::f32 ? 8 : 16;
+  Size bytes = gridding.complex_bytes();
   for (int axis = most_axes - static_cast<int>(gridding.lengths.size()); axis < most_axes; ++axis) {
     bytes *= bins[axis].side + gridding.kernel.width - 1;
   }

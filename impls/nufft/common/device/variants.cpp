@@ -56,8 +56,7 @@ class DeviceGridder final : public Gridder {
         scheme_(std::move(scheme)),
         sorter_(gridding, scheme_.sorting, device),
         bytes_to_clear_(gridding.direction == Direction::spread
-                            ? cell_count(gridding.lengths) *
-                                  (gridding.precision == Precision::f32 ? 8 : 16)
+                            ? cell_count(gridding.lengths) * gridding.complex_bytes()
                             : 0) {}
 
   void set_points(const Coordinates& coordinates, const Folds& folds) override {

@@ -24,6 +24,10 @@ enum class Type : std::uint8_t {
 /// Where mode k of an axis of N lies: at k + floor(N/2), or at k modulo N.
 enum class Order : std::uint8_t { centred, fft };
 
+constexpr Size real_bytes(Precision precision) {
+  return precision == Precision::f32 ? 4 : 8;
+}
+
 /// What a variant has to compute. Where its points came from is the suite's business.
 struct Problem {
   Type type = Type::one;
@@ -58,7 +62,7 @@ struct Problem {
     return spreads() ? mode_count() : points;
   }
 
-  [[nodiscard]] Size real_bytes() const { return precision == Precision::f32 ? 4 : 8; }
+  [[nodiscard]] Size real_bytes() const { return nufft::real_bytes(precision); }
   [[nodiscard]] Size complex_bytes() const { return 2 * real_bytes(); }
   /// The coordinates, the input and the output.
   [[nodiscard]] Size array_bytes() const {
