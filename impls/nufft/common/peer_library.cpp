@@ -123,6 +123,21 @@ void check_peer(int status, const char* action) {
   throw std::runtime_error(message(failures.contains(status) ? failures.at(status) : "an error"));
 }
 
+Setting oversampling_setting() {
+  return {.name = "sigma",
+          .default_value = "auto",
+          .description = "The oversampling of its fine grid",
+          .choices = {"auto", "2", "1.25"}};
+}
+
+double oversampling(const Settings& settings, double usual) {
+  const std::string& sigma = settings.text("sigma");
+  if (sigma == "auto") {
+    return usual;
+  }
+  return sigma == "2" ? 2 : 1.25;
+}
+
 Refusal peer_refusal(const Problem& problem) {
   if (problem.is_one_step()) {
     return "on their own, its spreading and interpolation have another kernel or origin";

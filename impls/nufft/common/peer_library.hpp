@@ -69,6 +69,10 @@ class PeerLibrary {
 /// setting, and else std::runtime_error.
 void check_peer(int status, const char* action);
 
+/// `sigma`, and its value, for which `usual` leaves the choice to the library.
+Setting oversampling_setting();
+double oversampling(const Settings& settings, double usual);
+
 /// What both libraries decline.
 Refusal peer_refusal(const Problem& problem);
 

@@ -61,7 +61,8 @@ class CufinufftVariant final : public Variant {
                          {.name = "sort",
                           .default_value = "on",
                           .description = "Whether method 1 sorts the points",
-                          .choices = {"on", "off"}}}};
+                          .choices = {"on", "off"}},
+                         oversampling_setting()}};
   }
 
   [[nodiscard]] Strings libraries() const override {
@@ -106,6 +107,7 @@ class CufinufftVariant final : public Variant {
     options.zero_mode_first = problem.order == Order::fft ? 1 : 0;
     options.uses_horner = context.settings.text("kernel") == "horner" ? 1 : 0;
     options.sorts = context.settings.text("sort") == "on" ? 1 : 0;
+    options.oversampling = oversampling(context.settings, options.oversampling);
     return std::make_unique<PeerPlan<int>>(library(), problem, buffers, &options);
   }
 

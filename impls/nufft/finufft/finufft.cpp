@@ -41,10 +41,7 @@ class FinufftVariant final : public Variant {
     return {.name = "finufft",
             .description = "The Flatiron Institute's FINUFFT",
             .role = Role::peer,
-            .settings = {{.name = "sigma",
-                          .default_value = "auto",
-                          .description = "The oversampling of its fine grid",
-                          .choices = {"auto", "2", "1.25"}},
+            .settings = {oversampling_setting(),
                          {.name = "effort",
                           .default_value = "estimate",
                           .description = "How its FFTW plans when it is timed",
@@ -75,9 +72,7 @@ class FinufftVariant final : public Variant {
     options.zero_mode_first = problem.order == Order::fft ? 1 : 0;
     options.shows_warnings = 0;
     options.threads = context.threads;
-    if (const std::string& sigma = context.settings.text("sigma"); sigma != "auto") {
-      options.oversampling = sigma == "2" ? 2 : 1.25;
-    }
+    options.oversampling = oversampling(context.settings, options.oversampling);
     if (context.timed && context.settings.text("effort") == "measure") {
       options.fftw_flags = 0;
     }

@@ -134,6 +134,8 @@ def test_settings_change_the_way_and_not_the_answer(side):
         "tiled[bin=1,subproblem=1]",
         "tiled[bin=1024,subproblem=1000,rows=32,sort=on]",
         "tiled[bin=5,rows=1]",
+        "tiled[groups=7,sort=on]",
+        "tiled[groups=300]",
     ]
     cases = [
         f"type={kind},modes={shape},points=250,tol=1e-3,dist=spiral"

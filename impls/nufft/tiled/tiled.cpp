@@ -8,6 +8,8 @@
 namespace fftarena::nufft {
 namespace {
 
+constexpr int most_groups = 1024;
+
 /// Enough pieces to fill a large card several times over, and no smaller.
 int most_in_piece(const Conditions& conditions) {
   const Size share = std::clamp<Size>(conditions.gridding.points / 8192, 64, 1024);
@@ -15,13 +17,26 @@ int most_in_piece(const Conditions& conditions) {
 }
 
 /// Each point costs arithmetic on all rows, while each cell of the grid is visited by
-/// rows / (rows - w + 1) tiles. So dense points want few rows, and sparse ones many.
+/// rows / (rows - w + 1) tiles. So sparse points want more rows, if a visit is an atomic.
 Size usual_rows(const Gridding& gridding, int width) {
-  const bool is_dense = 4 * gridding.points >= cell_count(gridding.lengths);
-  if (width <= 6 && is_dense) {
+  const bool is_dense = 16 * gridding.points >= cell_count(gridding.lengths);
+  if (width <= 6 && (is_dense || gridding.direction == Direction::interpolate)) {
     return 8;
   }
   return width <= 10 ? 16 : width + 8;
+}
+
+/// Sorted points write their results at random, and a write that misses L2 costs a whole sector.
+/// So a group's results should fit that cache. But a group's points are sparser, and share fewer
+/// cells in L1, which weighs more in f64.
+int group_count(const Conditions& conditions) {
+  const Gridding& gridding = conditions.gridding;
+  const Size cells = cell_count(gridding.lengths);
+  const Size least_points = gridding.precision == Precision::f32 ? divide_up(cells, 4) : 2 * cells;
+  const Size usual = std::min(divide_up(gridding.points * gridding.complex_bytes(), 8 * mebibyte),
+                              gridding.points / least_points);
+  return static_cast<int>(
+      conditions.settings.number("groups", std::clamp<Size>(usual, 1, most_groups)));
 }
 
 Scheme sweep_scheme(const Conditions& conditions) {
@@ -60,7 +75,8 @@ Scheme point_scheme(const Conditions& conditions) {
   Scheme scheme{{.sorts = sort == "auto" ? gridding.lengths.size() > 1 : sort == "on",
                  .bins = cubic_bins(gridding, conditions.settings, {1024, 32, 0}),
                  .grains = {{0, 1, 4}},
-                 .most_in_piece = most_in_piece(conditions)},
+                 .most_in_piece = most_in_piece(conditions),
+                 .groups = group_count(conditions)},
                 0,
                 {}};
   use_point_interpolation(scheme, gridding);
@@ -92,6 +108,11 @@ Method tiled_method() {
                         .description = "In 3D, the rows of a tile; rounded up to what warps hold",
                         .choices = {"auto"},
                         .maximum = most_rows},
+                       {.name = "groups",
+                        .default_value = "auto",
+                        .description = "To interpolate in 1D and 2D, the runs that it sorts apart",
+                        .choices = {"auto"},
+                        .maximum = most_groups},
                        {.name = "sort",
                         .default_value = "auto",
                         .description = "Whether it sorts for interpolating in 1D and 2D",

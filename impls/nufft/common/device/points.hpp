@@ -12,6 +12,8 @@ struct Sorting {
   /// Within a bin, points are in the C order of boxes with these sides; 0 stands for the bin's.
   Cell grains{};
   int most_in_piece = 0;
+  /// The points, as they were given, are cut into this many groups, and each has all of the bins.
+  int groups = 1;
 
   [[nodiscard]] NUFFT_HOST_DEVICE int grain(int axis) const {
     return grains[axis] > 0 ? grains[axis] : bins[axis].side;
@@ -20,6 +22,7 @@ struct Sorting {
     return (bins[axis].side - 1) / grain(axis) + 1;
   }
   [[nodiscard]] NUFFT_HOST_DEVICE int keys_in_bin() const { return boxes(0) * boxes(1) * boxes(2); }
+  [[nodiscard]] NUFFT_HOST_DEVICE Size bins_in_all() const { return groups * bin_count(bins); }
 };
 
 /// A footprint along one axis, with its first cell counted from its piece's corner.

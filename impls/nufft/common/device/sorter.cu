@@ -25,7 +25,7 @@ __global__ void make_keys(const __grid_constant__ KeyJob job) {
   if (point >= given.count) {
     return;
   }
-  unsigned bin = 0;
+  auto bin = static_cast<unsigned>(point / ((given.count - 1) / sorting.groups + 1));
   unsigned box = 0;
   for (int axis = given.first_axis; axis < most_axes; ++axis) {
     const int first = given.footprint<Real>(sorting.bins, axis, point).first;
@@ -82,8 +82,9 @@ __global__ void cut_bins(const __grid_constant__ BinJob job) {
   const auto piece = static_cast<int>(item_number());
   const int bin = lower_bound(job.first_pieces, job.bins, piece + 1) - 1;
   const int first = job.first_pieces[bin];
+  const Bins& bins = job.points.sorting.bins;
   job.pieces[piece] =
-      cut_piece(bin_corner(job.points.sorting.bins, bin), job.bin_starts[bin],
+      cut_piece(bin_corner(bins, static_cast<int>(bin % bin_count(bins))), job.bin_starts[bin],
                 job.bin_starts[bin + 1], piece - first, job.first_pieces[bin + 1] - first);
 }
 
@@ -119,12 +120,11 @@ Size scratch_bytes(const Gridding& gridding) {
 }
 
 Size most_pieces(const Gridding& gridding, const Sorting& sorting) {
-  return std::min(gridding.points,
-                  bin_count(sorting.bins) + gridding.points / sorting.most_in_piece);
+  return std::min(gridding.points, sorting.bins_in_all() + gridding.points / sorting.most_in_piece);
 }
 
 int key_bits(const Sorting& sorting) {
-  const auto keys = static_cast<std::uint64_t>(bin_count(sorting.bins) * sorting.keys_in_bin());
+  const auto keys = static_cast<std::uint64_t>(sorting.bins_in_all() * sorting.keys_in_bin());
   return static_cast<int>(std::bit_width((keys - 1) | 1));
 }
 
@@ -139,12 +139,12 @@ Size Sorter::bytes_needed(const Gridding& gridding, const Sorting& sorting) {
   if (!sorting.sorts) {
     return 0;
   }
-  return 5 * padded_count(gridding) + scratch_bytes(gridding) + 8 * bin_count(sorting.bins) +
+  return 5 * padded_count(gridding) + scratch_bytes(gridding) + 8 * sorting.bins_in_all() +
          most_pieces(gridding, sorting) * Size{sizeof(Piece)};
 }
 
 bool Sorter::can_count(const Sorting& sorting) {
-  const Size bins = bin_count(sorting.bins);
+  const Size bins = sorting.bins_in_all();
   return !sorting.sorts || (bins <= INT32_MAX / 2 && bins * sorting.keys_in_bin() <= UINT32_MAX);
 }
 
@@ -153,7 +153,7 @@ Sorter::Sorter(Gridding gridding, const Sorting& sorting, Device& device)
   if (!sorting.sorts) {
     return;
   }
-  const Size entries = bin_count(sorting.bins) + 1;
+  const Size entries = sorting.bins_in_all() + 1;
   indices_ = DeviceMemory(device, 4 * padded_count(gridding_));
   scratch_ = DeviceMemory(device, scratch_bytes(gridding_));
   bin_starts_ = DeviceMemory(device, 4 * entries);
@@ -196,7 +196,7 @@ const unsigned* Sorter::sort_keys(const Points& points) {
 int Sorter::list_pieces(const Points& points, const unsigned* keys) {
   cudaStream_t stream = cuda::stream_of(device_);
   const BinJob job{points,
-                   static_cast<int>(bin_count(sorting_.bins)),
+                   static_cast<int>(sorting_.bins_in_all()),
                    keys,
                    array_in<int>(bin_starts_),
                    array_in<int>(first_pieces_),
