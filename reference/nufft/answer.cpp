@@ -53,13 +53,6 @@ PerAxis<Index> wave_numbers_of(const Question& question) {
   return result;
 }
 
-template <class Value>
-std::vector<Value> pick(const std::vector<Value>& values, const std::vector<Index>& positions) {
-  std::vector<Value> picked(positions.size());
-  std::ranges::transform(positions, picked.begin(), [&](Index i) { return values[i]; });
-  return picked;
-}
-
 template <class Real>
 class Solver {
  public:
@@ -135,15 +128,6 @@ class Solver {
     std::vector<Index> positions(count);
     std::ranges::generate(positions, [&] { return static_cast<Index>(random_() % bound); });
     return positions;
-  }
-
-  template <class Value>
-  static PerAxis<Value> pick_points(const PerAxis<Value>& all, const std::vector<Index>& which) {
-    PerAxis<Value> picked;
-    for (const auto& axis : all) {
-      picked.push_back(pick(axis, which));
-    }
-    return picked;
   }
 
   /// The sums take the place of the transform's own values.

@@ -68,14 +68,15 @@ class Boxes {
     }
   }
 
-  /// Calls `visit(in_box, weight, weights)` for each row of a point's footprint. A cell's weight is
-  /// the row's times its own.
+  /// Calls `visit(in_box, weight, weights)` for each row of the footprint of one of the task's
+  /// `own` points. A cell's weight is the row's times its own.
   template <class Visit>
-  void for_each_row(const Task& task, Index point, const Visit& visit) const {
+  void for_each_row(const Task& task, const PerAxis<Turns>& own, std::size_t point,
+                    const Visit& visit) const {
     std::array<std::array<Real, widest_window>, 3> weights{{{1}, {1}, {1}}};
     Triple start{};
     for (int axis = missing_; axis < 3; ++axis) {
-      const auto [first, distance] = footprint(axis, point);
+      const auto [first, distance] = footprint(axis, own[axis - missing_][point]);
       start[axis] = first - task.corner[axis];
       for (Index i = 0; i < widths_[axis]; ++i) {
         weights[axis][i] = gridding_.window.at(distance + static_cast<Real>(i));
@@ -91,9 +92,8 @@ class Boxes {
 
  private:
   /// The first cell, and its distance from the point.
-  [[nodiscard]] std::pair<Index, Real> footprint(int axis, Index point) const {
-    const __uint128_t place =
-        __uint128_t{gridding_.points[axis - missing_][point]} * static_cast<Turns>(lengths_[axis]);
+  [[nodiscard]] std::pair<Index, Real> footprint(int axis, Turns coordinate) const {
+    const __uint128_t place = __uint128_t{coordinate} * static_cast<Turns>(lengths_[axis]);
     const auto fraction = static_cast<Turns>(place);
     const Index width = widths_[axis];
     const Index ahead = (fraction > (width % 2 == 0 ? 0 : Turns{1} << 63) ? 1 : 0) - width / 2;
@@ -104,11 +104,12 @@ class Boxes {
 
   void sort() {
     const Index total = std::ssize(gridding_.points[0]);
-    std::vector<Index> box_of(total);
+    auto box_of = zeros<Index>(total);
 #pragma omp parallel for if (total > 4096)
     for (Index j = 0; j < total; ++j) {
       for (int axis = missing_; axis < 3; ++axis) {
-        box_of[j] = box_of[j] * counts_[axis] + footprint(axis, j).first / sides_[axis];
+        box_of[j] = box_of[j] * counts_[axis] +
+                    footprint(axis, gridding_.points[axis - missing_][j]).first / sides_[axis];
       }
     }
     std::vector<Index> starts(counts_[0] * counts_[1] * counts_[2] + 1);
@@ -116,7 +117,7 @@ class Boxes {
       ++starts[box];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    order_.resize(total);
+    order_ = zeros<Index>(total);
     for (Index j = total - 1; j >= 0; --j) {
       order_[--starts[box_of[j]]] = j;
     }
@@ -148,16 +149,19 @@ class Boxes {
 template <class Real>
 Values<Real> Gridding<Real>::spread(const Values<Real>& strengths) const {
   const Boxes<Real> boxes(*this);
-  Values<Real> grid(boxes.grid_cells());
+  auto grid = zeros<std::complex<Real>>(boxes.grid_cells());
   std::vector<std::mutex> locks(4093);
   boxes.for_each_task([&](const Task& task, Values<Real>& box) {
-    for (const Index j : task.points) {
-      boxes.for_each_row(task, j, [&](Index start, Real weight, std::span<const Real> weights) {
-        const std::complex<Real> value = strengths[j] * weight;
-        for (std::size_t i = 0; i < weights.size(); ++i) {
-          box[start + i] += value * weights[i];
-        }
-      });
+    const auto own = pick_points(points, task.points);
+    const auto own_strengths = pick(strengths, task.points);
+    for (std::size_t j = 0; j < task.points.size(); ++j) {
+      boxes.for_each_row(task, own, j,
+                         [&](Index start, Real weight, std::span<const Real> weights) {
+                           const std::complex<Real> value = own_strengths[j] * weight;
+                           for (std::size_t i = 0; i < weights.size(); ++i) {
+                             box[start + i] += value * weights[i];
+                           }
+                         });
     }
     boxes.for_each_run(task, [&](Index row, Index in_box, Index in_grid, Index count) {
       const std::scoped_lock lock(locks[row % locks.size()]);
@@ -172,21 +176,23 @@ Values<Real> Gridding<Real>::spread(const Values<Real>& strengths) const {
 template <class Real>
 Values<Real> Gridding<Real>::interpolate(const Values<Real>& grid) const {
   const Boxes<Real> boxes(*this);
-  Values<Real> result(points[0].size());
+  auto result = zeros<std::complex<Real>>(std::ssize(points[0]));
   boxes.for_each_task([&](const Task& task, Values<Real>& box) {
     boxes.for_each_run(task, [&](Index /*row*/, Index in_box, Index in_grid, Index count) {
       std::copy_n(&grid[in_grid], count, &box[in_box]);
     });
-    for (const Index j : task.points) {
+    const auto own = pick_points(points, task.points);
+    for (std::size_t j = 0; j < task.points.size(); ++j) {
       std::complex<Real> sum = 0;
-      boxes.for_each_row(task, j, [&](Index start, Real weight, std::span<const Real> weights) {
-        std::complex<Real> row = 0;
-        for (std::size_t i = 0; i < weights.size(); ++i) {
-          row += box[start + i] * weights[i];
-        }
-        sum += row * weight;
-      });
-      result[j] = sum;
+      boxes.for_each_row(task, own, j,
+                         [&](Index start, Real weight, std::span<const Real> weights) {
+                           std::complex<Real> row = 0;
+                           for (std::size_t i = 0; i < weights.size(); ++i) {
+                             row += box[start + i] * weights[i];
+                           }
+                           sum += row * weight;
+                         });
+      result[task.points[j]] = sum;
     }
   });
   return result;

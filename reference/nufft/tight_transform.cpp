@@ -127,7 +127,7 @@ template <class Real, class Modes>
 Values<Real> evaluate(const KaiserBessel<Real>& kernel, const PerAxis<Turns>& points,
                       const Modes& modes, const PerAxis<Index>& wave_numbers) {
   const ModeMap<Real> map(wave_numbers, kernel);
-  Values<Real> grid(map.cells);
+  auto grid = zeros<std::complex<Real>>(map.cells);
   map.for_each([&](Index mode, Index cell, Real divisor) {
     grid[cell] = std::complex<Real>(modes[mode]) / divisor;
   });
@@ -162,7 +162,7 @@ Values<double> TightTransform<Real>::type1(const PerAxis<Turns>& points, Input s
   Values<Real> grid = Gridding<Real>{points, map.lengths, kernel.window()}.spread(
       {strengths.begin(), strengths.end()});
   transform_grid(grid, map.lengths);
-  Values<double> result(map.modes);
+  auto result = zeros<std::complex<double>>(map.modes);
   map.for_each([&](Index mode, Index cell, Real divisor) {
     result[mode] = std::complex<double>(grid[cell] / divisor);
   });

@@ -6,12 +6,10 @@
 #include <numbers>
 #include <vector>
 
+#include "reference/nufft/vectors.hpp"
+
 namespace fftarena::reference::nufft {
 
-using Index = std::int64_t;
-/// One vector for each axis, slowest axis first.
-template <class Value>
-using PerAxis = std::vector<std::vector<Value>>;
 template <class Real>
 using Values = std::vector<std::complex<Real>>;
 
@@ -35,7 +33,7 @@ inline Turns turns_of(double radians) {
 inline PerAxis<Turns> turns_of(const PerAxis<double>& coordinates) {
   PerAxis<Turns> result;
   for (const auto& axis : coordinates) {
-    auto& turns = result.emplace_back(axis.size());
+    auto& turns = result.emplace_back(zeros<Turns>(std::ssize(axis)));
 #pragma omp parallel for
     for (std::size_t j = 0; j < axis.size(); ++j) {
       turns[j] = turns_of(axis[j]);

@@ -37,6 +37,10 @@ Entries ci() {
                        has_order && turn % 2 == 0 ? ",order=fft" : "")});
       ++turn;
     }
+    if (type[0] == '3') {
+      // In 3D and f32, cuFINUFFT's own choice of oversampling makes it wrong.
+      entries.back().variants = "!cufinufft-*";
+    }
   }
   for (const char* tolerance : {"1e-2", "1e-4", "1e-6", "1e-11", "1e-14"}) {
     entries.push_back({fmt::format("type=1,modes=16x16x16,points=500,tol={}", tolerance)});
@@ -84,7 +88,7 @@ Entries headline() {
   for (const char* modes : {"256k", "512x512", "64x64x64"}) {
     for (const int type : {1, 2, 3}) {
       entries.push_back({fmt::format("type={},modes={},points=1e6", type, modes),
-                         {},
+                         type == 3 ? std::vector{Precision::f32} : std::vector<Precision>{},
                          "cpu,finufft,tiled,cufinufft-m2"});
     }
   }

@@ -54,6 +54,21 @@ def test_finufft_is_found_to_fail_on_one_target_and_no_sources(arena, peer):
     assert (outcome.code, outcome.by_variant["cpu"]["status"]) == (1, "ok")
 
 
+@pytest.mark.gpu
+@pytest.mark.parametrize("peer", ["cufinufft-m1"], indirect=True)
+@pytest.mark.parametrize(
+    ("case", "precision", "faulty", "status", "sound"),
+    [
+        ("modes=16x16x16,points=500", "f64", "cufinufft-m4", "wrong", "cufinufft-m1"),
+        ("modes=8x8,points=0", "f64", "cufinufft-m1", "failed", "tiled"),
+        ("type=3,modes=32x32x32,tol=1e-6", "f32", "cufinufft-m2", "wrong", "cufinufft-m2[sigma=2]"),
+    ],
+)
+def test_cufinuffts_faults_are_found(arena, peer, case, precision, faulty, status, sound):
+    found = arena.verify("nufft", case, "--precision", precision, "--variant", f"{faulty},{sound}")
+    assert (found.by_variant[faulty]["status"], found.by_variant[sound]["status"]) == (status, "ok")
+
+
 @pytest.fixture
 def impostor(arena):
     """A library whose options are laid out like neither peer's, in a Python package's place."""
