@@ -92,3 +92,15 @@ def test_a_real_run_gets_them_too(arena):
     outcome = arena.run("nufft", *cases, "--variant=cpu,cpu[bin=4]", report=True)
     assert "Time against achieved error" in figures(outcome.folder)
     assert len(rows(outcome.folder, "Which method wins where")) == 5
+
+
+def test_a_long_run_keeps_each_winner_and_its_rival_in_the_phases(arena):
+    records = [record(f"slow{i}", "peer", 1 + i, 1, 1e-5) for i in range(70)]
+    records += [record(f"ours{i}", "own", 1e-3 * i, 1e-3, 1e-5, spread=1e-3) for i in (1, 2)]
+    (arena.folder / "results.jsonl").write_text("".join(json.dumps(r) + "\n" for r in records))
+    assert arena("report", ".").code == 0
+    chart = figures(arena.folder)["Where the time goes, phase by phase"]
+    assert [name for name in ("ours1", "ours2", "slow0", "slow69") if name in chart] == [
+        "ours1",
+        "slow0",
+    ]

@@ -120,8 +120,7 @@ Entries preset_entries(const std::string& name) {
       {"quick", quick}, {"ci", ci}, {"headline", headline}, {"full", full}};
   Entries entries = presets.at(name)();
   for (PresetEntry& entry : entries) {
-    // That method is wrong with wide kernels, and a preset should pass unless something has
-    // changed.
+    // That method is known to be wrong with wide kernels.
     if (entry.variants.empty()) {
       entry.variants = "!cufinufft-m4";
     }

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 
-from fftarena_reports.charts import PHASES_TITLE, longest, record_rows
+from fftarena_reports.charts import MOST_ROWS, PHASES_TITLE, record_rows
 from fftarena_reports.formats import duration, scientific
 from fftarena_reports.plotting import COLOURS, Chart, Looks, finish, new_figure, swatch
 from fftarena_reports.results import Record
+from fftarena_reports.standings import standings
 from fftarena_reports.suites.nufft.cases import keys, with_points
 
 _UNDIVIDED = "execute, undivided"
@@ -26,8 +27,24 @@ def _parts(record: Record) -> dict[str, float]:
     return {"setpts": record.seconds["setpts"], **{n: s * scale for n, s in inner.items()}}
 
 
+def _shown(timed: Sequence[Record]) -> tuple[list[Record], str]:
+    """As many records as the figure can show, and a remark if that is not all."""
+    if len(timed) <= MOST_ROWS:
+        return list(timed), ""
+    pairs = []
+    for problem in standings(timed):
+        best, *others = problem.records
+        pairs.append([best, *[r for r in others if r.role != best.role][:1]])
+    kept = sorted(pairs, key=lambda pair: -pair[0].problem["points"])[: MOST_ROWS // 2]
+    remark = (
+        f" Of {len(timed)} records, these are the winner and the best of another role, on the"
+        f" {len(kept)} cases with the most points."
+    )
+    return [record for pair in kept for record in pair], remark
+
+
 def phase_chart(timed: Sequence[Record]) -> Chart:
-    records, remark = longest(timed)
+    records, remark = _shown(timed)
     slowest: dict[str, float] = {}
     for record in records:
         slowest[record.title] = max(slowest.get(record.title, 0), with_points(record))
