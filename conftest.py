@@ -119,6 +119,9 @@ def _skip_without_a_device(request, catalogue):
     (clfft,) = (variant for variant in catalogue["variants"] if variant["name"] == "clfft")
     if request.node.get_closest_marker("opencl") and not clfft["available"]:
         pytest.skip(f"needs clFFT and an OpenCL device: {clfft['reason']}")
+    (fk20,) = (suite for suite in catalogue["suites"] if suite["name"] == "fk20")
+    if request.node.get_closest_marker("blst") and not fk20["available"]:
+        pytest.skip(f"needs blst: {fk20['reason']}")
     (cuda,) = (device for device in catalogue["devices"] if device["name"] == "cuda")
     if request.node.get_closest_marker("gpu") and not cuda["available"]:
         pytest.skip(f"needs a GPU: {cuda['reason']}")

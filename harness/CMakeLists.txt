@@ -1,7 +1,9 @@
 # What modules link against.
 add_library(fftarena_harness SHARED
+  core/byte_files.cpp
   core/guarded_buffer.cpp
   core/memory.cpp
+  core/notation.cpp
   core/npy.cpp
   core/npy_header.cpp
   core/phases.cpp

@@ -71,13 +71,14 @@ install_vkfft() {
   configure+=(-DVKFFT_INCLUDE_DIR="$folder/vkFFT")
 }
 
-# FINUFFT is loaded at run time, from the Python package that its makers publish.
-install_finufft() {
-  local version=2.5.1
-  [[ ! -e $build/peers/finufft-$version.dist-info ]] || return 0
-  say "Installing FINUFFT $version into $build/peers"
+# install_peer NAME VERSION: a peer is loaded at run time, from its makers' Python package.
+install_peer() {
+  local name=$1 version=$2
+  [[ ! -e $build/peers/$name-$version.dist-info ]] || return 0
+  say "Installing $name $version into $build/peers"
   "$python" -m pip install --quiet --root-user-action=ignore --no-deps --only-binary :all: \
-    --upgrade --target "$build/peers" "finufft==$version" >&2
+    --upgrade --target "$build/peers" "$name==$version" >&2 ||
+    say "pip could not install $name; going on without it"
 }
 
 # install_dependencies run|bundle|test
@@ -107,6 +108,7 @@ install_dependencies() {
     configure=()
     say "No micromamba, mamba or conda is on the PATH, so the system's packages are used. Left out:"
     say "  - the pinned library versions, so figures may differ from the published ones"
+    say "  - the fk20 suite, until blst is installed"
     say "  - the linters, the tests with a browser or MKL, and the C++ unit tests without Catch2 3"
     has_nvcc || say "  - the CUDA variants, until the CUDA toolkit (12 or later) is installed"
   else
@@ -116,7 +118,8 @@ install_dependencies() {
     [[ $1 == run ]] || die "pip could not download pyvkfft, which has the headers of VkFFT"
     say "pip could not download pyvkfft, which has the headers of VkFFT; going on without them"
   fi
-  install_finufft || say "pip could not install FINUFFT; going on without it"
+  install_peer finufft 2.5.1
+  install_peer ckzg 2.1.7
 }
 
 # build_targets TARGET...

@@ -133,10 +133,7 @@ Verdict Judge::judge(HostArrays& arrays, bool may_destroy_input) const {
     verdict.fault = changed_input(arrays.input());
   }
   arrays.forget_input();
-  // A stray write comes first in the reason, since it often explains wrong values too.
-  if (const Fault stray = stray_write(arrays)) {
-    verdict.fault = verdict.fault ? *stray + "; " + *verdict.fault : *stray;
-  }
+  verdict.add_stray_write(stray_write(arrays));
   return verdict;
 }
 

@@ -5,6 +5,8 @@
 namespace fftarena::nufft {
 namespace {
 
+using Part = MirroredBuffer::Part;
+
 template <class Real>
 void write(GuardedBuffer& buffer, std::span<const double> numbers) {
   auto* to = reinterpret_cast<Real*>(buffer.data());
@@ -32,9 +34,8 @@ std::size_t first_difference(const GuardedBuffer& buffer, std::span<const double
 
 Arrays::Arrays(const Problem& problem, Device* device) : problem_(problem), device_(device) {
   const auto add = [&](std::string name, Size bytes) {
-    GuardedBuffer host(bytes, 0, poison_pattern(problem.precision, arrays_.size()), device);
-    auto image = device != nullptr ? DeviceMemory(*device, host.image_bytes()) : DeviceMemory();
-    arrays_.push_back({std::move(name), std::move(host), std::move(image)});
+    arrays_.push_back(
+        {std::move(name), {bytes, poison_pattern(problem.precision, arrays_.size()), device}});
   };
   for (int axis = 0; axis < problem.rank(); ++axis) {
     add(fmt::format("points' axis {}", axis), problem.points * problem.real_bytes());
@@ -47,10 +48,7 @@ Arrays::Arrays(const Problem& problem, Device* device) : problem_(problem), devi
 }
 
 Buffers Arrays::pointers() const {
-  const auto pointer = [&](std::size_t position) {
-    const Array& array = arrays_[position];
-    return device_ != nullptr ? device_->pointer(array.address()) : array.host.data();
-  };
+  const auto pointer = [&](std::size_t position) { return arrays_[position].buffer.pointer(); };
   Buffers buffers{.input = pointer(values_position()), .output = pointer(arrays_.size() - 1)};
   const std::size_t rank = problem_.modes.size();
   for (std::size_t i = 0; i < values_position(); ++i) {
@@ -72,7 +70,7 @@ void Arrays::load(const Data& data, std::size_t first, std::size_t end) {
   }
   const auto numbers = contents(data);
   for (std::size_t i = first; i < end; ++i) {
-    GuardedBuffer& buffer = arrays_[i].host;
+    GuardedBuffer& buffer = arrays_[i].buffer.host();
     buffer.poison_guards();
     if (i == numbers.size()) {
       buffer.poison(0, buffer.bytes());
@@ -81,15 +79,9 @@ void Arrays::load(const Data& data, std::size_t first, std::size_t end) {
                      [&]<class Real>(Real) { write<Real>(buffer, numbers[i]); });
     }
   }
-  if (device_ == nullptr) {
-    return;
-  }
-  // The data arrives late on purpose. A plan that does not wait for the stream would escape the
-  // clock too, and this way its answer is wrong.
-  device_->hold(1e-3);
+  delay_input(device_);
   for (std::size_t i = first; i < end; ++i) {
-    const Array& array = arrays_[i];
-    device_->upload(array.image.at(0), array.host.image(), array.host.image_bytes());
+    arrays_[i].buffer.upload(Part::with_guards);
   }
 }
 
@@ -117,13 +109,11 @@ void Arrays::forget() {
 }
 
 void Arrays::upload_values() {
-  const Array& values = arrays_[values_position()];
-  device_->upload(values.address(), values.host.data(), values.host.bytes());
+  arrays_[values_position()].buffer.upload(Part::array);
 }
 
 void Arrays::download_output() {
-  const Array& result = arrays_.back();
-  device_->download(result.host.data(), result.address(), result.host.bytes());
+  arrays_.back().buffer.download(Part::array);
 }
 
 void Arrays::fetch() {
@@ -131,14 +121,14 @@ void Arrays::fetch() {
     return;
   }
   for (const Array& array : arrays_) {
-    device_->download(array.host.image(), array.image.at(0), array.host.image_bytes());
+    array.buffer.download(Part::with_guards);
   }
   device_->synchronize();
 }
 
 std::optional<std::string> Arrays::stray_write() const {
   for (const Array& array : arrays_) {
-    if (auto fault = array.host.stray_write(array.name)) {
+    if (auto fault = array.buffer.host().stray_write(array.name)) {
       return fault;
     }
   }
@@ -149,7 +139,7 @@ std::optional<std::string> Arrays::changed_input(const Data& data) const {
   const auto numbers = contents(data);
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const std::size_t first = with_real_type(problem_.precision, [&]<class Real>(Real) {
-      return first_difference<Real>(arrays_[i].host, numbers[i]);
+      return first_difference<Real>(arrays_[i].buffer.host(), numbers[i]);
     });
     if (first < numbers[i].size()) {
       return fmt::format("it changed element {} of the {}",

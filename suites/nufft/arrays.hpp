@@ -5,15 +5,14 @@
 #include <string>
 #include <vector>
 
-#include <fftarena/guarded_buffer.hpp>
+#include <fftarena/mirrored_buffer.hpp>
 #include <fftarena/nufft/variant.hpp>
 
 #include "suites/nufft/data.hpp"
 
 namespace fftarena::nufft {
 
-/// A problem's arrays between guards, which variants take turns to use. On a device, pinned host
-/// arrays are their mirror.
+/// A problem's arrays between guards, which variants take turns to use.
 class Arrays {
  public:
   /// `device` is null for the host.
@@ -36,17 +35,14 @@ class Arrays {
   void fetch();
 
   /// These three look at the host's side.
-  [[nodiscard]] const GuardedBuffer& output() const { return arrays_.back().host; }
+  [[nodiscard]] const GuardedBuffer& output() const { return arrays_.back().buffer.host(); }
   [[nodiscard]] std::optional<std::string> stray_write() const;
   [[nodiscard]] std::optional<std::string> changed_input(const Data& data) const;
 
  private:
   struct Array {
     std::string name;
-    GuardedBuffer host;
-    DeviceMemory image;
-
-    [[nodiscard]] DeviceAddress address() const { return image.at(host.front_bytes()); }
+    MirroredBuffer buffer;
   };
 
   /// What each array but the output should hold, in their order.

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <map>
-#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <fftarena/errors.hpp>
+#include <fftarena/notation.hpp>
 #include <fftarena/text.hpp>
 
 namespace fftarena::nufft {
@@ -28,11 +27,7 @@ constexpr Size largest_size = Size{1} << size_bits;
 
 template <class Choice>
 Choice parse_choice(const std::string& value, const Names& names) {
-  const auto found = std::ranges::find(names, value);
-  if (found == names.end()) {
-    throw UsageError(fmt::format("it is none of {}", fmt::join(names, ", ")));
-  }
-  return static_cast<Choice>(found - names.begin());
+  return static_cast<Choice>(choice_number(value, names));
 }
 
 template <class Choice>
@@ -40,27 +35,10 @@ std::string_view name_of(Choice choice, const Names& names) {
   return names.at(static_cast<std::size_t>(choice));
 }
 
-std::optional<double> parse_real(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
-
-/// 1000, 1e3, 2.5e6 or 64k.
-Size parse_count(const std::string& text, Size least) {
-  const auto real = parse_real(text);
-  const double count = real ? *real : static_cast<double>(parse_size(text));
-  if (count != std::floor(count) || count < static_cast<double>(least) ||
-      count > static_cast<double>(largest_size)) {
-    throw UsageError(fmt::format("it takes a whole number from {} to 2^{}", least, size_bits));
-  }
-  return static_cast<Size>(count);
-}
-
 std::vector<Size> parse_modes(const std::string& text) {
   std::vector<Size> modes;
   for (const std::string& length : split(text, 'x')) {
-    modes.push_back(parse_count(length, 1));
+    modes.push_back(parse_count(length, 1, size_bits));
   }
   if (modes.empty() || std::ssize(modes) > most_axes) {
     throw UsageError("it takes 1 to 3 lengths, as in 256x128");
@@ -86,55 +64,26 @@ std::string tolerance_text(double tolerance) {
   return exponent == std::string::npos ? text : text.erase(exponent + 2, 1);
 }
 
-using Reader = void (*)(Notation&, const std::string&);
-
-const std::map<std::string, Reader> readers{
-    {"type", [](Notation& n, const std::string& v) { n.type = parse_choice<Type>(v, types); }},
-    {"modes", [](Notation& n, const std::string& v) { n.modes = parse_modes(v); }},
-    {"points", [](Notation& n, const std::string& v) { n.points = parse_count(v, 0); }},
-    {"targets", [](Notation& n, const std::string& v) { n.targets = parse_count(v, 0); }},
-    {"batch", [](Notation& n, const std::string& v) { n.batch = parse_count(v, 1); }},
-    {"tol", [](Notation& n, const std::string& v) { n.tolerance = parse_tolerance(v); }},
-    {"dist",
-     [](Notation& n, const std::string& v) {
-       n.distribution = parse_choice<Distribution>(v, distributions);
-     }},
-    {"sign",
-     [](Notation& n, const std::string& v) {
-       n.sign = parse_choice<int>(v, {"+1", "1", "+", "-1", "-"}) < 3 ? 1 : -1;
-     }},
-    {"order",
-     [](Notation& n, const std::string& v) {
-       n.order = v == "centered" ? Order::centred : parse_choice<Order>(v, orders);
-     }},
-    {"units", [](Notation& n, const std::string& v) { n.units = parse_choice<Units>(v, units); }}};
-
 }  // namespace
 
 Notation parse_notation(std::string_view text) {
-  Notation notation;
-  std::set<std::string> seen;
-  for (const std::string& part : split(text, ',')) {
-    if (part.empty()) {
-      continue;
-    }
-    const auto pair = split(lower_case(part), '=');
-    if (pair.size() != 2 || !readers.contains(pair[0])) {
-      throw UsageError(
-          fmt::format("'{}' is not KEY=VALUE with one of the keys type, modes, points, targets, "
-                      "tol, dist, sign, batch, order and units",
-                      part));
-    }
-    if (!seen.insert(pair[0]).second) {
-      throw UsageError(pair[0] + " is given twice");
-    }
-    try {
-      readers.at(pair[0])(notation, pair[1]);
-    } catch (const UsageError& error) {
-      throw UsageError(fmt::format("'{}' is no value for {}: {}", pair[1], pair[0], error.what()));
-    }
-  }
-  return notation;
+  using Text = const std::string&;
+  Notation n;
+  read_keys(
+      text,
+      {{"type", [&](Text v) { n.type = parse_choice<Type>(v, types); }},
+       {"modes", [&](Text v) { n.modes = parse_modes(v); }},
+       {"points", [&](Text v) { n.points = parse_count(v, 0, size_bits); }},
+       {"targets", [&](Text v) { n.targets = parse_count(v, 0, size_bits); }},
+       {"tol", [&](Text v) { n.tolerance = parse_tolerance(v); }},
+       {"dist", [&](Text v) { n.distribution = parse_choice<Distribution>(v, distributions); }},
+       {"sign",
+        [&](Text v) { n.sign = choice_number(v, {"+1", "1", "+", "-1", "-"}) < 3 ? 1 : -1; }},
+       {"batch", [&](Text v) { n.batch = parse_count(v, 1, size_bits); }},
+       {"order",
+        [&](Text v) { n.order = parse_choice<Order>(v == "centered" ? "centred" : v, orders); }},
+       {"units", [&](Text v) { n.units = parse_choice<Units>(v, units); }}});
+  return n;
 }
 
 void check_sizes(const Problem& problem) {

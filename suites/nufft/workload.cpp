@@ -141,10 +141,7 @@ class NufftCandidate final : public Candidate {
     if (!verdict.fault) {
       verdict.fault = arrays_.changed_input(data(input));
     }
-    // A stray write comes first in the reason, since it often explains wrong values too.
-    if (const auto stray = arrays_.stray_write()) {
-      verdict.fault = verdict.fault ? *stray + "; " + *verdict.fault : *stray;
-    }
+    verdict.add_stray_write(arrays_.stray_write());
     return verdict;
   }
 

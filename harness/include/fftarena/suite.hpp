@@ -29,6 +29,13 @@ struct Verdict {
   Accuracy accuracy;
   /// What is wrong, in a user's words. Empty if the output is right.
   std::optional<std::string> fault;
+
+  /// It comes first in the reason, since it often explains wrong values too.
+  void add_stray_write(const std::optional<std::string>& stray) {
+    if (stray) {
+      fault = fault ? *stray + "; " + *fault : *stray;
+    }
+  }
 };
 
 /// Every plan is judged on two inputs. The main one is timed and saved, and is the user's if there

@@ -1,0 +1,65 @@
+#include <fftarena/notation.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fftarena/errors.hpp>
+#include <fftarena/text.hpp>
+
+namespace fftarena {
+
+void read_keys(std::string_view text, const std::vector<CaseKey>& keys) {
+  std::set<std::string> seen;
+  for (const std::string& part : split(text, ',')) {
+    if (part.empty()) {
+      continue;
+    }
+    const auto pair = split(lower_case(part), '=');
+    const auto key = std::ranges::find(keys, pair.size() == 2 ? pair[0] : "", &CaseKey::name);
+    if (key == keys.end()) {
+      std::vector<std::string> names(keys.size() - 1);
+      std::ranges::transform(keys.begin(), keys.end() - 1, names.begin(), &CaseKey::name);
+      throw UsageError(fmt::format("'{}' is not KEY=VALUE with one of the keys {} and {}", part,
+                                   fmt::join(names, ", "), keys.back().name));
+    }
+    if (!seen.insert(key->name).second) {
+      throw UsageError(key->name + " is given twice");
+    }
+    try {
+      key->read(pair[1]);
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("'{}' is no value for {}: {}", pair[1], pair[0], error.what()));
+    }
+  }
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+Size parse_count(const std::string& text, Size least, int bits) {
+  const auto real = parse_real(text);
+  const double count = real ? *real : static_cast<double>(parse_size(text));
+  if (count != std::floor(count) || count < static_cast<double>(least) ||
+      count > std::ldexp(1, bits)) {
+    throw UsageError(fmt::format("it takes a whole number from {} to 2^{}", least, bits));
+  }
+  return static_cast<Size>(count);
+}
+
+std::size_t choice_number(const std::string& value, const std::vector<std::string_view>& names) {
+  const auto found = std::ranges::find(names, value);
+  if (found == names.end()) {
+    throw UsageError(fmt::format("it is none of {}", fmt::join(names, ", ")));
+  }
+  return found - names.begin();
+}
+
+}  // namespace fftarena

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <fftarena/guarded_buffer.hpp>
+
+namespace fftarena {
+
+/// A guarded array where a variant wants it. On a device, a pinned host array is its mirror, and
+/// copies between the two are queued on the stream. With no device, they do nothing.
+class MirroredBuffer {
+ public:
+  MirroredBuffer(Size bytes, std::uint64_t pattern, Device* device)
+      : device_(device),
+        host_(bytes, 0, pattern, device),
+        image_(device != nullptr ? DeviceMemory(*device, host_.image_bytes()) : DeviceMemory()) {}
+
+  [[nodiscard]] GuardedBuffer& host() { return host_; }
+  [[nodiscard]] const GuardedBuffer& host() const { return host_; }
+
+  /// What the variant gets.
+  [[nodiscard]] std::byte* pointer() const {
+    return device_ != nullptr ? device_->pointer(image_.at(host_.front_bytes())) : host_.data();
+  }
+
+  enum class Part : std::uint8_t { array, with_guards };
+
+  void upload(Part part) const {
+    if (const Size skipped = skipped_bytes(part); device_ != nullptr) {
+      device_->upload(image_.at(skipped), host_.image() + skipped,
+                      host_.image_bytes() - 2 * skipped);
+    }
+  }
+
+  void download(Part part) const {
+    if (const Size skipped = skipped_bytes(part); device_ != nullptr) {
+      device_->download(host_.image() + skipped, image_.at(skipped),
+                        host_.image_bytes() - 2 * skipped);
+    }
+  }
+
+ private:
+  static Size skipped_bytes(Part part) {
+    return part == Part::array ? GuardedBuffer::guard_bytes : 0;
+  }
+
+  Device* device_;
+  GuardedBuffer host_;
+  DeviceMemory image_;
+};
+
+/// Before an input's uploads, so that it arrives late. A plan that does not wait for the stream
+/// would escape the clock too, and this way its answer is wrong.
+inline void delay_input(Device* device) {
+  if (device != nullptr) {
+    device->hold(1e-3);
+  }
+}
+
+}  // namespace fftarena

@@ -1,0 +1,4 @@
+fftarena_unit_tests(fk20_common
+  SOURCES arithmetic_test.cpp steps_test.cpp
+  LIBRARIES fk20_common fk20_reference)
+fftarena_test_plugin(fk20-test-variants SOURCES test_variants.cpp LIBRARIES fk20_common)

@@ -1,0 +1,208 @@
+// Broken variants for the judge to catch, and sound ones that take the GPU's paths on the host.
+
+#include <cstring>
+
+#include <fftarena/module.hpp>
+
+#include "impls/fk20/common/host_machine.hpp"
+#include "impls/fk20/common/pipeline.hpp"
+#include "impls/fk20/schedules/butterflies.hpp"
+
+namespace fftarena::fk20 {
+namespace {
+
+/// With idle lanes, as a device has.
+class PaddedMachine final : public HostMachine {
+ public:
+  using HostMachine::HostMachine;
+  [[nodiscard]] Tasks tasks(Size count, Size rows) const override {
+    return {count, rows, rows + 3};
+  }
+};
+
+/// The butterflies of `levels`, with a fault if the name is that of one.
+class Textbook final : public Plan {
+ public:
+  Textbook(const Problem& problem, std::string name)
+      : problem_(problem),
+        name_(std::move(name)),
+        network_{log2_of(problem.length)},
+        factors_(network_.factors(problem.root)) {
+    if (name_ == "no-scale") {
+      factors_.back() = factors_.front();
+    }
+  }
+
+  void execute(const Buffers& buffers) override {
+    std::memcpy(buffers.output, buffers.input, problem_.input_bytes());
+    const Rows points{static_cast<Jacobian*>(buffers.output), problem_.rows};
+    for (int level = 0; level < network_.levels(); ++level) {
+      for (Size i = 0; i < network_.width() * problem_.rows; ++i) {
+        const Butterfly pair = network_.butterfly(level, static_cast<int>(i / problem_.rows));
+        spoil(level, points.at(pair.first, i % problem_.rows),
+              points.at(pair.second, i % problem_.rows));
+      }
+      const ButterflyJob job{machine_.tasks(network_.width(), problem_.rows),
+                             network_,
+                             points,
+                             factors_.data(),
+                             level,
+                             0};
+      machine_.for_each(job.items(), job);
+    }
+  }
+
+ private:
+  void spoil(int level, Jacobian& a, Jacobian& b) const {
+    if (name_ == "wrong-half" && level == network_.middle()) {
+      b = -b;
+    }
+    // The chord's formula gives z = 0 for equal points, as it does for their difference.
+    if (name_ == "cannot-double" && level <= network_.middle() && (a + -b).is_infinite()) {
+      a = b = {};
+    }
+  }
+
+  const Problem& problem_;
+  std::string name_;
+  Network network_;
+  std::vector<Multiplier> factors_;
+  PaddedMachine machine_{2};
+};
+
+/// The pipeline on small tables and in groups of few rows, with a fault likewise.
+class Spoilt final : public Plan {
+ public:
+  Spoilt(const Problem& problem, const Setup& setup, std::string name)
+      : problem_(problem), name_(std::move(name)) {
+    if (name_ == "other-root") {
+      problem_.root = 12 - problem.root;
+    }
+    Resources resources{{3, make_window_sums}, 0};
+    Problem more = problem;
+    more.rows = 1;
+    const Size one_row = pipeline_bytes(more, {resources.sums, gibibyte});
+    more.rows = 3;
+    resources.work_bytes = pipeline_bytes(more, {resources.sums, gibibyte}) - one_row;
+    plan_ = make_pipeline(problem_, setup, std::make_unique<PaddedMachine>(2), resources);
+  }
+
+  void execute(const Buffers& buffers) override {
+    if (first_.output == nullptr || name_ != "first-buffers") {
+      first_ = buffers;
+    }
+    auto* end = static_cast<std::uint8_t*>(first_.output) + problem_.output_bytes();
+    Jacobian& last = reinterpret_cast<Jacobian*>(end)[-1];
+    const Jacobian before = last;
+    plan_->execute(first_);
+    if (name_ == "no-bit-reversal") {
+      reverse_bits(first_.output);
+    } else if (name_ == "overruns") {
+      *end = 0;
+    } else if (name_ == "changes-input") {
+      static_cast<std::uint8_t*>(const_cast<void*>(buffers.input))[5] ^= 1;
+    } else if (name_ == "unwritten-point") {
+      last = before;
+    } else if (problem_.operation != Operation::blobs) {
+      spoil(last);
+    } else if (name_ == "negated-point") {
+      end[-compressed_bytes] ^= 0x20;
+    } else if (name_ == "wrong-cell") {
+      end[-blob::proofs * compressed_bytes - 1] ^= 1;
+    }
+  }
+
+ private:
+  void spoil(Jacobian& point) const {
+    if (name_ == "negated-point") {
+      point = -point;
+    } else if (name_ == "off-the-curve") {
+      // It has the right x and, most likely, the right sign.
+      const Affine affine = to_affine(point);
+      point = {affine.x, affine.y + Fp::one(), Fp::one()};
+    } else if (name_ == "off-the-subgroup") {
+      // (0, 2) has the order 3, and pairings cannot see it.
+      point = add_finite(point, {{}, twice(Fp::one())});
+    } else if (name_ == "unreduced") {
+      CarryChain chain;
+      for (int i = 0; i < Fp::count; ++i) {
+        point.z.limbs[i] = chain.add(point.z.limbs[i], ModulusP::value()[i]);
+      }
+    }
+  }
+
+  /// Of the first row's points.
+  void reverse_bits(void* output) const {
+    const Rows points{static_cast<Jacobian*>(output), problem_.rows};
+    for (int i = 0; i < problem_.length; ++i) {
+      const int j = bit_reversed(i, log2_of(problem_.length));
+      if (i < j && problem_.operation == Operation::blobs) {
+        Compressed* proofs =
+            reinterpret_cast<Compressed*>(static_cast<Fr*>(output) + 2 * blob::elements);
+        std::swap(proofs[i], proofs[j]);
+      } else if (i < j) {
+        std::swap(points.at(i, 0), points.at(j, 0));
+      }
+    }
+  }
+
+  Problem problem_;
+  std::string name_;
+  std::unique_ptr<Plan> plan_;
+  Buffers first_;
+};
+
+class CopiesBlobs final : public Plan {
+ public:
+  CopiesBlobs(const Problem& problem, const std::string& /*name*/)
+      : bytes_(problem.input_bytes()) {}
+  void execute(const Buffers& buffers) override {
+    std::memcpy(buffers.output, buffers.input, bytes_);
+  }
+
+ private:
+  Size bytes_;
+};
+
+template <class Kind>
+class TestVariant final : public Variant {
+ public:
+  explicit TestVariant(std::string name, std::string device = "")
+      : info_{.name = std::move(name), .device = std::move(device)} {}
+
+  [[nodiscard]] VariantInfo info() const override { return info_; }
+
+  [[nodiscard]] Refusal refusal(const Problem& /*problem*/,
+                                const VariantContext& /*context*/) const override {
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Setup& setup,
+                                           const VariantContext& /*context*/) const override {
+    if constexpr (std::is_same_v<Kind, Spoilt>) {
+      return std::make_unique<Spoilt>(problem, setup, info_.name);
+    } else {
+      return std::make_unique<Kind>(problem, info_.name);
+    }
+  }
+
+ private:
+  VariantInfo info_;
+};
+
+}  // namespace
+}  // namespace fftarena::fk20
+
+FFTARENA_MODULE(registry) {
+  using namespace fftarena::fk20;
+  for (const char* name : {"textbook", "no-scale", "wrong-half", "cannot-double"}) {
+    registry.add(std::make_shared<TestVariant<Textbook>>(name));
+  }
+  for (const char* name : {"other-root", "no-bit-reversal", "negated-point", "unwritten-point",
+                           "unreduced", "off-the-curve", "off-the-subgroup", "wrong-cell",
+                           "first-buffers", "overruns", "changes-input"}) {
+    registry.add(std::make_shared<TestVariant<Spoilt>>(name));
+  }
+  registry.add(std::make_shared<TestVariant<CopiesBlobs>>("copies-blobs"));
+  registry.add(std::make_shared<TestVariant<Spoilt>>("in-groups", "mock"));
+}

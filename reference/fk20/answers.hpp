@@ -1,0 +1,59 @@
+#pragma once
+
+// Answers in scalars. Where a point is meant, the scalar is its logarithm.
+
+#include "reference/fk20/scalar.hpp"
+
+namespace fftarena::reference::fk20 {
+
+/// The stage, on one row.
+class Stage {
+ public:
+  Stage(Index length, int root);
+
+  Scalars operator()(const Scalars& row) const;
+
+ private:
+  Dft forward_;
+  Dft backward_;
+  Scalar scale_;
+};
+
+/// The cosets where X^cell is each power of a root of unity of order 2 coefficients / cell.
+struct Cosets {
+  Cosets(Index coefficients, Index cell_size, int root)
+      : cell(cell_size), count(2 * coefficients / cell), dft(root_of_unity(root, count), count) {}
+
+  /// For each coset, the quotient of a polynomial by X^cell - a, at a secret that lies in none.
+  [[nodiscard]] Scalars quotients(const Scalars& polynomial, const Scalar& secret) const;
+
+  Index cell;
+  Index count;
+  Dft dft;
+};
+
+/// Between a blob's 4096 elements, its polynomial, and the 8192 elements of its cells.
+class BlobCode {
+ public:
+  [[nodiscard]] Scalars polynomial(const Scalars& blob) const;
+  /// The blob is their first half.
+  [[nodiscard]] Scalars cells(const Scalars& polynomial) const;
+
+ private:
+  static constexpr Index elements = 4096;
+
+  Dft backward_{root_of_unity(7, elements).inverse(), elements};
+  Dft extended_{root_of_unity(7, 2 * elements), 2 * elements};
+};
+
+/// Reorders a power of two of values.
+template <class Value>
+void reverse_bits(std::span<Value> values) {
+  for (Index i = 0; i < std::ssize(values); ++i) {
+    if (const Index j = bit_reversed(i, std::ssize(values)); i < j) {
+      std::swap(values[i], values[j]);
+    }
+  }
+}
+
+}  // namespace fftarena::reference::fk20

@@ -1,0 +1,32 @@
+#pragma once
+
+// Checks for a setup whose secret tau is unknown. Each is one pairing equation on a random linear
+// combination, which a wrong point passes with a chance of about 1/r.
+
+#include <optional>
+
+#include "reference/fk20/answers.hpp"
+#include "reference/fk20/points.hpp"
+
+namespace fftarena::reference::fk20 {
+
+/// [tau^i] in both groups, from i = 0. All are in their subgroups.
+struct Powers {
+  std::vector<blst_p1_affine> g1;
+  std::vector<blst_p2_affine> g2;
+};
+
+/// The first point that is not the one before it times tau. Both groups need two points.
+std::optional<Index> first_stray_g1(const Powers& powers, std::uint64_t seed);
+/// Given that those of G1 are right, and as far as they reach.
+std::optional<Index> first_stray_g2(const Powers& powers, std::uint64_t seed);
+
+/// Whether tau lies in one of the cosets. Any point would then pass for that coset's proof.
+bool has_secret_in(const Powers& powers, const Cosets& cosets);
+
+/// `proofs` are in the subgroup, with those of each polynomial together and in the cosets' order.
+std::optional<Index> first_wrong_proof(const Powers& powers, const Cosets& cosets,
+                                       const std::vector<Scalars>& polynomials,
+                                       std::span<const blst_p1_affine> proofs, std::uint64_t seed);
+
+}  // namespace fftarena::reference::fk20

@@ -1,0 +1,19 @@
+# What variants build against.
+add_library(fftarena_fk20 INTERFACE)
+target_include_directories(fftarena_fk20 INTERFACE include)
+target_link_libraries(fftarena_fk20 INTERFACE fftarena_harness)
+
+if(NOT FFTARENA_NO_BLST)
+  add_library(fk20_suite STATIC
+    blob_file.cpp
+    instance.cpp
+    judge.cpp
+    presets.cpp
+    scenario.cpp
+    setup.cpp
+    text_file.cpp
+    workload.cpp)
+  target_link_libraries(fk20_suite PUBLIC fftarena_fk20 fk20_reference)
+endif()
+
+fftarena_module(suite-fk20 KIND suite SUITE fk20 NEEDS BLST SOURCES module.cpp LIBRARIES fk20_suite)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include <fftarena/fk20/problem.hpp>
+#include <fftarena/variant.hpp>
+
+namespace fftarena::fk20 {
+
+/// On the variant's device if it names one, and else on the host; aligned to 256 bytes. The input
+/// is valid, and must be left as it is.
+struct Buffers {
+  const void* input = nullptr;
+  void* output = nullptr;
+};
+
+/// The ceiling behind the suite's floors: Montgomery products in Fp, in a second. A variant's
+/// `measure_ceilings` reports it for its device, or for all of the host's threads.
+inline constexpr const char* product_ceiling = "fp_product";
+
+/// As PlanBase, but each execution may have other buffers.
+class Plan : public Interface {
+ public:
+  virtual void execute(const Buffers& buffers) = 0;
+  virtual Numbers execute_in_phases(const Buffers& /*buffers*/) { return {}; }
+  [[nodiscard]] virtual Numbers metrics() const { return {}; }
+};
+
+/// One way to compute FK20's proofs, or its stage.
+class Variant : public VariantBase {
+ public:
+  [[nodiscard]] std::string suite() const final { return "fk20"; }
+
+  /// Why it declines. `plan` never gets such a problem.
+  [[nodiscard]] virtual Refusal refusal(const Problem& problem,
+                                        const VariantContext& context) const = 0;
+
+  /// All work on the setup alone belongs here. The arguments outlive the plan.
+  [[nodiscard]] virtual std::unique_ptr<Plan> plan(const Problem& problem, const Setup& setup,
+                                                   const VariantContext& context) const = 0;
+};
+
+}  // namespace fftarena::fk20

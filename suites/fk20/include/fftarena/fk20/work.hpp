@@ -1,0 +1,50 @@
+#pragma once
+
+// The work model, in products in Fp. A square counts 0.78 and a difference of two products 1.48, as
+// their multiplications of limbs do.
+
+#include <algorithm>
+#include <bit>
+
+#include <fftarena/fk20/problem.hpp>
+
+namespace fftarena::fk20::work {
+
+inline constexpr double doubling = 5.9;
+inline constexpr double addition = 14.6;
+/// By a known scalar, in two halves of 127 bits with a digit in every sixth, and a table of 8.
+inline constexpr double multiplication = 127 * doubling + 43 * 9.82 + 90;
+
+/// A product with a Hankel matrix, split into up to 16 blocks at a time by Toom and Cook's method.
+inline double hankel(Size order) {
+  if (order == 1) {
+    return multiplication;
+  }
+  const Size blocks = std::min<Size>(order, 16);
+  // Evaluating one set of blocks, and the transpose of that, for 2, 4, 8 and 16 blocks.
+  constexpr std::array sums{44.0, 420.0, 1900.0, 9350.0};
+  return static_cast<double>(order / blocks) *  // NOLINT(bugprone-integer-division): it is exact
+             sums.at(std::countr_zero(static_cast<std::uint64_t>(blocks)) - 1) +
+         static_cast<double>(2 * blocks - 1) * hankel(order / blocks);
+}
+
+/// For one row. It is a cyclic convolution, which splits into one such product of each order,
+/// and the mean, which stays as it is.
+inline double stage(Size length) {
+  double total = 0;
+  for (Size order = 1; order < length; order *= 2) {
+    total += hankel(order) + 4 * static_cast<double>(order) * addition;
+  }
+  return total;
+}
+
+/// The least that is known: the fixed-base sums have 19 windows of 14 bits, and affine additions
+/// that share their inversions. Scalar arithmetic and compression count nothing.
+inline double least_products(const Problem& problem) {
+  const auto terms = static_cast<double>(problem.cell);
+  const double sum = problem.cell > 0 ? terms * 19 * 5.78 + 252 * doubling : 0;
+  return static_cast<double>(problem.rows) *
+         (stage(problem.length) + static_cast<double>(problem.length) * sum);
+}
+
+}  // namespace fftarena::fk20::work

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <fftarena/suite.hpp>
+
+#include "suites/fk20/scenario.hpp"
+
+namespace fftarena::fk20 {
+
+using reference::fk20::G1Bytes;
+
+/// One input, and what is known of its answer.
+struct Instance {
+  std::vector<std::uint8_t> input;
+  /// The output's points as [row][position]. With an unknown secret, this is empty until an output
+  /// has passed the pairings, which need `polynomials`.
+  std::vector<G1Bytes> points;
+  std::vector<reference::fk20::Scalars> polynomials;
+  /// For blobs, the second half of each one's cells. The first is the blob.
+  std::vector<std::uint8_t> extensions;
+};
+
+/// The main input is random, or the user's. The other has rows that are hard for additions.
+Instance make_instance(const Scenario& scenario, std::uint64_t seed, Input input);
+
+}  // namespace fftarena::fk20

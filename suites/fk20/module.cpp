@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include <fftarena/module.hpp>
+#include <fftarena/suite.hpp>
+
+#include "suites/fk20/judge.hpp"
+#include "suites/fk20/presets.hpp"
+#include "suites/fk20/workload.hpp"
+
+namespace fftarena::fk20 {
+namespace {
+
+class Fk20Suite final : public Suite {
+ public:
+  [[nodiscard]] SuiteInfo info() const override {
+    return {.name = "fk20",
+            .description = "KZG proofs by FFTs over BLS12-381's G1, and Ethereum's blobs",
+            .input_names = {"blobs", "setup"}};
+  }
+
+  [[nodiscard]] Strings libraries() const override { return {{"blst", FFTARENA_BLST_VERSION}}; }
+
+  [[nodiscard]] std::vector<PresetEntry> preset(const std::string& name) const override {
+    return preset_entries(name);
+  }
+
+  /// Its results are exact, whichever precisions are asked for.
+  [[nodiscard]] std::vector<Case> resolve(const std::string& text,
+                                          const std::vector<Precision>& /*precisions*/,
+                                          const SuiteContext& context) const override {
+    try {
+      const Problem problem = read_scenario(text, context.inputs).problem;
+      return {{to_string(problem), Precision::exact, host_bytes_needed(problem)}};
+    } catch (const UsageError& error) {
+      throw text.empty()
+          ? error
+          : UsageError(fmt::format("cannot use the case '{}': {}", text, error.what()));
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<Workload> workload(const std::string& key, Precision /*precision*/,
+                                                   const SuiteContext& context) const override {
+    return make_workload(read_scenario(key, context.inputs), context.seed);
+  }
+};
+
+}  // namespace
+}  // namespace fftarena::fk20
+
+FFTARENA_MODULE(registry) {
+  registry.add_suite(std::make_shared<fftarena::fk20::Fk20Suite>());
+}

@@ -1,0 +1,179 @@
+#include "suites/fk20/setup.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <map>
+
+#include <fmt/format.h>
+
+#include <fftarena/errors.hpp>
+
+#include "suites/fk20/text_file.hpp"
+
+namespace fftarena::fk20 {
+namespace {
+
+using namespace reference::fk20;
+
+constexpr Size most_file_bytes = gibibyte;
+
+template <class Bytes>
+std::vector<std::uint8_t> joined(const std::vector<Bytes>& points) {
+  std::vector<std::uint8_t> bytes;
+  for (const Bytes& point : points) {
+    bytes.insert(bytes.end(), point.begin(), point.end());
+  }
+  return bytes;
+}
+
+Point to_point(const blst_p1_affine& affine) {
+  blst_p1 point;
+  blst_p1_from_affine(&point, &affine);
+  return std::bit_cast<Point>(point);
+}
+
+/// The compressed multiples of a group's generator.
+template <class Multiply>
+std::vector<std::uint8_t> block_of(const Scalars& logarithms, const Multiply& multiply) {
+  std::vector<decltype(compress(multiply(0)))> points(logarithms.size());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[i] = compress(multiply(logarithms[i]));
+  }
+  return joined(points);
+}
+
+/// One of the file's three runs of points.
+template <class Bytes, class Affine>
+class Block {
+ public:
+  Block(Words& words, Size count, const char* name) : words_(words), name_(name) {
+    for (Size i = 0; i < count; ++i) {
+      if (!words.advance()) {
+        words.fail(
+            fmt::format("the file is cut short: it ends after {} of the {} {}s", i, count, name));
+      }
+      lines_.push_back(words.line());
+      const std::string_view digits = words.digits();
+      Bytes& bytes = compressed_.emplace_back();
+      if (digits.size() != 2 * bytes.size()) {
+        fail(i, fmt::format("has {} hex digits, and needs {}", digits.size(), 2 * bytes.size()));
+      }
+      for (std::size_t j = 0; j < bytes.size(); ++j) {
+        bytes[j] = hex_value(digits[2 * j]) << 4 | hex_value(digits[2 * j + 1]);
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<std::uint8_t> bytes() const { return joined(compressed_); }
+
+  [[nodiscard]] std::vector<Affine> checked_points() const {
+    std::vector<Affine> points(compressed_.size());
+    std::vector<const char*> faults(points.size());
+#pragma omp parallel for
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      faults[i] = decompress(compressed_[i], points[i]);
+    }
+    for (Size i = 0; i < std::ssize(faults); ++i) {
+      if (faults[i] != nullptr) {
+        fail(i, faults[i]);
+      }
+    }
+    return points;
+  }
+
+  [[noreturn]] void fail(Size point, const std::string& fault) const {
+    words_.fail_at(lines_[point], fmt::format("{} {} {}", name_, point, fault));
+  }
+
+ private:
+  const Words& words_;
+  const char* name_;
+  std::vector<Bytes> compressed_;
+  std::vector<Size> lines_;
+};
+
+Size read_count(Words& words, const char* group) {
+  const bool found = words.advance();
+  const std::string_view word = words.word();
+  Size count = 0;
+  if (!found || std::from_chars(word.begin(), word.end(), count).ptr != word.end() || count < 2 ||
+      count > most_powers) {
+    words.fail(
+        fmt::format("it should hold the number of points in {}, from 2 to {}", group, most_powers));
+  }
+  return count;
+}
+
+KnownSetup parse_setup(const std::string& path) {
+  const std::string text = read_file(path, most_file_bytes, "no setup is so long");
+  Words words(path, text);
+  const Size g1_count = read_count(words, "G1");
+  const Size g2_count = read_count(words, "G2");
+  const Block<G1Bytes, blst_p1_affine> lagrange(words, g1_count, "Lagrange point");
+  const Block<G2Bytes, blst_p2_affine> g2(words, g2_count, "G2 power");
+  const Block<G1Bytes, blst_p1_affine> g1(words, g1_count, "G1 power");
+  if (words.advance()) {
+    words.fail("there is more after the last G1 power");
+  }
+
+  // No variant of ours needs these, but a library that loads them should find them sound.
+  std::ignore = lagrange.checked_points();
+  KnownSetup setup{.for_variants = {{}, lagrange.bytes(), g2.bytes(), g1.bytes()},
+                   .secret = std::nullopt,
+                   .powers = {g1.checked_points(), g2.checked_points()}};
+  // Pairings with infinity would accept any proof.
+  if (blst_p1_affine_is_inf(setup.powers.g1.data())) {
+    g1.fail(0, "is the point at infinity");
+  }
+  if (blst_p2_affine_is_inf(setup.powers.g2.data())) {
+    g2.fail(0, "is the point at infinity");
+  }
+  if (const auto stray = first_stray_g1(setup.powers, 1)) {
+    g1.fail(*stray, "is not the one before it times the secret of G2 power 1");
+  }
+  if (const auto stray = first_stray_g2(setup.powers, 2)) {
+    g2.fail(*stray, "does not agree with the G1 power of that number");
+  }
+  std::ranges::transform(setup.powers.g1, std::back_inserter(setup.for_variants.powers), to_point);
+  return setup;
+}
+
+}  // namespace
+
+std::shared_ptr<const KnownSetup> insecure_setup(const Problem& problem) {
+  // It is no root of unity, so it lies in no coset.
+  const Scalar secret = Scalar(20).inverse();
+  const Scalars logarithms = powers(secret, problem.coefficients());
+  auto known = std::make_shared<KnownSetup>();
+  known->secret = secret;
+  Setup& setup = known->for_variants;
+  setup.powers.resize(logarithms.size());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < logarithms.size(); ++i) {
+    const blst_p1 point = times_generator(logarithms[i]);
+    blst_p1_affine affine;
+    blst_p1_to_affine(&affine, &point);
+    setup.powers[i] = to_point(affine);
+  }
+  if (problem.operation == Operation::blobs) {
+    // The Lagrange points are the powers' inverse transform, as a polynomial is a blob's.
+    Scalars reversed = logarithms;
+    reverse_bits<Scalar>(reversed);
+    setup.g1_lagrange_bytes = block_of(BlobCode().polynomial(reversed), times_generator);
+    setup.g2_power_bytes = block_of(powers(secret, blob::cell + 1), times_g2_generator);
+    setup.g1_power_bytes = block_of(logarithms, times_generator);
+  }
+  return known;
+}
+
+std::shared_ptr<const KnownSetup> read_setup(const std::string& path) {
+  static std::map<std::string, std::shared_ptr<const KnownSetup>> setups;
+  if (!setups.contains(path)) {
+    setups.emplace(path, std::make_shared<KnownSetup>(parse_setup(path)));
+  }
+  return setups.at(path);
+}
+
+}  // namespace fftarena::fk20

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <fftarena/fk20/problem.hpp>
+
+#include "reference/fk20/pairings.hpp"
+
+namespace fftarena::fk20 {
+
+inline constexpr Size most_powers = Size{1} << 20;
+
+/// A setup, with what the judge knows of it: its secret, or else its powers.
+struct KnownSetup {
+  Setup for_variants;
+  std::optional<reference::fk20::Scalar> secret;
+  reference::fk20::Powers powers;
+};
+
+/// From a secret that anyone can read in the source.
+std::shared_ptr<const KnownSetup> insecure_setup(const Problem& problem);
+
+/// In the format of Ethereum's trusted_setup.txt. A process reads and checks each file once. Throws
+/// UsageError.
+std::shared_ptr<const KnownSetup> read_setup(const std::string& path);
+
+}  // namespace fftarena::fk20

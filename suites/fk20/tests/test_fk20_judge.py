@@ -1,0 +1,73 @@
+"""The judge must catch every broken variant, and say where."""
+
+import pytest
+from kzg_files import setup_lines
+
+pytestmark = pytest.mark.blst
+
+STAGE = "op=stage,length=8,rows=1,root=5"
+PROOFS = "op=proofs,coefficients=16,cell=4,rows=3,root=5"
+
+
+def reasons(arena, case, names, *arguments):
+    outcome = arena.verify(
+        "fk20", case, "--variant", ",".join(names), *arena.plugins("fk20-test-variants"), *arguments
+    )
+    assert outcome.code == 1
+    assert {record["status"] for record in outcome.records} <= {"ok", "wrong"}
+    assert all("seconds" not in record for record in outcome.records)
+    return {name: record.get("reason") or "" for name, record in outcome.by_variant.items()}
+
+
+def check(arena, case, expected, *arguments):
+    found = reasons(arena, case, expected, *arguments)
+    for name, text in expected.items():
+        assert text in found[name] if text else found[name] == "", name
+
+
+@pytest.mark.parametrize("case", [STAGE, "op=stage,length=64,rows=6,root=7"])
+def test_broken_stages(arena, case):
+    wrong = "of row 0 is another point of the group"
+    expected = dict.fromkeys(("other-root", "no-scale", "wrong-half", "no-bit-reversal"), wrong)
+    check(arena, case, expected | {"textbook": "", "cannot-double": "on its second execution"})
+
+
+def test_broken_habits(arena):
+    expected = {
+        "unwritten-point": "point 7 of row 0 was never written",
+        "unreduced": "point 7 of row 0 has a coordinate that is not below p",
+        "off-the-curve": "point 7 of row 0 is not on the curve",
+        "off-the-subgroup": "point 7 of row 0 is outside the subgroup",
+        "first-buffers": "on its second execution, point 0 of row 0 was never written",
+        "overruns": "output",
+        "changes-input": "it changed byte 5 of the input",
+    }
+    check(arena, STAGE, expected)
+
+
+@pytest.fixture(params=["known secret", "pairings"])
+def setup(request, arena):
+    (arena.folder / "setup.txt").write_text("\n".join(setup_lines()))
+    return ["--input=setup=setup.txt"] if request.param == "pairings" else []
+
+
+def test_broken_proofs(arena, setup):
+    # The right one is not the first, so that both ways of judging with pairings are taken.
+    expected = {
+        "other-root": "of row 0 is another point",
+        "off-the-subgroup": "proof 7 of row 2 is outside the subgroup",
+        "negated-point": "proof 7 of row 2 is another point",
+        "cpu": "",
+        "unwritten-point": "proof 7 of row 2 was never written",
+    }
+    check(arena, PROOFS, expected, *setup)
+
+
+def test_broken_blobs(arena, setup):
+    expected = {
+        "no-bit-reversal": "of blob 0 is another point",
+        "negated-point": "proof 127 of blob 0 is another point",
+        "wrong-cell": "element 63 of cell 127 of blob 0 is wrong",
+        "copies-blobs": "element 0 of cell 64 of blob 0 was never written",
+    }
+    check(arena, "count=1", expected, *setup)

@@ -1,0 +1,49 @@
+#pragma once
+
+// What the readers of blobs and setups share. Errors are UsageErrors that name the file.
+
+#include <string>
+#include <string_view>
+
+#include <fftarena/sizes.hpp>
+
+namespace fftarena::fk20 {
+
+/// A regular file of at most `most_bytes`, which `limit` explains. With a byte order mark, of UTF-8
+/// or UTF-16, it is text, and comes back as one byte for each character.
+std::string read_file(const std::string& path, Size most_bytes, const std::string& limit);
+
+/// The words of a text. White space separates them, as do the quotes, commas and brackets of a
+/// list.
+class Words {
+ public:
+  /// The text must outlive this.
+  Words(std::string path, std::string_view text) : path_(std::move(path)), text_(text) {}
+
+  static bool is_separator(char letter);
+
+  /// Moves to the next word. Returns false at the end.
+  bool advance();
+
+  [[nodiscard]] std::string_view word() const { return word_; }
+  [[nodiscard]] bool has_prefix() const;
+  /// The word without its 0x, once it is checked to be hex digits.
+  [[nodiscard]] std::string_view digits() const;
+  [[nodiscard]] Size line() const { return line_; }
+
+  [[noreturn]] void fail(const std::string& cause) const { fail_at(line_, cause); }
+  [[noreturn]] void fail_at(Size line, const std::string& cause) const;
+
+ private:
+  std::string path_;
+  std::string_view text_;
+  std::string_view word_;
+  std::size_t end_ = 0;
+  std::size_t line_start_ = 0;
+  Size line_ = 1;
+};
+
+/// -1 for any other letter.
+int hex_value(char letter);
+
+}  // namespace fftarena::fk20
