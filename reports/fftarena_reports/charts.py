@@ -52,9 +52,10 @@ def floor_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
     axes.set_xlim(0, 1.08 * max(1, *shares))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     caption = (
-        "The floor is the time that plain copies take to move the least data that the problem"
-        " needs, through the memory or the link that the variant uses, as measured in this run. At"
-        " 100% nothing is left to gain there. Caches, or a link whose rate drifts, can give more."
+        "The floor is the least work that the problem needs, at the rate that this run measured:"
+        " plain copies through the memory or the link that the variant uses, or the suite's own"
+        " arithmetic. At 100% nothing is left to gain there. Caches, or a link whose rate drifts,"
+        " can give more."
     )
     legend = {**looks.legend(records), "floor": swatch("black", "", "--")}
     return finish(figure, "Share of the floor reached", caption + remark, legend)

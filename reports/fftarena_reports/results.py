@@ -33,6 +33,7 @@ class Record:
     error: dict[str, float]
     seconds: dict[str, float]
     memory: dict[str, float]
+    metrics: dict[str, float]
     problem: dict[str, float]
     method: str
     #: Where execute starts: "host" or "device".
@@ -124,6 +125,7 @@ def _record(raw: object, run: str) -> Record:
         error=_numbers(raw, "error"),
         seconds=seconds,
         memory=_numbers(raw, "memory"),
+        metrics=_numbers(raw, "metrics"),
         problem=_numbers(raw, "problem"),
         method=_field(_field(raw, "error", dict, {}), "method", str, ""),
         data=_field(raw, "data", str, ""),

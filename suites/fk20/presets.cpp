@@ -34,7 +34,7 @@ Entries ci() {
 Entries headline() {
   constexpr const char* schedules =
       "streams,streams[events=timed],streams[connections=1],streams[connections=32],"
-      "streams[connections=32,events=timed],graph,levels,fast";
+      "streams[connections=1,events=timed],streams[connections=32,events=timed],graph,levels,fast";
   return {{"op=stage,length=512,rows=512,root=5", {}, schedules},
           {"op=stage,length=512,rows=2048,root=5", {}, on_device},
           {"op=stage,length=512,rows=128,root=5", {}, on_device},

@@ -6,10 +6,6 @@
 
 #include "impls/fk20/common/device/launch.hpp"
 
-#ifndef FK20_BLOCKS
-#define FK20_BLOCKS 3
-#endif
-
 namespace fftarena::fk20 {
 
 /// A warp for each of a multiprocessor's schedulers, so that few items spread over the whole card.
@@ -17,7 +13,7 @@ inline constexpr int block_threads = 128;
 
 /// Three blocks leave a thread 168 registers, which hold a point and an addition's values.
 template <class Work>
-__global__ void __launch_bounds__(block_threads, FK20_BLOCKS)
+__global__ void __launch_bounds__(block_threads, 3)
     run_items(const __grid_constant__ Work job, Size items) {
   if (const Size item = Size{blockIdx.x} * block_threads + threadIdx.x; item < items) {
     job(item);
