@@ -100,7 +100,7 @@ void add_run_options(CLI::App& command, RunOptions& options,
   add_list(command, "--cases", "FILE", options.case_files, "More cases, one a line");
   command.add_option("--preset", options.preset, "The cases to use where none is named")
       ->check(CLI::IsMember({"quick", "ci", "headline", "full"}))
-      ->capture_default_str();
+      ->default_str("quick");
   add_list(command, "--input", "[NAME=]FILE", options.inputs,
            "Your own data; sizes that the case leaves out come from it");
   add_judging_options(command, options, "Default: both, or an input file's own");

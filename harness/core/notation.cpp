@@ -45,7 +45,8 @@ std::optional<double> parse_real(std::string_view text) {
 }
 
 Size parse_count(const std::string& text, Size least, int bits) {
-  const auto real = parse_real(text);
+  const auto exponent = text.starts_with("2^") ? parse_real(text.substr(2)) : std::nullopt;
+  const auto real = exponent ? std::exp2(*exponent) : parse_real(text);
   const double count = real ? *real : static_cast<double>(parse_size(text));
   if (count != std::floor(count) || count < static_cast<double>(least) ||
       count > std::ldexp(1, bits)) {

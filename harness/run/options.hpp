@@ -27,7 +27,8 @@ struct RunOptions {
   std::string suite;
   std::vector<std::string> cases;
   std::vector<std::string> case_files;
-  std::string preset = "quick";
+  /// Empty unless the user chose one.
+  std::string preset;
   std::vector<std::string> variants;
   std::vector<std::string> precisions;
   std::vector<std::string> inputs;

@@ -202,10 +202,14 @@ class RequestReader {
       return;
     }
     if (!run.inputs.empty()) {
+      if (!options_.preset.empty()) {
+        throw UsageError("a preset takes no --input; name the cases that the files are for");
+      }
       items.push_back({lineup(""), ""});
       return;
     }
-    for (const PresetEntry& entry : known.suite->preset(options_.preset)) {
+    for (const PresetEntry& entry :
+         known.suite->preset(options_.preset.empty() ? "quick" : options_.preset)) {
       items.push_back({lineup(entry.variants), entry.case_text, "", entry.precisions, true});
     }
   }

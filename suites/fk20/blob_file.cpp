@@ -18,50 +18,83 @@ using reference::fk20::Scalar;
 
 constexpr Size blob_digits = 2 * blob::bytes;
 
-/// A raw blob may be text too, but hardly this kind. A few other letters are taken for mistakes.
+/// A raw blob may hold text, but mostly with a zero byte before each piece. In hex, a few other
+/// letters are taken for mistakes.
 bool looks_like_hex(std::string_view contents) {
   const std::string_view start = contents.substr(0, 256);
-  const auto is_usual = [](char letter) {
-    return hex_value(letter) >= 0 || Words::is_separator(letter) || (letter | 0x20) == 'x';
+  const auto is_digit = [](char letter) { return hex_value(letter) >= 0; };
+  const auto is_usual = [&](char letter) {
+    return is_digit(letter) || Words::is_separator(letter) || (letter | 0x20) == 'x';
   };
-  return 10 * std::ranges::count_if(start, is_usual) >= 9 * std::ssize(start);
+  const auto is_binary = [](unsigned char byte) { return byte < '\t'; };
+  return std::ranges::any_of(start, is_digit) &&
+         10 * std::ranges::count_if(start, is_usual) >= 9 * std::ssize(start) &&
+         std::ranges::none_of(contents.size() % blob::bytes == 0 ? contents : start, is_binary);
 }
 
-std::string wrong_length(Size number, Size bytes) {
-  return fmt::format("blob {} has {} bytes, and a blob has {}", number, bytes, blob::bytes);
+/// For a run of bytes that starts with blob `first`. A few too many make its last blob long, and
+/// are not a short one after it.
+std::string wrong_length(Size first, Size bytes) {
+  const Size whole = std::max<Size>((bytes + blob::bytes / 2) / blob::bytes, 1) - 1;
+  return fmt::format("blob {} has {} bytes, and a blob has {}", first + whole,
+                     bytes - whole * blob::bytes, blob::bytes);
 }
 
-/// Words may be whole blobs, elements, or wrapped lines of any width.
-std::vector<std::uint8_t> decode_hex(const std::string& path, std::string_view text) {
-  std::vector<std::uint8_t> bytes;
-  bytes.reserve(text.size() / 2);
-  Size count = 0;
-  for (Words words(path, text); words.advance();) {
-    const std::string_view digits = words.digits();
-    const Size size = std::ssize(digits);
-    const bool is_whole = size > blob_digits / 2;
-    if (is_whole && count % blob_digits != 0) {
-      words.fail("before this line, " + wrong_length(count / blob_digits, count % blob_digits / 2));
-    }
-    if (size % 2 != 0 && (is_whole || words.has_prefix())) {
-      words.fail(fmt::format("it has an odd number of hex digits, {}", size));
-    }
-    if (is_whole && size % blob_digits != 0) {
-      words.fail(wrong_length(count / blob_digits, size / 2));
-    }
-    for (const char digit : digits) {
-      if (count++ % 2 == 0) {
-        bytes.push_back(hex_value(digit) << 4);
-      } else {
-        bytes.back() |= hex_value(digit);
+/// A value starts at each 0x, and with each word that is longer than half a blob. It is one element
+/// or whole blobs, and may go on in further words of any length, as when lines are wrapped.
+class HexReader {
+ public:
+  HexReader(const std::string& path, std::string_view text) : words_(path + " (as hex)", text) {
+    bytes_.reserve(text.size() / 2);
+  }
+
+  std::vector<std::uint8_t> read() && {
+    while (words_.advance()) {
+      const std::string_view digits = words_.digits();
+      if (line_ == 0 || words_.has_prefix() || std::ssize(digits) > blob_digits / 2) {
+        check_value();
+        start_ = count_;
+        line_ = words_.line();
+      }
+      for (const char digit : digits) {
+        if (count_++ % 2 == 0) {
+          bytes_.push_back(hex_value(digit) << 4);
+        } else {
+          bytes_.back() |= hex_value(digit);
+        }
       }
     }
+    check_value();
+    return std::move(bytes_);
   }
-  if (count % 2 != 0) {
-    throw UsageError(fmt::format("{} has an odd number of hex digits, {}", path, count));
+
+ private:
+  void check_value() const {
+    const Size size = count_ - start_;
+    if (line_ == 0 || size == 2 * scalar_bytes) {
+      return;
+    }
+    const Size number = start_ / blob_digits;
+    if (size % 2 != 0) {
+      words_.fail_at(line_, fmt::format("it has an odd number of hex digits, {}", size));
+    }
+    if (start_ % blob_digits != 0) {
+      words_.fail_at(line_, fmt::format("element {} of blob {} has {} bytes, and an element has {}",
+                                        start_ % blob_digits / 2 / scalar_bytes, number, size / 2,
+                                        scalar_bytes));
+    }
+    if (size == 0 || size % blob_digits != 0) {
+      words_.fail_at(line_, wrong_length(number, size / 2));
+    }
   }
-  return bytes;
-}
+
+  Words words_;
+  std::vector<std::uint8_t> bytes_;
+  /// In digits: all so far, and those before the value that starts on `line_`.
+  Size count_ = 0;
+  Size start_ = 0;
+  Size line_ = 0;
+};
 
 }  // namespace
 
@@ -69,14 +102,12 @@ std::vector<std::uint8_t> read_blobs(const std::string& path) {
   const std::string contents =
       read_file(path, total_host_bytes() / 8, "more blobs could not be judged in this memory");
   const bool is_hex = looks_like_hex(contents);
-  auto bytes = is_hex ? decode_hex(path, contents)
+  auto bytes = is_hex ? HexReader(path, contents).read()
                       : std::vector<std::uint8_t>(contents.begin(), contents.end());
   const Size size = std::ssize(bytes);
   if (size == 0 || size % blob::bytes != 0) {
-    // A few bytes too many make the last blob long, and are not a short one after it.
-    const Size last = std::max<Size>((size + blob::bytes / 2) / blob::bytes, 1) - 1;
-    throw UsageError(fmt::format("{}, read as {}: {}", path, is_hex ? "hex" : "raw bytes",
-                                 wrong_length(last, size - last * blob::bytes)));
+    throw UsageError(
+        fmt::format("{} (as {}): {}", path, is_hex ? "hex" : "raw bytes", wrong_length(0, size)));
   }
   for (Size i = 0; i < size / scalar_bytes; ++i) {
     Scalar::Bytes element;

@@ -6,7 +6,7 @@
 
 namespace fftarena::fk20 {
 
-/// For the arrays and the judges of both inputs, and the setup.
+/// For two sets of arrays, a device's mirrors of them, both judges, and the setup.
 Size host_bytes_needed(const Problem& problem);
 
 /// An output's points as [row][position]. One that is malformed comes out as zeros, which no point

@@ -1,6 +1,7 @@
 #include "suites/fk20/scenario.hpp"
 
 #include <bit>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -31,7 +32,9 @@ struct Notation {
 };
 
 Size parse_power(const std::string& text, Size least, Size most) {
-  const Size value = parse_count(text, 0, 62);
+  const auto real = parse_real(text);
+  const bool is_count = !real || (*real >= 1 && *real <= 0x1p62 && *real == std::floor(*real));
+  const Size value = is_count ? parse_count(text, 0, 62) : 0;
   if (value < least || value > most || !std::has_single_bit(static_cast<std::uint64_t>(value))) {
     throw UsageError(fmt::format("it takes a power of two from {} to {}", least, most));
   }

@@ -51,8 +51,8 @@ class Block {
   Block(Words& words, Size count, const char* name) : words_(words), name_(name) {
     for (Size i = 0; i < count; ++i) {
       if (!words.advance()) {
-        words.fail(
-            fmt::format("the file is cut short: it ends after {} of the {} {}s", i, count, name));
+        words.fail(fmt::format("the file is cut short{}: it ends after {} of the {} {}s",
+                               i == 0 ? ", or older than EIP-7594" : "", i, count, name));
       }
       lines_.push_back(words.line());
       const std::string_view digits = words.digits();
@@ -100,8 +100,9 @@ Size read_count(Words& words, const char* group) {
   Size count = 0;
   if (!found || std::from_chars(word.begin(), word.end(), count).ptr != word.end() || count < 2 ||
       count > most_powers) {
-    words.fail(
-        fmt::format("it should hold the number of points in {}, from 2 to {}", group, most_powers));
+    words.fail(fmt::format(
+        "it should hold the number of points in {}, from 2 to {}, as in trusted_setup.txt", group,
+        most_powers));
   }
   return count;
 }

@@ -81,7 +81,7 @@ std::string_view Words::digits() const {
   if (stray != rest.end()) {
     const auto code = static_cast<unsigned char>(*stray);
     fail(fmt::format(
-        "{} in column {} is no hex digit",
+        "{} in column {} is no hex digit; the file may hold only hex, alone or in a list",
         code > ' ' && code < 127 ? fmt::format("'{}'", *stray) : fmt::format("byte {:#04x}", code),
         stray - text_.data() - static_cast<Size>(line_start_) + 1));
   }

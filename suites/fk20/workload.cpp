@@ -4,6 +4,7 @@
 #include <cstring>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -19,18 +20,17 @@ namespace {
 
 using Part = MirroredBuffer::Part;
 
-/// Each input has arrays of its own, so a plan that keeps the first addresses is wrong.
+/// An input and an output between guards, which variants take turns to use.
 class Arrays {
  public:
-  Arrays(const Problem& problem, Judge& judge, Device* device)
+  Arrays(const Problem& problem, Device* device)
       : input(problem.input_bytes(), poison_pattern(Precision::exact, 0), device),
         output(problem.output_bytes(), poison_pattern(Precision::exact, 1), device),
-        judge_(judge),
         device_(device) {}
 
-  void load() {
+  void load(const Judge& judge) {
     wait();
-    parallel_copy(input.host().data(), reinterpret_cast<const std::byte*>(judge_.input().data()),
+    parallel_copy(input.host().data(), reinterpret_cast<const std::byte*>(judge.input().data()),
                   input.host().bytes());
     input.host().poison_guards();
     output.host().poison_guards();
@@ -38,19 +38,19 @@ class Arrays {
     delay_input(device_);
     input.upload(Part::with_guards);
     output.upload(Part::with_guards);
-    is_loaded = true;
+    held = &judge;
   }
 
   void fetch() {
     input.download(Part::with_guards);
     output.download(Part::with_guards);
     wait();
-    is_loaded = false;
+    held = nullptr;
   }
 
-  Verdict judge() {
-    Verdict verdict = judge_.judge(output.host());
-    const auto& expected = judge_.input();
+  [[nodiscard]] Verdict verdict_of(Judge& judge) const {
+    Verdict verdict = judge.judge(output.host());
+    const auto& expected = judge.input();
     const auto* found = reinterpret_cast<const std::uint8_t*>(input.host().data());
     if (!verdict.fault && std::memcmp(expected.data(), found, expected.size()) != 0) {
       verdict.fault =
@@ -64,7 +64,8 @@ class Arrays {
 
   MirroredBuffer input;
   MirroredBuffer output;
-  bool is_loaded = false;
+  /// Whose input they are known to hold.
+  const Judge* held = nullptr;
 
  private:
   void wait() const {
@@ -73,11 +74,10 @@ class Arrays {
     }
   }
 
-  Judge& judge_;
   Device* device_;
 };
 
-/// A variant's plan as the harness sees it: on the buffers of whichever input was loaded last.
+/// A variant's plan as the harness sees it: on the buffers that were loaded last.
 class BoundPlan final : public PlanBase {
  public:
   BoundPlan(std::unique_ptr<Plan> plan, const Buffers& buffers)
@@ -95,11 +95,12 @@ class BoundPlan final : public PlanBase {
 class Fk20Candidate final : public Candidate {
  public:
   Fk20Candidate(const Scenario& scenario, const Variant& variant, const VariantContext& context,
-                std::deque<Arrays>& arrays)
+                std::deque<Judge>& judges, std::deque<Arrays>& arrays)
       : scenario_(scenario),
         problem_(scenario.problem),
         variant_(variant),
         context_(context),
+        judges_(judges),
         arrays_(arrays) {}
 
   [[nodiscard]] CandidateTraits traits() const override {
@@ -113,18 +114,32 @@ class Fk20Candidate final : public Candidate {
 
   std::unique_ptr<PlanBase> plan() override {
     auto inner = variant_.plan(problem_, scenario_.setup->for_variants, context_);
-    return inner ? std::make_unique<BoundPlan>(std::move(inner), buffers_) : nullptr;
+    auto bound = inner ? std::make_unique<BoundPlan>(std::move(inner), buffers_) : nullptr;
+    plan_ = bound.get();
+    was_timed_ = false;
+    return bound;
   }
 
-  void load(Input input) override { use(input).load(); }
+  // The other input goes where the plan has just worked on the main one: first in new buffers, and
+  // after timing in those that were timed. So a plan is wrong if it keeps an address, or takes an
+  // address that it has seen for data that it has seen.
+  void load(Input input) override {
+    is_moving_ = input == Input::other && !was_timed_;
+    use(arrays_[is_moving_ ? 1 : 0]).load(judge_of(is_moving_ ? Input::main : input));
+  }
 
   void restore(Span /*span*/) override {
-    if (!use(Input::main).is_loaded) {
-      current_->load();
+    was_timed_ = true;
+    if (use(arrays_[0]).held != &judge_of(Input::main)) {
+      current_->load(judge_of(Input::main));
     }
   }
 
   void enter(Span span) override {
+    if (std::exchange(is_moving_, false)) {
+      plan_->execute();
+      current_->load(judge_of(Input::other));
+    }
     if (span == Span::end_to_end) {
       current_->input.upload(Part::array);
     }
@@ -137,7 +152,7 @@ class Fk20Candidate final : public Candidate {
   }
 
   void fetch() override { current_->fetch(); }
-  Verdict judge(Input /*input*/) override { return current_->judge(); }
+  Verdict judge(Input input) override { return current_->verdict_of(judge_of(input)); }
 
   std::filesystem::path save_output(const std::filesystem::path& stem) override {
     const GuardedBuffer& output = current_->output.host();
@@ -156,8 +171,10 @@ class Fk20Candidate final : public Candidate {
   }
 
  private:
-  Arrays& use(Input input) {
-    current_ = &arrays_.at(static_cast<std::size_t>(input));
+  Judge& judge_of(Input input) { return judges_.at(static_cast<std::size_t>(input)); }
+
+  Arrays& use(Arrays& arrays) {
+    current_ = &arrays;
     buffers_ = {current_->input.pointer(), current_->output.pointer()};
     return *current_;
   }
@@ -166,9 +183,14 @@ class Fk20Candidate final : public Candidate {
   const Problem& problem_;
   const Variant& variant_;
   const VariantContext& context_;
+  std::deque<Judge>& judges_;
   std::deque<Arrays>& arrays_;
   Arrays* current_ = nullptr;
   Buffers buffers_;
+  /// The harness owns it.
+  PlanBase* plan_ = nullptr;
+  bool was_timed_ = false;
+  bool is_moving_ = false;
 };
 
 class Fk20Workload final : public Workload {
@@ -216,11 +238,11 @@ class Fk20Workload final : public Workload {
   std::unique_ptr<Candidate> bind(const VariantBase& variant,
                                   const VariantContext& context) override {
     std::deque<Arrays>& arrays = arrays_[context.device];
-    while (arrays.size() < judges_.size()) {
-      arrays.emplace_back(problem_, judges_[arrays.size()], context.device);
+    while (arrays.size() < 2) {
+      arrays.emplace_back(problem_, context.device);
     }
     return std::make_unique<Fk20Candidate>(scenario_, dynamic_cast<const Variant&>(variant),
-                                           context, arrays);
+                                           context, judges_, arrays);
   }
 
  private:
@@ -229,7 +251,7 @@ class Fk20Workload final : public Workload {
   std::uint64_t seed_;
   /// For the main input and the other.
   std::deque<Judge> judges_;
-  /// By device; the host's are under null.
+  /// Two for each device; the host's are under null.
   std::map<Device*, std::deque<Arrays>> arrays_;
 };
 

@@ -70,10 +70,6 @@ class BlstSums final : public FixedSums {
         problem_(problem),
         bits_(bits),
         positions_(problem.length) {
-    if (bits < 2 || bits > 14) {
-      throw Unsupported("blst's windows have 2 to 14 bits, and these tables give " +
-                        std::to_string(bits));
-    }
     machine_.for_each(problem.length, [&](Size position) {
       tabulate(positions_[position], points + position * problem.cell);
     });
@@ -130,6 +126,11 @@ class BlstSums final : public FixedSums {
   std::vector<Position> positions_;
 };
 
+std::unique_ptr<FixedSums> make_blst_sums(Machine& machine, const Problem& problem, int bits,
+                                          const Jacobian* points) {
+  return std::make_unique<BlstSums>(machine, problem, bits, points);
+}
+
 class BlstVariant final : public HostVariant {
  public:
   [[nodiscard]] VariantInfo info() const override {
@@ -146,10 +147,10 @@ class BlstVariant final : public HostVariant {
     return std::make_unique<BlstMachine>(context.threads);
   }
 
-  [[nodiscard]] decltype(SumMethod::make) sum_maker() const override {
-    return [](Machine& machine, const Problem& problem, int bits, const Jacobian* points) {
-      return std::make_unique<BlstSums>(machine, problem, bits, points);
-    };
+  [[nodiscard]] Resources resources(const Problem& problem,
+                                    const VariantContext& context) const override {
+    return host_resources(problem, context.settings, {.fewest_bits = 2, .most_bits = 14},
+                          make_blst_sums);
   }
 };
 

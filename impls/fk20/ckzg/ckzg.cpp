@@ -24,12 +24,15 @@ class CkzgPlan final : public Plan {
         std::ssize(setup.g2_power_bytes) != (blob::cell + 1) * 2 * compressed_bytes) {
       throw Unsupported("it takes only setups of 4096 points in G1 and 65 in G2");
     }
-    check(
-        library_.load_setup(settings_.data(), setup.g1_power_bytes.data(),
-                            setup.g1_power_bytes.size(), setup.g1_lagrange_bytes.data(),
-                            setup.g1_lagrange_bytes.size(), setup.g2_power_bytes.data(),
-                            setup.g2_power_bytes.size(), context.settings.number("precompute", 0)),
-        "loading the setup");
+    const int status = library_.load_setup(
+        settings_.data(), setup.g1_power_bytes.data(), setup.g1_power_bytes.size(),
+        setup.g1_lagrange_bytes.data(), setup.g1_lagrange_bytes.size(), setup.g2_power_bytes.data(),
+        setup.g2_power_bytes.size(), context.settings.number("precompute", 0));
+    // The suite has checked all else that the library could call a bad argument.
+    if (status == 1) {
+      throw Unsupported("it refuses the setup, whose first block is not in Lagrange form");
+    }
+    check(status, "loading the setup");
   }
 
   ~CkzgPlan() override { library_.free_setup(settings_.data()); }

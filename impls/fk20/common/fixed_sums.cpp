@@ -5,8 +5,6 @@
 namespace fftarena::fk20 {
 namespace {
 
-constexpr int most_bits = 16;
-
 class WindowSums final : public FixedSums {
  public:
   WindowSums(Machine& machine, const Problem& problem, int bits, const Jacobian* points)
@@ -58,17 +56,16 @@ Size table_bytes(const Problem& problem, int bits) {
   return problem.length * problem.cell * Size{sizeof(Affine)} << (bits - 1);
 }
 
-int window_bits(const Problem& problem, const Settings& settings, Size usual_bytes,
-                int usual_bits) {
-  const Size least = table_bytes(problem, 1);
-  const bool is_given = settings.text("tables") != "auto";
-  const Size budget = settings.number("tables", std::max(usual_bytes, least));
+int window_bits(const Problem& problem, const Settings& settings, const WindowLimits& limits) {
+  const Size least = table_bytes(problem, limits.fewest_bits);
+  const int most_bits = settings.text("tables") == "auto" ? limits.usual_bits : limits.most_bits;
+  const Size budget = settings.number("tables", std::max(limits.usual_bytes, least));
   if (budget < least) {
     throw Unsupported(fmt::format("its smallest tables take {}, and they may take {}",
                                   format_bytes(least), format_bytes(budget)));
   }
-  int bits = 1;
-  while (bits < (is_given ? most_bits : usual_bits) && table_bytes(problem, bits + 1) <= budget) {
+  int bits = limits.fewest_bits;
+  while (bits < most_bits && table_bytes(problem, bits + 1) <= budget) {
     ++bits;
   }
   return bits;

@@ -32,8 +32,16 @@ Setting tables_setting(const std::string& usual);
 
 Size table_bytes(const Problem& problem, int bits);
 
-/// The widest windows whose tables fit that setting; for `auto`, those within
-/// `usual_bytes` and `usual_bits`. Throws Unsupported if none fit.
-int window_bits(const Problem& problem, const Settings& settings, Size usual_bytes, int usual_bits);
+/// What a variant's windows may be.
+struct WindowLimits {
+  int fewest_bits = 1;
+  int most_bits = 16;
+  /// For `auto`, which gives way to the fewest bits.
+  int usual_bits = 0;
+  Size usual_bytes = 0;
+};
+
+/// The widest windows whose tables fit that setting. Throws Unsupported if none do.
+int window_bits(const Problem& problem, const Settings& settings, const WindowLimits& limits);
 
 }  // namespace fftarena::fk20

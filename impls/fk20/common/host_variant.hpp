@@ -13,12 +13,11 @@ class HostVariant : public PipelineVariant {
  protected:
   static Setting tables() { return tables_setting("96 MiB"); }
 
- private:
-  [[nodiscard]] virtual decltype(SumMethod::make) sum_maker() const = 0;
-
-  [[nodiscard]] Resources resources(const Problem& problem,
-                                    const VariantContext& context) const final {
-    return {{window_bits(problem, context.settings, 96 * mebibyte, 8), sum_maker()}, 64 * mebibyte};
+  static Resources host_resources(const Problem& problem, const Settings& settings,
+                                  WindowLimits limits, const decltype(SumMethod::make)& make) {
+    limits.usual_bits = 8;
+    limits.usual_bytes = 96 * mebibyte;
+    return {{window_bits(problem, settings, limits), make}, 64 * mebibyte};
   }
 };
 

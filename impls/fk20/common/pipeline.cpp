@@ -16,7 +16,7 @@ static_assert(sizeof(Point) == sizeof(Jacobian));
 /// At most one row's work areas.
 Size row_bytes(const Problem& problem, int bits) {
   // The stage's circuit is at its widest beside its products, and grows a little with the length.
-  const Size stage = 2 * log2_of(problem.length) * problem.length * point_bytes;
+  const Size stage = 2 * problem.length * log2_of(problem.length) * point_bytes;
   if (problem.operation == Operation::stage) {
     return stage;
   }

@@ -13,7 +13,8 @@ struct Resources {
   Size work_bytes = 0;
 };
 
-/// At most what a pipeline holds, tables included.
+/// At most what a pipeline holds on its machine, tables included. Planning also takes up to 100 MiB
+/// of the host's.
 Size pipeline_bytes(const Problem& problem, const Resources& resources);
 
 std::unique_ptr<Plan> make_pipeline(const Problem& problem, const Setup& setup,

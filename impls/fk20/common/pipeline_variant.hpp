@@ -11,7 +11,7 @@ class PipelineVariant : public Variant {
  public:
   [[nodiscard]] Refusal refusal(const Problem& problem, const VariantContext& context) const final {
     try {
-      // The suite has arrays for two inputs.
+      // The suite has two sets of arrays.
       const Size bytes = pipeline_bytes(problem, resources(problem, context)) +
                          2 * (problem.input_bytes() + problem.output_bytes());
       return context.device != nullptr ? shortage(bytes, "device", context.device->free_bytes())

@@ -19,7 +19,10 @@ class CpuVariant final : public HostVariant {
     return std::make_unique<HostMachine>(context.threads);
   }
 
-  [[nodiscard]] decltype(SumMethod::make) sum_maker() const override { return make_window_sums; }
+  [[nodiscard]] Resources resources(const Problem& problem,
+                                    const VariantContext& context) const override {
+    return host_resources(problem, context.settings, {}, make_window_sums);
+  }
 };
 
 }  // namespace

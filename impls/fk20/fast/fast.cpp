@@ -71,7 +71,9 @@ class FastVariant final : public PipelineVariant {
                                     const VariantContext& context) const override {
     const Size room = context.device->free_bytes();
     // The next width saves one window of 19, for twice the memory.
-    const int bits = window_bits(problem, context.settings, std::min(8 * gibibyte, room / 2), 14);
+    const int bits =
+        window_bits(problem, context.settings,
+                    {.usual_bits = 14, .usual_bytes = std::min(8 * gibibyte, room / 2)});
     return {{bits, make_window_sums}, std::min(2 * gibibyte, room / 8)};
   }
 };

@@ -119,7 +119,8 @@ TEST_CASE("Fixed sums take equal, opposite and infinite terms") {
 TEST_CASE("Tables keep within their budget") {
   const Problem blobs{.operation = Operation::blobs, .cell = blob::cell};
   const auto bits = [&](const char* budget) {
-    return window_bits(blobs, Settings(Strings{{"tables", budget}}), 8 * gibibyte, 14);
+    return window_bits(blobs, Settings(Strings{{"tables", budget}}),
+                       {.usual_bits = 14, .usual_bytes = 8 * gibibyte});
   };
   CHECK(table_bytes(blobs, bits("auto")) == 6 * gibibyte);
   CHECK(bits("100663296") == 8);

@@ -118,6 +118,14 @@ def test_tables_keep_to_their_budget(side):
     assert "smallest tables take 768 KiB, and they may take 512 KiB" in record["reason"]
 
 
+def test_blst_keeps_to_the_windows_that_it_has(arena):
+    outcome = arena.verify(
+        "fk20", "coefficients=4,cell=1", "--variant=blst[tables=1G],blst[tables=1k]"
+    )
+    assert outcome.by_variant["blst[tables=1073741824]"]["metrics"]["window_bits"] == 14
+    assert "smallest tables take 1.5 KiB" in outcome.by_variant["blst[tables=1024]"]["reason"]
+
+
 def test_blobs_that_have_failed_in_libraries(side):
     (side.arena.folder / "setup").write_text("\n".join(setup_lines()))
     blobs = [bytes(BLOB_BYTES), blob_of([R - 1] * 4096), monomial_blob(64), monomial_blob(65)]
@@ -197,6 +205,14 @@ def test_the_official_blobs_to_refuse(side, official, number, cause):
 def test_ckzg_takes_our_setup_and_only_blobs(arena, ckzg):
     outcome = arena.verify("fk20", "count=1", "length=4", f"--variant={ckzg}[precompute=0]")
     assert [record["status"] for record in outcome.records] == ["ok", "unsupported"]
+
+
+def test_ckzg_is_not_blamed_for_a_setup_with_no_lagrange_form(arena, ckzg):
+    lines = setup_lines()
+    lines[2:4098] = lines[-4096:]
+    (arena.folder / "setup").write_text("\n".join(lines))
+    record = arena.verify("fk20", "--input=setup=setup", "--variant", ckzg).record
+    assert (record["status"], "Lagrange" in record["reason"]) == ("unsupported", True)
 
 
 def test_ckzg_of_another_version_is_unavailable(arena):

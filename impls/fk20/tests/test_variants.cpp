@@ -88,6 +88,12 @@ class Spoilt final : public Plan {
   }
 
   void execute(const Buffers& buffers) override {
+    // These two take the same address for the same data, the second only after a while.
+    const int grace = name_ == "skips-when-timed" ? 2 : 0;
+    repeats_ = buffers.input == first_.input ? repeats_ + 1 : 0;
+    if (name_.starts_with("skips") && repeats_ > grace) {
+      return;
+    }
     if (first_.output == nullptr || name_ != "first-buffers") {
       first_ = buffers;
     }
@@ -150,6 +156,7 @@ class Spoilt final : public Plan {
   std::string name_;
   std::unique_ptr<Plan> plan_;
   Buffers first_;
+  int repeats_ = 0;
 };
 
 class CopiesBlobs final : public Plan {
@@ -198,9 +205,10 @@ FFTARENA_MODULE(registry) {
   for (const char* name : {"textbook", "no-scale", "wrong-half", "cannot-double"}) {
     registry.add(std::make_shared<TestVariant<Textbook>>(name));
   }
-  for (const char* name : {"other-root", "no-bit-reversal", "negated-point", "unwritten-point",
-                           "unreduced", "off-the-curve", "off-the-subgroup", "wrong-cell",
-                           "first-buffers", "overruns", "changes-input"}) {
+  for (const char* name :
+       {"other-root", "no-bit-reversal", "negated-point", "unwritten-point", "unreduced",
+        "off-the-curve", "off-the-subgroup", "wrong-cell", "first-buffers", "skips-repeats",
+        "skips-when-timed", "overruns", "changes-input"}) {
     registry.add(std::make_shared<TestVariant<Spoilt>>(name));
   }
   registry.add(std::make_shared<TestVariant<CopiesBlobs>>("copies-blobs"));

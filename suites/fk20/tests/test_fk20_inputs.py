@@ -36,7 +36,7 @@ def write(arena, name, contents):
 @pytest.mark.parametrize(
     ("text", "key"),
     [
-        ("length=4", "op=stage,length=4,rows=1,root=7"),
+        ("length=2^2", "op=stage,length=4,rows=1,root=7"),
         (" ROOT=5, rows=1e1 ,op=Stage,length=4", "op=stage,length=4,rows=10,root=5"),
         ("cell=1,coefficients=2", "op=proofs,coefficients=2,cell=1,rows=1,root=7"),
     ],
@@ -52,6 +52,9 @@ def test_a_case_has_one_spelling(arena, text, key):
         ("op=stage,length=48", "a power of two from 4 to 4096"),
         ("op=stage,length=2", "a power of two from 4 to 4096"),
         ("op=stage,length=8192", "a power of two from 4 to 4096"),
+        ("op=stage,length=-4", "a power of two from 4 to 4096"),
+        ("op=stage,length=4.5", "a power of two from 4 to 4096"),
+        ("op=stage,rows=2^25", "from 1 to 2^24"),
         ("op=stage,rows=0", "from 1 to 2^24"),
         ("op=stage,root=3", "none of 5, 7"),
         ("op=stage,cell=4", "takes only length, rows and root"),
@@ -82,24 +85,36 @@ SPELLINGS = {
     "byte order mark": "\n".join(HEX).encode("utf-8-sig"),
     "UTF-16": "\r\n".join(HEX).encode("utf-16"),
     "wrapped": wrapped("".join(HEX), 75),
+    "prefixed and wrapped": "\n".join(wrapped(f"0x{line}", 80) for line in HEX),
     "an element a line": wrapped("".join(HEX), 64).replace("\n", "\n0x"),
     "JSON": f'[\n  "0x{HEX[0]}",\n  "0x{HEX[1]}"\n]\n',
 }
 
 
-@pytest.mark.parametrize("spelling", SPELLINGS)
-def test_blobs_as_people_save_them(arena, spelling):
+def blobs_as_read(arena, contents):
     # The plug-in's variant only copies the blobs, which is wrong, but quick and telling.
     outcome = arena.verify(
         "fk20",
-        write(arena, "blobs", SPELLINGS[spelling]),
+        write(arena, "blobs", contents),
         "--variant=copies-blobs",
         "--save-output",
         *arena.plugins("fk20-test-variants"),
     )
     assert outcome.record["case"] == "op=blobs,count=2"
     assert outcome.record["output"].endswith(".insecure.bin")
-    assert (outcome.folder / outcome.record["output"]).read_bytes().startswith(b"".join(BLOBS))
+    return (outcome.folder / outcome.record["output"]).read_bytes()[: 2 * BLOB_BYTES]
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_blobs_as_people_save_them(arena, spelling):
+    assert blobs_as_read(arena, SPELLINGS[spelling]) == b"".join(BLOBS)
+
+
+@pytest.mark.parametrize(
+    "element", [b"\0" + b"12,34\n" * 5 + b"5", b'"' * 32, b"ghost " * 5 + b"ah"]
+)
+def test_raw_blobs_that_hold_text(arena, element):
+    assert blobs_as_read(arena, element * 8192) == element * 8192
 
 
 def with_element(value):
@@ -112,11 +127,15 @@ BAD_BLOBS = {
     "all ones": (b"\xff" * BLOB_BYTES, "element 0 of blob 0 is not below"),
     "like a mark": (b"\xef\xbb\xbf" + BLOBS[0][3:], "element 0 of blob 0 is not below"),
     "empty": (b"", "blob 0 has 0 bytes, and a blob has 131072"),
-    "short": (b"".join(BLOBS)[:-1], "raw bytes: blob 1 has 131071 bytes"),
-    "long": (BLOBS[0] + b"\n", "raw bytes: blob 0 has 131073 bytes"),
+    "short": (b"".join(BLOBS)[:-1], "(as raw bytes): blob 1 has 131071 bytes"),
+    "long": (BLOBS[0] + b"\n", "(as raw bytes): blob 0 has 131073 bytes"),
     "short and long": (f"{HEX[0][:-2]}\n{HEX[1]}00", "line 1: blob 0 has 131071 bytes"),
-    "a stub": (f"{HEX[0]}\n0xabcd\n{HEX[1]}", "line 3: before this line, blob 1 has 2 bytes"),
-    "half": (HEX[0][:BLOB_BYTES], "read as hex: blob 0 has 65536 bytes"),
+    "a stub": (f"{HEX[0]}\n0xabcd\n{HEX[1]}", "line 2: blob 1 has 2 bytes"),
+    "an empty one": (f'["0x{HEX[0]}",\n"0x",\n"0x{HEX[1]}"]', "line 2: blob 1 has 0 bytes"),
+    "two halves": (f"0x{HEX[0][:BLOB_BYTES]}\n" * 2, "line 1: blob 0 has 65536 bytes"),
+    "a short element": (f"0x{0:064}\n" * 100 + f"0x{0:062}\n", "line 101: element 100 of blob 0"),
+    "few elements": (f"0x{0:064}\n" * 4095, "blob 0 has 131040 bytes"),
+    "half": (HEX[0][:BLOB_BYTES], "(as hex), line 1: blob 0 has 65536 bytes"),
     "odd": (f"{HEX[0]}\r\n{HEX[1]}0", "line 2: it has an odd number of hex digits"),
     "a letter": (f"{HEX[0]}\n0x{HEX[1][:9]}g{HEX[1][10:]}", "line 2: 'g' in column 12 is no hex"),
     "an early letter": (f"0xg{HEX[0][1:]}", "line 1: 'g' in column 3 is no hex"),
@@ -138,6 +157,7 @@ def test_files_must_suit_the_case(arena):
     assert "takes no setup" in refusal(arena, "length=4", setup)
     assert "needs 4096 powers in G1 and 65 in G2, and setup has 8 and 3" in refusal(arena, setup)
     assert "needs 8 powers in G1 and 5 in G2" in refusal(arena, "coefficients=8,cell=4", setup)
+    assert "a preset takes no --input" in refusal(arena, "--preset=quick", setup)
     assert "No such file" in refusal(arena, "--input=missing")
     assert "not a regular file" in refusal(arena, "--input=.")
 
@@ -200,13 +220,15 @@ def test_a_bad_line_of_a_setup(arena, line, text, cause):
 
 @pytest.mark.parametrize(
     ("kept", "cause"),
-    [(6, "4 of the 8 Lagrange points"), (13, "0 of the 8 G1 powers"), (20, "7 of the 8 G1 powers")],
+    [
+        (6, ": it ends after 4 of the 8 Lagrange points"),
+        (13, ", or older than EIP-7594: it ends after 0 of the 8 G1 powers"),
+        (20, ": it ends after 7 of the 8 G1 powers"),
+    ],
 )
 def test_a_setup_that_is_cut_short(arena, kept, cause):
     setup = write(arena, "setup", "\n".join(setup_lines(8, 3)[:kept]))
-    assert f"line {kept}: the file is cut short: it ends after {cause}" in refusal(
-        arena, SMALL, setup
-    )
+    assert f"line {kept}: the file is cut short{cause}" in refusal(arena, SMALL, setup)
 
 
 def test_a_secret_that_would_pass_any_proof(arena):

@@ -39,10 +39,18 @@ def test_broken_habits(arena):
         "off-the-curve": "point 7 of row 0 is not on the curve",
         "off-the-subgroup": "point 7 of row 0 is outside the subgroup",
         "first-buffers": "on its second execution, point 0 of row 0 was never written",
+        "skips-repeats": "on its second execution, point 0 of row 0 was never written",
         "overruns": "output",
         "changes-input": "it changed byte 5 of the input",
     }
     check(arena, STAGE, expected)
+
+
+def test_a_plan_that_idles_while_it_is_timed_gets_no_time(arena):
+    plugins = arena.plugins("fk20-test-variants")
+    record = arena.run("fk20", STAGE, "--variant=skips-when-timed", *plugins).record
+    assert record["reason"] == "after timing, point 0 of row 0 was never written"
+    assert "seconds" not in record
 
 
 @pytest.fixture(params=["known secret", "pairings"])

@@ -22,7 +22,7 @@ class Multiplier {
     Jacobian sum{};
     FK20_LOOP
     for (int step = steps_ - 1; step >= 0; --step) {
-      if (const int digit = digits_[step]; digit != 0) {
+      if (const std::int8_t digit = digits_[step]; digit != 0) {
         const int entry = (digit < 0 ? -digit : digit) / 2;
         const Fp& y = table.y[entry];
         sum = add_finite(sum, {table.x[step % 2][entry], digit < 0 ? -y : y});
