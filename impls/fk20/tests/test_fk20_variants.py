@@ -218,7 +218,7 @@ def test_ckzg_is_not_blamed_for_a_setup_with_no_lagrange_form(arena, ckzg):
 def test_ckzg_of_another_version_is_unavailable(arena):
     (folder := arena.folder / "packages").mkdir()
     assert "No such file" in ckzg_reason(arena, FFTARENA_CKZG=str(folder / "missing.so"))
-    shutil.copy(arena.root / "lib/fftarena/ckzg-python-stand-ins.so", folder / "ckzg.abi3.so")
+    shutil.copy(arena.root / "lib/fftarena/tests/impostor-finufft.so", folder / "ckzg.abi3.so")
     assert "its version is unknown" in ckzg_reason(arena, FFTARENA_CKZG=str(folder))
     (facts := folder / "ckzg-1.0.2.dist-info").mkdir()
     assert "it is version 1.0.2, and only" in ckzg_reason(arena, FFTARENA_CKZG=str(folder))
