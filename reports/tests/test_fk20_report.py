@@ -49,7 +49,14 @@ def test_the_schedules_across_row_counts(folder):
     chart = figures(folder)["The stage across row counts"]
     assert all(text in chart for text in ("length 512", ">16<", "levels", "&lt;b&gt;cpu"))
     table = rows(folder, "Schedules and their launches")
-    assert table[1][1:] == ["levels", "17", "100 ms", "50%", "500 ms"]
+    assert table[1] == [
+        "stage length=512 rows=512 root=5",
+        "levels",
+        "17",
+        "100 ms",
+        "50%",
+        "500 ms",
+    ]
     assert len(table) == 6
 
 

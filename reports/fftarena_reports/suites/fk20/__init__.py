@@ -9,6 +9,16 @@ from fftarena_reports.suites.fk20.schedules import launch_table, rows_chart, str
 from fftarena_reports.tables import Table
 
 
+def short_case(case: str) -> str:
+    """Such as 'stage length=512 rows=16'. Different cases stay different."""
+    return (
+        case.removeprefix("op=")
+        .removesuffix(",root=7")
+        .replace("coefficients=", "n=")
+        .replace(",", " ")
+    )
+
+
 def exhibits(records: Sequence[Record], looks: Looks) -> Iterator[Chart | Table]:
     timed = [r for r in records if r.seconds and r.problem.get("rows", 0) > 0]
     stages = [r for r in timed if r.case.startswith("op=stage,") and "length" in r.problem]

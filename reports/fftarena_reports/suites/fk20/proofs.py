@@ -11,7 +11,7 @@ from fftarena_reports.tables import Table
 def _row(record: Record) -> list[str | int]:
     rate = record.problem["rows"] / record.seconds["end_to_end"]
     return [
-        record.case,
+        record.short_case,
         record.label,
         duration(record.seconds["end_to_end"]),
         f"{rate:,.0f}" if rate >= 100 else f"{rate:.3g}",

@@ -45,7 +45,7 @@ def rows_chart(stages: Sequence[Record], looks: Looks) -> Chart | None:
 def launch_table(stages: Sequence[Record]) -> Table | None:
     rows: list[list[str | int]] = [
         [
-            record.case,
+            record.short_case,
             record.label,
             int(record.metrics["launches"]),
             duration(record.seconds["execute"]),
@@ -68,7 +68,7 @@ def streams_table(stages: Sequence[Record]) -> Table | None:
     several_runs = len({record.run for record in records}) > 1
     cases: dict[str, dict[tuple[float, float], str]] = {}
     for record in records:
-        times = cases.setdefault(record.case + f" @ {record.run}" * several_runs, {})
+        times = cases.setdefault(record.short_case + f" @ {record.run}" * several_runs, {})
         choice = (record.metrics["timed_events"], record.metrics["connections"])
         times[choice] = duration(record.seconds["execute"])
     cases = {case: times for case, times in cases.items() if len(times) > 1}
