@@ -74,7 +74,8 @@ Entries headline() {
   for (const char* distribution : {"uniform", "clustered"}) {
     for (const char* modes : {"1m", "1024x1024", "128x128x128", "256x256x256"}) {
       for (const int type : {1, 2}) {
-        // Each execution of the peer's first method would take seconds on these clusters.
+        // The atomics of the peer's first method take turns on these clusters, far behind the
+        // others.
         const bool contended = type == 1 && distribution[0] == 'c';
         entries.push_back(
             {fmt::format("type={},modes={},points=1e7,dist={}", type, modes, distribution),
