@@ -44,10 +44,14 @@ std::optional<double> parse_real(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
-Size parse_count(const std::string& text, Size least, int bits) {
+double parse_number(const std::string& text) {
   const auto exponent = text.starts_with("2^") ? parse_real(text.substr(2)) : std::nullopt;
   const auto real = exponent ? std::exp2(*exponent) : parse_real(text);
-  const double count = real ? *real : static_cast<double>(parse_size(text));
+  return real ? *real : static_cast<double>(parse_size(text));
+}
+
+Size parse_count(const std::string& text, Size least, int bits) {
+  const double count = parse_number(text);
   if (count != std::floor(count) || count < static_cast<double>(least) ||
       count > std::ldexp(1, bits)) {
     throw UsageError(fmt::format("it takes a whole number from {} to 2^{}", least, bits));

@@ -15,7 +15,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from fftarena_reports.formats import duration
 from fftarena_reports.results import Record
 
 matplotlib.rcParams.update(
@@ -95,6 +97,18 @@ def shortened(text: str, length: int = 48) -> str:
 def new_figure(height: float, panels: int = 1) -> tuple[Figure, Sequence[Axes]]:
     figure = Figure(figsize=(WIDTH, height))
     return figure, [figure.add_subplot(1, panels, panel + 1) for panel in range(panels)]
+
+
+def log_time_axes(axes: Axes, x_format: str) -> None:
+    """Makes both axes logarithmic once the marks are drawn, with times upwards."""
+    axes.set(xscale="log", yscale="log")
+    low, high = axes.dataLim.intervaly
+    axes.set_ylim(low / 4, high * 4)
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: format(value, x_format)))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.grid()
 
 
 def finish(figure: Figure, title: str, caption: str, legend: dict[str, Artist]) -> Chart:

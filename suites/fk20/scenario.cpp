@@ -1,8 +1,5 @@
 #include "suites/fk20/scenario.hpp"
 
-#include <bit>
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include <fftarena/errors.hpp>
@@ -32,13 +29,13 @@ struct Notation {
 };
 
 Size parse_power(const std::string& text, Size least, Size most) {
-  const auto real = parse_real(text);
-  const bool is_count = !real || (*real >= 1 && *real <= 0x1p62 && *real == std::floor(*real));
-  const Size value = is_count ? parse_count(text, 0, 62) : 0;
-  if (value < least || value > most || !std::has_single_bit(static_cast<std::uint64_t>(value))) {
-    throw UsageError(fmt::format("it takes a power of two from {} to {}", least, most));
+  const double value = parse_number(text);
+  for (Size power = least; power <= most; power *= 2) {
+    if (value == static_cast<double>(power)) {
+      return power;
+    }
   }
-  return value;
+  throw UsageError(fmt::format("it takes a power of two from {} to {}", least, most));
 }
 
 Notation parse_notation(const std::string& text) {

@@ -213,14 +213,9 @@ class Fk20Workload final : public Workload {
     if (Refusal refusal = dynamic_cast<const Variant&>(variant).refusal(problem_, context)) {
       return refusal;
     }
-    if (Device* device = context.device) {
-      if (std::byte any{}; device->pointer({&any, 0}) == nullptr) {
-        return "this suite passes pointers, and the device's memory has none";
-      }
-      const Size bytes = 2 * (problem_.input_bytes() + problem_.output_bytes());
-      if (Refusal refusal = shortage(bytes, "device", device->free_bytes())) {
-        return refusal;
-      }
+    if (Refusal refusal = mirror_refusal(context.device,
+                                         2 * (problem_.input_bytes() + problem_.output_bytes()))) {
+      return refusal;
     }
     return shortage(host_bytes_needed(problem_), "host", available_host_bytes());
   }

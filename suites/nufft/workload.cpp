@@ -201,13 +201,8 @@ class NufftWorkload final : public Workload {
     if (Refusal refusal = dynamic_cast<const Variant&>(variant).refusal(problem_, context)) {
       return refusal;
     }
-    if (Device* device = context.device) {
-      if (std::byte any{}; device->pointer({&any, 0}) == nullptr) {
-        return "this suite passes pointers, and the device's memory has none";
-      }
-      if (Refusal refusal = shortage(problem_.array_bytes(), "device", device->free_bytes())) {
-        return refusal;
-      }
+    if (Refusal refusal = mirror_refusal(context.device, problem_.array_bytes())) {
+      return refusal;
     }
     return shortage(host_bytes_needed(problem_), "host", available_host_bytes());
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fftarena/guarded_buffer.hpp>
+#include <fftarena/variant.hpp>
 
 namespace fftarena {
 
@@ -46,6 +47,18 @@ class MirroredBuffer {
   GuardedBuffer host_;
   DeviceMemory image_;
 };
+
+/// Why a device cannot hold such arrays, of this many bytes in all. With no device, there is no
+/// reason.
+inline Refusal mirror_refusal(const Device* device, Size bytes) {
+  if (device == nullptr) {
+    return std::nullopt;
+  }
+  if (std::byte any{}; device->pointer({&any, 0}) == nullptr) {
+    return "this suite passes pointers, and the device's memory has none";
+  }
+  return shortage(bytes, "device", device->free_bytes());
+}
 
 /// Before an input's uploads, so that it arrives late. A plan that does not wait for the stream
 /// would escape the clock too, and this way its answer is wrong.

@@ -23,7 +23,10 @@ void read_keys(std::string_view text, const std::vector<CaseKey>& keys);
 
 std::optional<double> parse_real(std::string_view text);
 
-/// 1000, 1e3, 2.5e6, 2^10 or 64k, from `least` to 2^`bits`.
+/// 1000, 1e3, 2.5e6, 2^10 or 64k.
+double parse_number(const std::string& text);
+
+/// Such a number that is whole, from `least` to 2^`bits`.
 Size parse_count(const std::string& text, Size least, int bits);
 
 /// The value's position among the names.

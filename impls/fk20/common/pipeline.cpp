@@ -1,7 +1,6 @@
 #include "impls/fk20/common/pipeline.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "impls/fk20/common/runner.hpp"
 #include "impls/fk20/common/scalar_fft.hpp"

@@ -26,11 +26,7 @@ class DeviceMachine final : public Machine {
   }
 
   Numbers time_phases(const std::function<void()>& work) override {
-    // The host gets ahead, so that no phase counts the time that it takes to start a kernel.
-    device_.hold(200e-6);
-    clock_ = cuda::PhaseClock(cuda::stream_of(device_));
-    work();
-    return std::exchange(clock_, {}).seconds();
+    return clock_.time(device_, work);
   }
 
   [[nodiscard]] Size launches() const override { return launches_; }

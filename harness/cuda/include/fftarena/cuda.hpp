@@ -108,6 +108,16 @@ class PhaseClock {
     host_phase(origin_ ? &host_seconds_ : nullptr, phase, std::forward<Work>(work));
   }
 
+  /// Times the phases that `work` starts on this clock, which afterwards only names them again.
+  template <class Work>
+  [[nodiscard]] Numbers time(Device& device, Work&& work) {
+    // The host gets ahead, so that no phase counts the time that it takes to start a kernel.
+    device.hold(200e-6);
+    *this = PhaseClock(stream_of(device));
+    work();
+    return std::exchange(*this, {}).seconds();
+  }
+
   /// Waits for all the work.
   [[nodiscard]] Numbers seconds() const {
     Numbers result = host_seconds_;

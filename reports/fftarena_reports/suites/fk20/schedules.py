@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from matplotlib.ticker import FuncFormatter, NullFormatter
-
 from fftarena_reports.formats import DASH, duration, percent
-from fftarena_reports.plotting import Chart, Looks, finish, new_figure
+from fftarena_reports.plotting import Chart, Looks, finish, log_time_axes, new_figure
 from fftarena_reports.results import Record
 from fftarena_reports.standings import standings
 from fftarena_reports.tables import Table
@@ -25,15 +23,9 @@ def rows_chart(stages: Sequence[Record], looks: Looks) -> Chart | None:
     for length, axes in zip(lengths, panels, strict=True):
         own = [record for record in records if record.problem["length"] == length]
         looks.scatter(axes, [(r, r.problem["rows"], r.seconds["execute"]) for r in own], True)
-        axes.set(xscale="log", yscale="log", title=f"length {length:g}", xlabel="rows")
+        log_time_axes(axes, ".0f")
+        axes.set(title=f"length {length:g}", xlabel="rows")
         axes.set_xticks(sorted({record.problem["rows"] for record in own}))
-        low, high = axes.dataLim.intervaly
-        axes.set_ylim(low / 4, high * 4)
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.0f}"))
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.yaxis.set_minor_formatter(NullFormatter())
-        axes.grid()
     panels[0].set_ylabel("execute")
     caption = (
         "Where a line is flat, launches or the chain of levels bound the stage, and more rows are"

@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 
-from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from fftarena_reports.charts import MOST_ROWS, PHASES_TITLE, record_rows
 from fftarena_reports.formats import duration, scientific
-from fftarena_reports.plotting import COLOURS, Chart, Looks, finish, new_figure, swatch
+from fftarena_reports.plotting import (
+    COLOURS,
+    Chart,
+    Looks,
+    finish,
+    log_time_axes,
+    new_figure,
+    swatch,
+)
 from fftarena_reports.results import Record
 from fftarena_reports.standings import standings
 from fftarena_reports.suites.nufft.cases import keys, with_points
@@ -94,14 +102,9 @@ def accuracy_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
         for record, error, seconds in marks:
             if record.missed:
                 axes.plot(error, seconds, "o", ms=12, mfc="none", mec=_MISSED)
-        axes.set(xscale="log", yscale="log", title=f"{rank:g}D", xlabel="achieved l2 error")
-        x, y = axes.dataLim.intervalx, axes.dataLim.intervaly
-        axes.set(xlim=(x[0] / 4, x[1] * 4), ylim=(y[0] / 4, y[1] * 4))
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.0e}"))
-        axes.yaxis.set_minor_formatter(NullFormatter())
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.grid()
+        log_time_axes(axes, ".0e")
+        low, high = axes.dataLim.intervalx
+        axes.set(xlim=(low / 4, high * 4), title=f"{rank:g}D", xlabel="achieved l2 error")
     panels[0].set_ylabel("execute, for each point")
     caption = (
         "Lower and further left is better. A red ring marks an error above what the tolerance asks"
