@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 HERE = Path(__file__).resolve().parent
@@ -68,6 +69,12 @@ class Arena:
     def plugins(self, *names):
         return [f"--plugin={ROOT}/lib/fftarena/tests/{name}.so" for name in names]
 
+    def inputs(self, **arrays):
+        """Saves arrays, and returns the arguments that pass them by their names."""
+        for name, array in arrays.items():
+            np.save(self.folder / f"{name}.npy", array)
+        return [f"--input={name}={name}.npy" for name in arrays]
+
     def toy(self, variants, *cases):
         """The arguments that run some variants of the harness's toy suite."""
         return ["toy", *(cases or ["5"]), "--variant", variants, *self.plugins("toy-suite")]
@@ -98,9 +105,43 @@ class Arena:
         return self._into_new_folder("run", *arguments, "--time-budget", budget, env=env)
 
 
+class Side:
+    """Where a suite's CUDA variants run. `cpu` goes along with the emulated ones."""
+
+    def __init__(self, arena, suite, variants, emulated):
+        self.arena = arena
+        self.suite = suite
+        self.variants = variants
+        self.emulated = emulated
+        self.prefix = "emulated-" if emulated else ""
+
+    def __call__(self, *arguments, variants=None, command=None):
+        names = [self.prefix + name for name in variants or self.variants]
+        if self.emulated and not variants:
+            names.append("cpu")
+        plugins = self.arena.plugins("mock-device", f"{self.suite}-emulated") * self.emulated
+        # Threads that wait for a busy machine would cost more than these cases do.
+        return (command or self.arena.verify)(
+            self.suite, *arguments, "--variant", ",".join(names), "--threads=2", *plugins
+        )
+
+    def outputs(self, case, **arrays):
+        """Those of all variants that take the case, which must be right. The last one must."""
+        outcome = self(case, "--save-output", *self.arena.inputs(**arrays))
+        assert (outcome.code, outcome.failures) == (0, [])
+        assert outcome.by_variant[self.prefix + self.variants[-1]]["status"] == "ok"
+        return [np.load(outcome.folder / r["output"]) for r in outcome.records if "output" in r]
+
+
 @pytest.fixture
 def arena(tmp_path):
     return Arena(tmp_path)
+
+
+@pytest.fixture(params=["emulated", pytest.param("gpu", marks=pytest.mark.gpu)])
+def side(request, arena):
+    """For the SUITE and the VARIANTS that the test's module names."""
+    return Side(arena, request.module.SUITE, request.module.VARIANTS, request.param == "emulated")
 
 
 @pytest.fixture(scope="module")

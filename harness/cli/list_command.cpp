@@ -17,6 +17,9 @@ std::string describe(const Setting& setting) {
   if (setting.maximum > 0) {
     values.emplace_back("N");
   }
+  if (setting.takes_fractions) {
+    values.emplace_back("FRACTION");
+  }
   return fmt::format("  [{}={}] {} (default: {})", setting.name, fmt::join(values, "|"),
                      setting.description, setting.default_value);
 }

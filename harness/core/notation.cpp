@@ -44,6 +44,14 @@ std::optional<double> parse_real(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
+std::string format_scientific(double value) {
+  std::string text(32, ' ');
+  char* begin = text.data();
+  text.resize(std::to_chars(begin, begin + 32, value, std::chars_format::scientific).ptr - begin);
+  const std::size_t exponent = text.find("e-0");
+  return exponent == std::string::npos ? text : text.erase(exponent + 2, 1);
+}
+
 double parse_number(const std::string& text) {
   const auto exponent = text.starts_with("2^") ? parse_real(text.substr(2)) : std::nullopt;
   const auto real = exponent ? std::exp2(*exponent) : parse_real(text);
@@ -59,12 +67,19 @@ Size parse_count(const std::string& text, Size least, int bits) {
   return static_cast<Size>(count);
 }
 
-std::size_t choice_number(const std::string& value, const std::vector<std::string_view>& names) {
+std::size_t choice_number(const std::string& value, const Names& names) {
   const auto found = std::ranges::find(names, value);
   if (found == names.end()) {
     throw UsageError(fmt::format("it is none of {}", fmt::join(names, ", ")));
   }
   return found - names.begin();
+}
+
+void refuse_case(const std::string& text, const UsageError& error) {
+  throw UsageError(
+      fmt::format("cannot use {}: {}",
+                  text.empty() ? "the files without a case" : fmt::format("the case '{}'", text),
+                  error.what()));
 }
 
 }  // namespace fftarena

@@ -147,6 +147,10 @@ void NpyArray::open(const std::filesystem::path& path) {
   }
 }
 
+std::string NpyArray::described() const {
+  return fmt::format("'{}', of shape {}", name_, format_shape(shape_));
+}
+
 Precision NpyArray::precision() const {
   return (kind_ == 'f' || kind_ == 'c') && scalar_bytes_ <= 4 ? Precision::f32 : Precision::f64;
 }
@@ -206,15 +210,17 @@ long double NpyArray::largest_part() const {
   return largest;
 }
 
-void write_npy(const std::filesystem::path& path, const Shape& shape, Precision precision,
-               bool is_complex, const std::function<void(Size, Size, std::byte*)>& fill) {
-  const Size element_bytes = Size{precision == Precision::f32 ? 4 : 8} * (is_complex ? 2 : 1);
+namespace {
+
+void write_elements(const std::filesystem::path& path, const Shape& shape, char kind,
+                    Size element_bytes, const std::function<void(Size, Size, std::byte*)>& fill) {
   Size count = 1;
   for (const Size length : shape) {
     count = checked_product(count, length);
   }
   write_whole_file(path, [&](const Descriptor& file) {
-    const std::string type = fmt::format("<{}{}", is_complex ? 'c' : 'f', element_bytes);
+    const std::string type =
+        fmt::format("{}{}{}", element_bytes == 1 ? '|' : '<', kind, element_bytes);
     file.write(format_npy_header(type, shape), path.string());
     const Size piece = std::min(count, mebibyte);
     std::string buffer(piece * element_bytes, '\0');
@@ -223,6 +229,20 @@ void write_npy(const std::filesystem::path& path, const Shape& shape, Precision 
       fill(first, elements, reinterpret_cast<std::byte*>(buffer.data()));
       file.write(std::string_view(buffer).substr(0, elements * element_bytes), path.string());
     }
+  });
+}
+
+}  // namespace
+
+void write_npy(const std::filesystem::path& path, const Shape& shape, Precision precision,
+               bool is_complex, const std::function<void(Size, Size, std::byte*)>& fill) {
+  const Size real_bytes = precision == Precision::f32 ? 4 : 8;
+  write_elements(path, shape, is_complex ? 'c' : 'f', real_bytes * (is_complex ? 2 : 1), fill);
+}
+
+void write_npy(const std::filesystem::path& path, const Shape& shape, const std::uint8_t* values) {
+  write_elements(path, shape, 'u', 1, [&](Size first, Size count, std::byte* to) {
+    std::memcpy(to, values + first, count);
   });
 }
 

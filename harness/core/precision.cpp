@@ -1,5 +1,6 @@
 #include <fftarena/precision.hpp>
 
+#include <algorithm>
 #include <array>
 
 #include <fftarena/errors.hpp>
@@ -21,6 +22,17 @@ Precision parse_precision(std::string_view text) {
     }
   }
   throw UsageError("unknown precision '" + std::string(text) + "': use f32 or f64");
+}
+
+std::vector<Precision> real_precisions(const std::vector<Precision>& asked,
+                                       std::optional<Precision> own) {
+  if (std::ranges::count(asked, Precision::exact) > 0) {
+    throw UsageError("this suite runs in f32 and f64 only");
+  }
+  if (!asked.empty()) {
+    return asked;
+  }
+  return own ? std::vector{*own} : std::vector{Precision::f32, Precision::f64};
 }
 
 }  // namespace fftarena

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <fftarena/errors.hpp>
+#include <fftarena/notation.hpp>
 #include <fftarena/text.hpp>
 
 namespace fftarena {
@@ -34,6 +35,12 @@ std::string canonical_value(const Setting& setting, const std::string& value) {
     }
     accepted.push_back(fmt::format("a number from 1 to {}", setting.maximum));
   }
+  if (setting.takes_fractions) {
+    if (const double number = parse_real(value).value_or(0); number > 0 && number < 1) {
+      return format_scientific(number);
+    }
+    accepted.emplace_back("a number between 0 and 1");
+  }
   throw UsageError(fmt::format("'{}' is no value for {}: it takes {}", value, setting.name,
                                fmt::join(accepted, ", ")));
 }
@@ -49,6 +56,11 @@ const std::string& Settings::text(const std::string& name) const {
 Size Settings::number(const std::string& name, Size otherwise) const {
   const std::string& value = text(name);
   return is_number(value) ? parse_size(value) : otherwise;
+}
+
+double Settings::fraction(const std::string& name, double otherwise) const {
+  const std::string& value = text(name);
+  return is_number(value) ? parse_number(value) : otherwise;
 }
 
 }  // namespace fftarena

@@ -187,6 +187,7 @@ Json settings_json(const std::vector<Setting>& settings) {
                     {"default", setting.default_value},
                     {"choices", setting.choices},
                     {"maximum", setting.maximum > 0 ? Json(setting.maximum) : Json()},
+                    {"takes_fractions", setting.takes_fractions},
                     {"description", setting.description}});
   }
   return list;

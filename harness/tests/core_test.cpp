@@ -8,6 +8,7 @@
 #include <fftarena/errors.hpp>
 #include <fftarena/guarded_buffer.hpp>
 #include <fftarena/random.hpp>
+#include <fftarena/settings.hpp>
 #include <fftarena/text.hpp>
 
 #include "harness/core/npy_header.hpp"
@@ -27,6 +28,17 @@ TEST_CASE("sizes take binary suffixes, and refuse the rest") {
   }
   CHECK(format_bytes(1536) == "1.5 KiB");
   CHECK(format_bytes(INT64_MAX) == "8 EiB");
+}
+
+TEST_CASE("a fraction has one spelling") {
+  const Setting setting{
+      .name = "r", .default_value = "", .description = "", .takes_fractions = true};
+  CHECK(canonical_value(setting, "0.000025") == "2.5e-5");
+  CHECK(canonical_value(setting, "1E-12") == "1e-12");
+  CHECK(Settings(Strings{{"r", "2.5e-5"}}).fraction("r", 1) == 0.000025);
+  CHECK(Settings(Strings{{"r", "auto"}}).fraction("r", 1) == 1);
+  CHECK_THROWS_AS(canonical_value(setting, GENERATE("0", "1", "-0.5", "nan", "", "0.5x")),
+                  UsageError);
 }
 
 TEST_CASE("splitting leaves brackets whole") {

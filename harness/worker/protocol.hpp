@@ -82,7 +82,7 @@ struct Job {
 };
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, default_value, description, choices, maximum,
-                                   environment_variable)
+                                   environment_variable, takes_fractions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, label, role, module, device, device_module,
                                    settings, environment, option, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, timed, save_output, flush_cache, probe,

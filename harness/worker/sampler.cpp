@@ -20,12 +20,6 @@ const char* span_name(Span span) {
 
 }  // namespace
 
-void wait_for(Device* device) {
-  if (device != nullptr) {
-    device->synchronize();
-  }
-}
-
 void execute_once(Candidate& candidate, PlanBase& plan, Span span) {
   candidate.enter(span);
   plan.execute();
@@ -33,11 +27,7 @@ void execute_once(Candidate& candidate, PlanBase& plan, Span span) {
 }
 
 double wall_seconds(Candidate& candidate, PlanBase& plan, Device* device, Span span) {
-  wait_for(device);
-  const Stopwatch watch;
-  execute_once(candidate, plan, span);
-  wait_for(device);
-  return watch.seconds();
+  return wall_seconds(device, [&] { execute_once(candidate, plan, span); });
 }
 
 Sampler::Sampler(const RunSettings& run, Candidate& candidate, PlanBase& plan, Device* device,

@@ -19,11 +19,9 @@ using Announce = std::function<void(const char* activity, bool own)>;
 /// Samples in seconds, by the name of a span or a phase.
 using Times = std::map<std::string, std::vector<double>>;
 
-/// In these three, `device` is null for a host variant.
-void wait_for(Device* device);
 /// On a device, it may return before the work is done.
 void execute_once(Candidate& candidate, PlanBase& plan, Span span);
-/// One execution by the host's clock, from an idle device to an idle device.
+/// Of one execution. `device` is null for a host variant.
 double wall_seconds(Candidate& candidate, PlanBase& plan, Device* device, Span span);
 
 /// Times a plan that has been judged right. The stages are called in the order below.

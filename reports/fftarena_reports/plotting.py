@@ -113,8 +113,9 @@ def log_time_axes(axes: Axes, x_format: str) -> None:
 
 def finish(figure: Figure, title: str, caption: str, legend: dict[str, Artist]) -> Chart:
     labels = [shortened(label) for label in legend]
-    columns = max(1, 140 // (max(map(len, labels)) + 10))
-    figure.legend(list(legend.values()), labels, loc="upper center", ncols=columns)
+    columns = max(1, 140 // (max(map(len, labels), default=0) + 10))
+    if legend:
+        figure.legend(list(legend.values()), labels, loc="upper center", ncols=columns)
     # The figure grows by a strip for the legend, so that it never covers data.
     height = figure.get_figheight()
     total = height + 0.15 + 0.19 * math.ceil(len(labels) / columns)

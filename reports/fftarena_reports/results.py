@@ -45,6 +45,8 @@ class Record:
     size_check: tuple[str, str] | None
     #: The outcome of each probe.
     observations: dict[str, str]
+    #: Files for a suite's figures. Those outside the run's folder are left out.
+    artifacts: dict[str, Path]
     attempts: list[tuple[str, str]]
     repeat: list[str]
     run: str
@@ -86,6 +88,11 @@ class Run:
     warnings: list[str] = field(default_factory=list)
 
 
+def case_keys(case: str) -> dict[str, str]:
+    """Of a case that is written KEY=VALUE,KEY=VALUE."""
+    return {name: value for name, _, value in (part.partition("=") for part in case.split(","))}
+
+
 def _field(raw: dict[str, Any], name: str, kind: type | tuple[type, ...], default: Any) -> Any:
     value = raw.get(name)
     if value is None and default is not None:
@@ -103,7 +110,13 @@ def _numbers(raw: dict[str, Any], name: str) -> dict[str, float]:
     }
 
 
-def _record(raw: object, run: str) -> Record:
+def _artifacts(raw: dict[str, Any], folder: Path) -> dict[str, Path]:
+    names = _field(raw, "artifacts", dict, {})
+    files = {key: (folder / name).resolve() for key, name in names.items() if isinstance(name, str)}
+    return {key: file for key, file in files.items() if file.is_relative_to(folder.resolve())}
+
+
+def _record(raw: object, run: Run) -> Record:
     if not isinstance(raw, dict):
         raise ValueError("it is not a JSON object")
     if _field(raw, "schema", int, None) != SCHEMA:
@@ -140,13 +153,14 @@ def _record(raw: object, run: str) -> Record:
             for name, seen in _field(raw, "observations", dict, {}).items()
             if isinstance(seen, dict)
         },
+        artifacts=_artifacts(raw, run.folder),
         attempts=[
             (_field(attempt, "status", str, None), _field(attempt, "reason", str, ""))
             for attempt in _field(raw, "attempts", list, [])
             if isinstance(attempt, dict)
         ],
         repeat=[str(word) for word in _field(raw, "repeat", list, [])],
-        run=run,
+        run=run.name,
         label=raw["variant"],
         short_case=raw["case"],
     )
@@ -173,7 +187,7 @@ def load_run(folder: Path, name: str) -> Run:
         for number, line in enumerate(lines, start=1):
             try:
                 if line.strip():
-                    run.records.append(_record(json.loads(line), name))
+                    run.records.append(_record(json.loads(line), run))
             except ValueError as error:
                 unreadable = isinstance(error, json.JSONDecodeError | UnicodeDecodeError)
                 if line.endswith(b"\n") or not unreadable:

@@ -55,6 +55,22 @@ function(fftarena_test_plugin name)
   fftarena_only_for_tests(${name} lib/fftarena/tests)
 endfunction()
 
+# A plug-in of CUDA variants' own sources, against headers that run their kernels on the host.
+function(fftarena_emulated_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
+  set(emulation ${PROJECT_SOURCE_DIR}/harness/tests/emulation)
+  set_source_files_properties(${ARG_SOURCES} PROPERTIES LANGUAGE CXX)
+  fftarena_test_plugin(${name}
+    SOURCES ${emulation}/emulator.cpp ${ARG_SOURCES}
+    LIBRARIES ${ARG_LIBRARIES} FFTW3::float FFTW3::double)
+  target_include_directories(${name} BEFORE PRIVATE
+                             ${emulation} ${PROJECT_SOURCE_DIR}/harness/cuda/include)
+  target_compile_options(${name} PRIVATE -O1 -fno-strict-aliasing)
+  # Each such plug-in emulates a device of its own.
+  target_link_options(${name} PRIVATE -Wl,-Bsymbolic)
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+endfunction()
+
 # A Catch2 program, which scripts/test finds by the _tests in its name.
 function(fftarena_unit_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")

@@ -4,6 +4,7 @@
 
 #include <fftarena/memory.hpp>
 #include <fftarena/module.hpp>
+#include <fftarena/notation.hpp>
 #include <fftarena/suite.hpp>
 
 #include "reference/fft/dft.hpp"
@@ -27,10 +28,6 @@ Method method_for(const Problem& problem, const SuiteContext& context) {
     return usual_method(problem);
   }
   return choice == "full" ? Method::full : Method::projection;
-}
-
-[[noreturn]] void refuse_case(const std::string& text, const UsageError& error) {
-  throw UsageError(fmt::format("cannot use the case '{}': {}", text, error.what()));
 }
 
 /// A library that is loaded for the whole process takes the place of the reference's own.
@@ -91,10 +88,9 @@ class FftSuite final : public Suite {
                                           const std::vector<Precision>& precisions,
                                           const SuiteContext& context) const override {
     const auto array = users_array(context);
-    const auto defaults =
-        array ? std::vector{array->precision()} : std::vector{Precision::f32, Precision::f64};
+    const auto own = array ? std::optional(array->precision()) : std::nullopt;
     std::vector<Case> cases;
-    for (const Precision precision : precisions.empty() ? defaults : precisions) {
+    for (const Precision precision : real_precisions(precisions, own)) {
       const Problem problem = read_case(text, precision, array);
       const Size bytes = host_bytes_needed(problem, method_for(problem, context));
       // What cannot fit is refused for that, without reading it all first.

@@ -92,9 +92,7 @@ Entries full() {
 }  // namespace
 
 Entries preset_entries(const std::string& name) {
-  const std::map<std::string, Entries (*)()> presets{
-      {"quick", quick}, {"ci", ci}, {"headline", headline}, {"full", full}};
-  return presets.at(name)();
+  return Presets{quick, ci, headline, full}.named(name);
 }
 
 }  // namespace fftarena::fft

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <fftarena/module.hpp>
+#include <fftarena/notation.hpp>
 #include <fftarena/suite.hpp>
 
 #include "suites/fk20/judge.hpp"
@@ -32,9 +31,10 @@ class Fk20Suite final : public Suite {
       const Problem problem = read_scenario(text, context.inputs).problem;
       return {{to_string(problem), Precision::exact, host_bytes_needed(problem)}};
     } catch (const UsageError& error) {
-      throw text.empty()
-          ? error
-          : UsageError(fmt::format("cannot use the case '{}': {}", text, error.what()));
+      if (text.empty()) {
+        throw;
+      }
+      refuse_case(text, error);
     }
   }
 

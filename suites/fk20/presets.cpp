@@ -1,7 +1,5 @@
 #include "suites/fk20/presets.hpp"
 
-#include <map>
-
 #include <fmt/format.h>
 
 namespace fftarena::fk20 {
@@ -61,9 +59,7 @@ Entries full() {
 }  // namespace
 
 Entries preset_entries(const std::string& name) {
-  const std::map<std::string, Entries (*)()> presets{
-      {"quick", quick}, {"ci", ci}, {"headline", headline}, {"full", full}};
-  return presets.at(name)();
+  return Presets{quick, ci, headline, full}.named(name);
 }
 
 }  // namespace fftarena::fk20

@@ -43,7 +43,7 @@ Notation parse_notation(const std::string& text) {
   Notation n;
   read_keys(
       text,
-      {{"op", [&](Text v) { n.operation = static_cast<Operation>(choice_number(v, operations)); }},
+      {{"op", [&](Text v) { n.operation = parse_choice<Operation>(v, operations); }},
        {"length", [&](Text v) { n.length = parse_power(v, shortest_length, longest_length); }},
        {"coefficients", [&](Text v) { n.coefficients = parse_power(v, 2, most_powers); }},
        {"cell", [&](Text v) { n.cell = parse_power(v, 1, most_powers / 2); }},

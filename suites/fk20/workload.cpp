@@ -12,6 +12,7 @@
 #include <fftarena/fk20/variant.hpp>
 #include <fftarena/fk20/work.hpp>
 #include <fftarena/mirrored_buffer.hpp>
+#include <fftarena/phases.hpp>
 
 #include "suites/fk20/judge.hpp"
 
@@ -29,7 +30,7 @@ class Arrays {
         device_(device) {}
 
   void load(const Judge& judge) {
-    wait();
+    wait_for(device_);
     parallel_copy(input.host().data(), reinterpret_cast<const std::byte*>(judge.input().data()),
                   input.host().bytes());
     input.host().poison_guards();
@@ -44,7 +45,7 @@ class Arrays {
   void fetch() {
     input.download(Part::with_guards);
     output.download(Part::with_guards);
-    wait();
+    wait_for(device_);
     held = nullptr;
   }
 
@@ -68,12 +69,6 @@ class Arrays {
   const Judge* held = nullptr;
 
  private:
-  void wait() const {
-    if (device_ != nullptr) {
-      device_->synchronize();
-    }
-  }
-
   Device* device_;
 };
 

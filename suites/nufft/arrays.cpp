@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fftarena/phases.hpp>
+
 namespace fftarena::nufft {
 namespace {
 
@@ -65,9 +67,7 @@ std::vector<std::span<const double>> Arrays::contents(const Data& data) {
 }
 
 void Arrays::load(const Data& data, std::size_t first, std::size_t end) {
-  if (device_ != nullptr) {
-    device_->synchronize();
-  }
+  wait_for(device_);
   const auto numbers = contents(data);
   for (std::size_t i = first; i < end; ++i) {
     GuardedBuffer& buffer = arrays_[i].buffer.host();

@@ -13,10 +13,6 @@
 namespace fftarena::nufft {
 namespace {
 
-std::string described(const NpyArray& array) {
-  return fmt::format("'{}', of shape {}", array.name(), format_shape(array.shape()));
-}
-
 int columns(const NpyArray& coordinates) {
   return coordinates.shape().size() == 1 ? 1 : static_cast<int>(coordinates.shape()[1]);
 }
@@ -34,7 +30,7 @@ std::optional<NpyArray> open_coordinates(const Strings& paths, const std::string
   if (shape.size() != 1 && (shape.size() != 2 || shape[1] < 1 || shape[1] > most_axes)) {
     const bool transposed = shape.size() == 2 && shape[0] <= most_axes;
     throw UsageError(fmt::format("the {} need the shape (M,) or (M, d) with d up to 3, unlike {}{}",
-                                 name, described(array), transposed ? "; transpose it" : ""));
+                                 name, array.described(), transposed ? "; transpose it" : ""));
   }
   return array;
 }
@@ -74,7 +70,7 @@ std::vector<Size> equivalent_modes(const NpyArray& points, const NpyArray& targe
                                    Precision precision) {
   if (columns(points) != columns(targets)) {
     throw UsageError(fmt::format("the points in {}, and the targets in {}, differ in dimension",
-                                 described(points), described(targets)));
+                                 points.described(), targets.described()));
   }
   const auto sources = half_widths(points, "point", precision);
   const auto frequencies = half_widths(targets, "target", precision);
@@ -90,7 +86,7 @@ std::vector<Size> equivalent_modes(const NpyArray& points, const NpyArray& targe
 void take_size(std::optional<Size>& size, Size found, const char* key, const NpyArray& array) {
   if (size && *size != found) {
     throw UsageError(
-        fmt::format("it has {}={}, but {}, makes that {}", key, *size, described(array), found));
+        fmt::format("it has {}={}, but {}, makes that {}", key, *size, array.described(), found));
   }
   size = found;
 }
@@ -99,12 +95,12 @@ void read_strengths(Notation& notation, const Files& files, const NpyArray& valu
   const Shape& shape = values.shape();
   if (shape.empty() || shape.size() > 2) {
     throw UsageError(
-        fmt::format("strengths need the shape (M,) or (batch, M), unlike {}", described(values)));
+        fmt::format("strengths need the shape (M,) or (batch, M), unlike {}", values.described()));
   }
   if (files.points && files.points->shape()[0] != shape.back()) {
     throw UsageError(fmt::format("there are {} points in '{}', but {} strengths in {}",
                                  files.points->shape()[0], files.points->name(), shape.back(),
-                                 described(values)));
+                                 values.described()));
   }
   take_size(notation.points, shape.back(), "points", values);
   take_size(notation.batch, shape.size() == 2 ? shape[0] : 1, "batch", values);
@@ -125,12 +121,12 @@ void read_modes(Notation& notation, const Files& files, const NpyArray& values) 
     throw UsageError(fmt::format(
         "modes need an axis for each dimension, perhaps after one for the batch, and none empty; "
         "that does not fit {}",
-        described(values)));
+        values.described()));
   }
   const std::vector<Size> modes(shape.begin() + extra, shape.end());
   if (notation.modes && *notation.modes != modes) {
     throw UsageError(fmt::format("it has modes={}, which does not fit {}",
-                                 fmt::join(*notation.modes, "x"), described(values)));
+                                 fmt::join(*notation.modes, "x"), values.described()));
   }
   notation.modes = modes;
   take_size(notation.batch, extra == 1 ? shape[0] : 1, "batch", values);
@@ -204,9 +200,6 @@ void Files::check_values(const Problem& problem) const {
 }
 
 Scenario make_scenario(Notation notation, const Files& files, Precision precision) {
-  if (precision == Precision::exact) {
-    throw UsageError("the nufft suite has f32 and f64 only");
-  }
   Problem problem{
       .type = notation.type.value_or(files.targets ? Type::three : Type::one),
       .precision = precision,
@@ -234,7 +227,7 @@ Scenario make_scenario(Notation notation, const Files& files, Precision precisio
     if (*array && columns(**array) != problem.rank()) {
       throw UsageError(fmt::format("modes={} needs {} coordinates in each row of {}",
                                    fmt::join(problem.modes, "x"), problem.rank(),
-                                   described(**array)));
+                                   (*array)->described()));
     }
   }
   problem.batch = notation.batch.value_or(1);

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <fftarena/memory.hpp>
 #include <fftarena/module.hpp>
+#include <fftarena/notation.hpp>
 #include <fftarena/suite.hpp>
 
 #include "reference/nufft/tight_transform.hpp"
@@ -16,10 +15,7 @@ Scenario read_case(const std::string& text, const Files& files, Precision precis
   try {
     return make_scenario(parse_notation(text), files, precision);
   } catch (const UsageError& error) {
-    throw UsageError(
-        fmt::format("cannot use {}: {}",
-                    text.empty() ? "the files without a case" : fmt::format("the case '{}'", text),
-                    error.what()));
+    refuse_case(text, error);
   }
 }
 
@@ -43,10 +39,8 @@ class NufftSuite final : public Suite {
                                           const std::vector<Precision>& precisions,
                                           const SuiteContext& context) const override {
     const Files files(context.inputs);
-    const auto own = files.precision();
-    const auto defaults = own ? std::vector{*own} : std::vector{Precision::f32, Precision::f64};
     std::vector<Case> cases;
-    for (const Precision precision : precisions.empty() ? defaults : precisions) {
+    for (const Precision precision : real_precisions(precisions, files.precision())) {
       const Scenario scenario = read_case(text, files, precision);
       const Size bytes = host_bytes_needed(scenario.problem);
       // What cannot fit is refused for that, without reading it all first.

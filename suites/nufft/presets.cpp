@@ -1,9 +1,7 @@
 #include "suites/nufft/presets.hpp"
 
-#include <array>
-#include <map>
-
 #include <fmt/format.h>
+#include <array>
 
 namespace fftarena::nufft {
 namespace {
@@ -117,9 +115,7 @@ Entries full() {
 }  // namespace
 
 Entries preset_entries(const std::string& name) {
-  const std::map<std::string, Entries (*)()> presets{
-      {"quick", quick}, {"ci", ci}, {"headline", headline}, {"full", full}};
-  Entries entries = presets.at(name)();
+  Entries entries = Presets{quick, ci, headline, full}.named(name);
   for (PresetEntry& entry : entries) {
     // That method is known to be wrong with wide kernels.
     if (entry.variants.empty()) {

@@ -1,7 +1,6 @@
 #include "suites/nufft/scenario.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -14,8 +13,6 @@
 namespace fftarena::nufft {
 namespace {
 
-using Names = std::vector<std::string_view>;
-
 // In the order of their enumerations.
 const Names types{"1", "2", "3", "spread", "interp"};
 const Names distributions{"uniform", "clustered", "radial", "spiral", "file"};
@@ -24,16 +21,6 @@ const Names units{"radians", "grid"};
 
 constexpr int size_bits = 44;
 constexpr Size largest_size = Size{1} << size_bits;
-
-template <class Choice>
-Choice parse_choice(const std::string& value, const Names& names) {
-  return static_cast<Choice>(choice_number(value, names));
-}
-
-template <class Choice>
-std::string_view name_of(Choice choice, const Names& names) {
-  return names.at(static_cast<std::size_t>(choice));
-}
 
 std::vector<Size> parse_modes(const std::string& text) {
   std::vector<Size> modes;
@@ -52,16 +39,6 @@ double parse_tolerance(const std::string& text) {
     throw UsageError("it takes a number above 0 and up to 0.1, such as 1e-6");
   }
   return tolerance;
-}
-
-/// The shortest digits that read back the same, as in 1e-5 or 2.5e-10.
-std::string tolerance_text(double tolerance) {
-  std::string text(32, ' ');
-  char* begin = text.data();
-  text.resize(std::to_chars(begin, begin + 32, tolerance, std::chars_format::scientific).ptr -
-              begin);
-  const std::size_t exponent = text.find("e-0");
-  return exponent == std::string::npos ? text : text.erase(exponent + 2, 1);
 }
 
 }  // namespace
@@ -109,7 +86,7 @@ std::string to_string(const Scenario& scenario) {
       "type={},modes={},points={}{},tol={},dist={},sign={:+},batch={},order={},units={}",
       to_string(problem.type), fmt::join(problem.modes, "x"), problem.points,
       problem.type == Type::three ? fmt::format(",targets={}", problem.targets) : "",
-      tolerance_text(problem.tolerance), name_of(scenario.distribution, distributions),
+      format_scientific(problem.tolerance), name_of(scenario.distribution, distributions),
       problem.sign, problem.batch, name_of(problem.order, orders), name_of(scenario.units, units));
 }
 

@@ -30,7 +30,8 @@ class TimedPlan final : public PlanBase {
   void execute() override { plan_->execute(); }
 
   Numbers execute_in_phases() override {
-    const double seconds = time_set_points();
+    // By the host's clock, since it may wait for the device, allocate or plan.
+    const double seconds = wall_seconds(device_, [&] { set_points(); });
     Numbers phases = plan_->execute_in_phases();
     phases[phase::set_points] = seconds;
     return phases;
@@ -40,20 +41,6 @@ class TimedPlan final : public PlanBase {
   [[nodiscard]] std::optional<bool> cache_hit() const override { return plan_->cache_hit(); }
 
  private:
-  /// By the host's clock, since it may wait for the device, allocate or plan.
-  double time_set_points() {
-    const auto wait = [&] {
-      if (device_ != nullptr) {
-        device_->synchronize();
-      }
-    };
-    wait();
-    const Stopwatch watch;
-    set_points();
-    wait();
-    return watch.seconds();
-  }
-
   std::unique_ptr<Plan> plan_;
   Device* device_;
 };

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include <fftarena/device.hpp>
 
@@ -45,6 +46,16 @@ class DeviceMemory {
   };
   std::unique_ptr<void, Release> memory_{nullptr, Release{nullptr, 0}};
 };
+
+/// Waits for the copy, so the values may go at once.
+template <class Value>
+DeviceMemory copy_to_device(Device& device, const std::vector<Value>& values) {
+  const Size bytes = std::ssize(values) * Size{sizeof(Value)};
+  DeviceMemory memory(device, bytes);
+  device.upload(memory.at(0), values.data(), bytes);
+  device.synchronize();
+  return memory;
+}
 
 /// One reading of `ceiling::device_copy`, on at most this many bytes.
 double device_copy_rate(Device& device, Size bytes);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <fftarena/errors.hpp>
 #include <fftarena/sizes.hpp>
 
 namespace fftarena {
@@ -23,13 +24,31 @@ void read_keys(std::string_view text, const std::vector<CaseKey>& keys);
 
 std::optional<double> parse_real(std::string_view text);
 
+/// The shortest digits that read back the same, as in 1e-5 or 2.5e-10.
+std::string format_scientific(double value);
+
 /// 1000, 1e3, 2.5e6, 2^10 or 64k.
 double parse_number(const std::string& text);
 
 /// Such a number that is whole, from `least` to 2^`bits`.
 Size parse_count(const std::string& text, Size least, int bits);
 
-/// The value's position among the names.
-std::size_t choice_number(const std::string& value, const std::vector<std::string_view>& names);
+using Names = std::vector<std::string_view>;
+
+/// The value's position among the names, as a number or as an enumeration in their order.
+std::size_t choice_number(const std::string& value, const Names& names);
+
+template <class Choice>
+Choice parse_choice(const std::string& value, const Names& names) {
+  return static_cast<Choice>(choice_number(value, names));
+}
+
+template <class Choice>
+std::string_view name_of(Choice choice, const Names& names) {
+  return names.at(static_cast<std::size_t>(choice));
+}
+
+/// Says which case an error is about. `text` is empty if only files were given.
+[[noreturn]] void refuse_case(const std::string& text, const UsageError& error);
 
 }  // namespace fftarena

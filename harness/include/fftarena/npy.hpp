@@ -35,6 +35,8 @@ class NpyArray {
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] Size count() const { return count_; }
   [[nodiscard]] bool is_complex() const { return kind_ == 'c'; }
+  /// For a message: "'x.npy', of shape (3, 4)".
+  [[nodiscard]] std::string described() const;
 
   /// f32 for half and single precision; f64 for the rest, integers included.
   [[nodiscard]] Precision precision() const;
@@ -65,5 +67,8 @@ class NpyArray {
 /// strided array needs no second copy. The file appears only once it is complete.
 void write_npy(const std::filesystem::path& path, const Shape& shape, Precision precision,
                bool is_complex, const std::function<void(Size, Size, std::byte*)>& fill);
+
+/// Likewise, a dense array of uint8.
+void write_npy(const std::filesystem::path& path, const Shape& shape, const std::uint8_t* values);
 
 }  // namespace fftarena

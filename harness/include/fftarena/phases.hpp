@@ -3,6 +3,7 @@
 #include <chrono>
 #include <string>
 
+#include <fftarena/device.hpp>
 #include <fftarena/interface.hpp>
 
 namespace fftarena {
@@ -17,6 +18,23 @@ class Stopwatch {
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+/// `device` is null for the host, here and below.
+inline void wait_for(Device* device) {
+  if (device != nullptr) {
+    device->synchronize();
+  }
+}
+
+/// By the host's clock, from an idle device to an idle device.
+template <class Work>
+double wall_seconds(Device* device, Work&& work) {
+  wait_for(device);
+  const Stopwatch watch;
+  work();
+  wait_for(device);
+  return watch.seconds();
+}
 
 /// An NVTX range for as long as it lives. It does nothing in a build without CUDA.
 class TraceRange {

@@ -19,6 +19,8 @@ struct Setting {
   Size maximum = 0;
   /// If set, a value other than the default is exported under this name, to a separate worker.
   std::string environment_variable = {};
+  /// Whether it also accepts the numbers between 0 and 1, such as 1e-6.
+  bool takes_fractions = false;
 };
 
 /// Checks a value and returns its one spelling. Throws UsageError.
@@ -33,6 +35,7 @@ class Settings {
   [[nodiscard]] const std::string& text(const std::string& name) const;
   /// `otherwise` stands in for a word such as "auto".
   [[nodiscard]] Size number(const std::string& name, Size otherwise) const;
+  [[nodiscard]] double fraction(const std::string& name, double otherwise) const;
 
  private:
   Strings values_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -153,6 +154,21 @@ struct PresetEntry {
   std::vector<Precision> precisions = {};
   /// As for `--variant`. Empty for all.
   std::string variants = {};
+};
+
+/// What makes each of a suite's presets.
+struct Presets {
+  using Make = std::vector<PresetEntry> (*)();
+  Make quick;
+  Make ci;
+  Make headline;
+  Make full;
+
+  [[nodiscard]] std::vector<PresetEntry> named(const std::string& name) const {
+    const std::map<std::string, Make> all{
+        {"quick", quick}, {"ci", ci}, {"headline", headline}, {"full", full}};
+    return all.at(name)();
+  }
 };
 
 struct SuiteInfo {

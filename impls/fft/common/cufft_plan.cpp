@@ -1,50 +1,12 @@
 #include "impls/fft/common/cufft_plan.hpp"
 
-#include <cufftXt.h>
-
 #include <algorithm>
 #include <bit>
-
-#include <fmt/format.h>
 
 #include "impls/fft/common/strides.hpp"
 
 namespace fftarena::fft {
 namespace {
-
-std::string describe(cufftResult status) {
-  switch (status) {
-    case CUFFT_ALLOC_FAILED:
-      return "out of memory";
-    case CUFFT_INVALID_VALUE:
-      return "an invalid pointer or parameter";
-    case CUFFT_INTERNAL_ERROR:
-      return "an internal error";
-    case CUFFT_EXEC_FAILED:
-      return "a kernel did not run";
-    case CUFFT_SETUP_FAILED:
-      return "the library did not start";
-    case CUFFT_INVALID_SIZE:
-      return "a size that it does not take";
-    case CUFFT_NOT_IMPLEMENTED:
-    case CUFFT_NOT_SUPPORTED:
-      return "not supported";
-    default:
-      return "an error";
-  }
-}
-
-void check(cufftResult status, const char* action) {
-  if (status == CUFFT_SUCCESS) {
-    return;
-  }
-  const std::string message = fmt::format("cuFFT failed at {}: {} (status {})", action,
-                                          describe(status), static_cast<int>(status));
-  if (status == CUFFT_NOT_SUPPORTED || status == CUFFT_NOT_IMPLEMENTED) {
-    throw Unsupported(message);
-  }
-  throw std::runtime_error(message);
-}
 
 /// The problem as cuFFT should see it: with the batch merged and its longest axis last.
 Problem reduced(const Problem& original) {
@@ -98,6 +60,21 @@ bool real_pointers_aligned(const Problem& problem) {
                                  [](const auto& axis) { return axis.stride % 2 == 0; });
 }
 
+cufft::Plan make_plan(const Problem& seen, cudaStream_t stream) {
+  // The embeddings are always given: without them, cuFFT ignores the strides.
+  const Embedding in(seen.input());
+  const Embedding out(seen.output());
+  const auto lengths = seen.lengths();
+  const std::vector<long long> sizes(lengths.begin(), lengths.end());
+  return {static_cast<int>(sizes.size()),
+          sizes.data(),
+          {in.embed.data(), in.stride, in.distance},
+          {out.embed.data(), out.stride, out.distance},
+          type_of(seen),
+          seen.batch.empty() ? 1 : seen.batch.back().length,
+          stream};
+}
+
 }  // namespace
 
 Refusal cufft_refusal(const Problem& problem) {
@@ -115,7 +92,8 @@ Refusal cufft_refusal(const Problem& problem) {
   return std::nullopt;
 }
 
-CufftPlan::CufftPlan(const Problem& problem, cudaStream_t stream) : sign_(problem.sign()) {
+CufftPlan::CufftPlan(const Problem& problem, cudaStream_t stream)
+    : plan_(make_plan(reduced(problem), stream)), sign_(problem.sign()) {
   const Problem seen = reduced(problem);
   const Layout input = seen.input();
   const Layout output = seen.output();
@@ -124,45 +102,13 @@ CufftPlan::CufftPlan(const Problem& problem, cudaStream_t stream) : sign_(proble
     calls_.push_back({axis.length, axis.in_stride * input.element_bytes,
                       axis.out_stride * output.element_bytes});
   }
-
-  cufftHandle handle = 0;
-  check(cufftCreate(&handle), "creating a plan");
-  handle_.reset(new cufftHandle(handle));
-  check(cufftSetAutoAllocation(handle, 0), "creating a plan");
-
-  // The embeddings are always given: without them, cuFFT ignores the strides.
-  Embedding in(input);
-  Embedding out(output);
-  const auto lengths = seen.lengths();
-  std::vector<long long> sizes(lengths.begin(), lengths.end());
-  std::size_t work = 0;
-  check(
-      cufftMakePlanMany64(handle, static_cast<int>(sizes.size()), sizes.data(), in.embed.data(),
-                          in.stride, in.distance, out.embed.data(), out.stride, out.distance,
-                          type_of(seen), seen.batch.empty() ? 1 : seen.batch.back().length, &work),
-      "planning");
-  work_bytes_ = static_cast<Size>(work);
-  check(cufftSetStream(handle, stream), "setting the stream");
-}
-
-void CufftPlan::Destroy::operator()(const cufftHandle* handle) const noexcept {
-  // It fails only once the context is broken, which the call that broke it has reported.
-  cufftDestroy(*handle);
-  delete handle;
-}
-
-void CufftPlan::use_work_area(void* area) const {
-  if (work_bytes_ > 0) {
-    check(cufftSetWorkArea(*handle_, area), "setting the work area");
-  }
 }
 
 void CufftPlan::execute(void* input, void* output) const {
   for (Size call = 0; call < element_count(calls_); ++call) {
     const Offsets offsets = offsets_at(calls_, call);
-    check(cufftXtExec(*handle_, static_cast<std::byte*>(input) + offsets.in,
-                      static_cast<std::byte*>(output) + offsets.out, sign_),
-          "executing");
+    plan_.execute(static_cast<std::byte*>(input) + offsets.in,
+                  static_cast<std::byte*>(output) + offsets.out, sign_);
   }
 }
 
@@ -176,13 +122,7 @@ Size cufft_table_bytes(Size length, Size complex_bytes) {
 }
 
 Strings cufft_libraries() {
-  const auto part = [](libraryPropertyType which) {
-    int value = 0;
-    check(cufftGetProperty(which, &value), "reading its version");
-    return value;
-  };
-  return {{"cuFFT",
-           fmt::format("{}.{}.{}", part(MAJOR_VERSION), part(MINOR_VERSION), part(PATCH_LEVEL))}};
+  return {{"cuFFT", cufft::release()}};
 }
 
 }  // namespace fftarena::fft

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cufft.h>
-
-#include <memory>
-
+#include <fftarena/cufft.hpp>
 #include <fftarena/fft/variant.hpp>
 
 namespace fftarena::fft {
@@ -18,18 +15,13 @@ class CufftPlan {
   /// `cufft_refusal` must have nothing against the problem.
   CufftPlan(const Problem& problem, cudaStream_t stream);
 
-  [[nodiscard]] Size work_bytes() const { return work_bytes_; }
-  void use_work_area(void* area) const;
+  [[nodiscard]] Size work_bytes() const { return plan_.work_bytes(); }
+  void use_work_area(void* area) const { plan_.use_work_area(area); }
 
   void execute(void* input, void* output) const;
 
  private:
-  struct Destroy {
-    void operator()(const cufftHandle* handle) const noexcept;
-  };
-
-  std::unique_ptr<cufftHandle, Destroy> handle_;
-  Size work_bytes_ = 0;
+  cufft::Plan plan_;
   int sign_;
   /// A plan has one batch axis. The others are a loop of calls; their strides are in bytes.
   std::vector<Axis> calls_;

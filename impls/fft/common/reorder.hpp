@@ -7,28 +7,13 @@
 #include <cstdint>
 #include <numbers>
 
+#include <fftarena/host_device.hpp>
 #include <fftarena/precision.hpp>
 #include <fftarena/sizes.hpp>
-
-#ifdef __CUDACC__
-#define FFTARENA_HOST_DEVICE __host__ __device__
-#else
-#define FFTARENA_HOST_DEVICE
-#endif
 
 struct CUstream_st;
 
 namespace fftarena::fft {
-
-template <class Real>
-struct alignas(2 * sizeof(Real)) Complex {
-  Real real;
-  Real imag;
-};
-
-FFTARENA_HOST_DEVICE inline Complex<double> operator*(Complex<double> a, Complex<double> b) {
-  return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
-}
 
 /// exp(2 pi i power / order). Whole quarter turns come off in integers, so the angle that is
 /// rounded is at most pi/4, however large the order.
@@ -38,9 +23,8 @@ FFTARENA_HOST_DEVICE inline Complex<double> twiddle_factor(Size power, Size orde
   const double angle = std::numbers::pi / 2 * static_cast<double>(4 * power - quarters * order) /
                        static_cast<double>(order);
   const Complex<double> near{std::cos(angle), std::sin(angle)};
-  const Complex<double> turned =
-      (quarters & 1) == 0 ? near : Complex<double>{-near.imag, near.real};
-  return (quarters & 2) == 0 ? turned : Complex<double>{-turned.real, -turned.imag};
+  const Complex<double> turned = (quarters & 1) == 0 ? near : Complex<double>{-near.im, near.re};
+  return (quarters & 2) == 0 ? turned : Complex<double>{-turned.re, -turned.im};
 }
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): a kernel's argument, and std::array is host code
@@ -96,14 +80,14 @@ FFTARENA_HOST_DEVICE Complex<Real> reordered_element(const Reorder& reorder,
   if (reorder.twiddles == 0) {
     return source[place];
   }
-  Complex<double> value{source[place].real, source[place].imag};
+  Complex<double> value{source[place].re, source[place].im};
   for (int t = 0; t < Reorder::most_twiddles; ++t) {
     const Reorder::Twiddle& twiddle = reorder.twiddle[t];
     if (t < reorder.twiddles) {
       value = value * twiddle_factor(reorder.sign * (twiddle.first_k + k[t]) * j[t], twiddle.order);
     }
   }
-  return {static_cast<Real>(value.real), static_cast<Real>(value.imag)};
+  return {static_cast<Real>(value.re), static_cast<Real>(value.im)};
 }
 // NOLINTEND(modernize-avoid-c-arrays)
 

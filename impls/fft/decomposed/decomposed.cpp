@@ -114,8 +114,7 @@ class Pipeline final : public Plan {
     work_area_ = DeviceMemory(device, work_bytes);
     spare_ = buffers_.data() + ring_bytes;
     // A chunk at an edge computes on more than it uploads.
-    cuda::check(cudaMemsetAsync(buffers_.data(), 0, schedule_.all_buffer_bytes(), caller_),
-                "clearing the buffers");
+    cuda::fill_with_zeros(buffers_.data(), schedule_.all_buffer_bytes(), caller_);
     const bool staged =
         std::ranges::any_of(stages_, [](const Stage& s) { return s.gathers || s.scatters; });
     if (staged) {

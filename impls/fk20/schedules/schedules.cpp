@@ -20,11 +20,7 @@ class Schedule : public Plan {
         device_(device),
         network_{log2_of(problem.length)},
         points_(device, problem.input_bytes()) {
-    const std::vector<Multiplier> factors = network_.factors(problem.root);
-    const Size bytes = std::ssize(factors) * Size{sizeof(Multiplier)};
-    factors_ = DeviceMemory(device, bytes);
-    device.upload(factors_.at(0), factors.data(), bytes);
-    device.synchronize();
+    factors_ = copy_to_device(device, network_.factors(problem.root));
   }
 
   void execute(const Buffers& buffers) final {

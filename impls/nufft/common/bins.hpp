@@ -29,12 +29,12 @@ struct BinAxis {
   int cell_bits = 1;
 
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE int offset_bits() const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE int offset_bits() const {
     return 8 * static_cast<int>(sizeof(Real)) - cell_bits;
   }
 
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Position<Real> pack(Footprint footprint) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Position<Real> pack(Footprint footprint) const {
     const Position<Real> one = Position<Real>{1} << offset_bits<Real>();
     const auto fraction = static_cast<Position<Real>>(footprint.offset * static_cast<double>(one));
     return static_cast<Position<Real>>(footprint.first % side) * one +
@@ -42,18 +42,18 @@ struct BinAxis {
   }
 
   template <class Word>
-  [[nodiscard]] NUFFT_HOST_DEVICE int cell(Word position) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE int cell(Word position) const {
     return static_cast<int>(position >> offset_bits<Word>());
   }
 
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Real offset(Position<Real> position) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Real offset(Position<Real> position) const {
     constexpr Real unit = sizeof(Real) == 4 ? 0x1p-32 : 0x1p-64;
     return static_cast<Real>(position << cell_bits) * unit;
   }
 
   /// Any cell from 0 on, around the grid.
-  [[nodiscard]] NUFFT_HOST_DEVICE int wrapped(int cell) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE int wrapped(int cell) const {
     return cell < length ? cell : cell % length;
   }
 };
@@ -82,18 +82,19 @@ inline Bins make_bins(const std::vector<Size>& lengths, const std::vector<Size>&
   return bins;
 }
 
-NUFFT_HOST_DEVICE inline Size bin_count(const Bins& bins) {
+FFTARENA_HOST_DEVICE inline Size bin_count(const Bins& bins) {
   return Size{bins[0].count} * bins[1].count * bins[2].count;
 }
 
 /// The first cell of a bin. Bins are numbered in C order.
-NUFFT_HOST_DEVICE inline Cell bin_corner(const Bins& bins, int bin) {
+FFTARENA_HOST_DEVICE inline Cell bin_corner(const Bins& bins, int bin) {
   return {{bin / bins[2].count / bins[1].count * bins[0].side,
            bin / bins[2].count % bins[1].count * bins[1].side, bin % bins[2].count * bins[2].side}};
 }
 
 /// One of the equal pieces into which the points from `begin` to `end` are cut.
-NUFFT_HOST_DEVICE inline Piece cut_piece(Cell corner, int begin, int end, int piece, int pieces) {
+FFTARENA_HOST_DEVICE inline Piece cut_piece(Cell corner, int begin, int end, int piece,
+                                            int pieces) {
   const Size count = end - begin;
   return {corner, begin + static_cast<int>(count * piece / pieces),
           begin + static_cast<int>(count * (piece + 1) / pieces)};
@@ -120,7 +121,8 @@ struct GivenPoints {
   }
 
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Footprint footprint(const Bins& bins, int axis, int point) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Footprint footprint(const Bins& bins, int axis,
+                                                         int point) const {
     return folds[axis].footprint(static_cast<const Real*>(coordinates[axis])[point],
                                  bins[axis].length, width);
   }

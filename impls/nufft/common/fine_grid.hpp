@@ -5,7 +5,7 @@
 #include <fftarena/nufft/problem.hpp>
 #include <fftarena/variant.hpp>
 
-#include "impls/nufft/common/host_device.hpp"
+#include <fftarena/host_device.hpp>
 
 namespace fftarena::nufft {
 
@@ -32,7 +32,7 @@ Refusal shared_refusal(const Problem& problem);
 Refusal memory_refusal(const Problem& problem, Size work_bytes, const char* kind, Size free_bytes);
 
 /// The wave number of the mode at a position of an axis.
-NUFFT_HOST_DEVICE inline int wave_number(int position, int modes, Order order) {
+FFTARENA_HOST_DEVICE inline int wave_number(int position, int modes, Order order) {
   if (order == Order::centred) {
     return position - modes / 2;
   }
@@ -40,7 +40,7 @@ NUFFT_HOST_DEVICE inline int wave_number(int position, int modes, Order order) {
 }
 
 /// The position of a wave number, which the axis must hold.
-NUFFT_HOST_DEVICE inline int mode_position(int k, int modes, Order order) {
+FFTARENA_HOST_DEVICE inline int mode_position(int k, int modes, Order order) {
   if (order == Order::centred) {
     return k + modes / 2;
   }

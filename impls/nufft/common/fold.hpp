@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "impls/nufft/common/host_device.hpp"
+#include <fftarena/host_device.hpp>
 
 namespace fftarena::nufft {
 
@@ -19,7 +19,7 @@ struct Footprint {
 };
 
 /// The C library reduces arguments of any size exactly. It is slow, and kept out of line.
-NUFFT_HOST_DEVICE __attribute__((noinline)) inline double principal_angle(double radians) {
+FFTARENA_HOST_DEVICE __attribute__((noinline)) inline double principal_angle(double radians) {
   return std::atan2(std::sin(radians), std::cos(radians));
 }
 
@@ -31,7 +31,7 @@ struct Fold {
   double scale_rest = -0x1.6b01ec5417056p-57;
 
   /// In [-1/2, 1/2], give or take 2^-12.
-  [[nodiscard]] NUFFT_HOST_DEVICE double periods(double coordinate) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE double periods(double coordinate) const {
     const double x = coordinate - centre;
     const double whole = std::rint(x * scale);
     // Only radians reach so far: any other fold is made to fit its points.
@@ -42,8 +42,8 @@ struct Fold {
   }
 
   /// The grid must be at least twice as long as the kernel is wide.
-  [[nodiscard]] NUFFT_HOST_DEVICE Footprint footprint(double coordinate, int length,
-                                                      int width) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Footprint footprint(double coordinate, int length,
+                                                         int width) const {
     // Explicitly fused, so that every caller rounds alike, and finds the same cell.
     const double edge = std::fma(periods(coordinate), static_cast<double>(length), -0.5 * width);
     const double first = std::ceil(edge);

@@ -6,7 +6,7 @@
 
 #include <fftarena/nufft/problem.hpp>
 
-#include "impls/nufft/common/host_device.hpp"
+#include <fftarena/host_device.hpp>
 
 namespace fftarena::nufft {
 
@@ -32,7 +32,7 @@ struct Kernel {
 
   /// For the semicircle only.
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Real at(Real t) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Real at(Real t) const {
     const Real ratio = 2 * t / static_cast<Real>(width);
     const Real square = ratio * ratio;
     // sqrt(1 - s) - 1 in a form that does not cancel, since beta would magnify the loss.
@@ -48,7 +48,7 @@ Kernel kernel_for(double tolerance);
 Kernel kernel_for(const Problem& problem, Profile profile = Profile::semicircle);
 
 /// The terms that fit a kernel of this width as closely as its jump at the edge lets them matter.
-NUFFT_HOST_DEVICE constexpr int horner_terms(int width) {
+FFTARENA_HOST_DEVICE constexpr int horner_terms(int width) {
   return width + 2;
 }
 
@@ -61,7 +61,7 @@ class KernelTransform {
  public:
   explicit KernelTransform(const Kernel& kernel);
 
-  [[nodiscard]] NUFFT_HOST_DEVICE double operator()(double v) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE double operator()(double v) const {
     // Clenshaw's recurrence, for a Chebyshev series in v^2.
     const double z = 2 * (v / reach) * (v / reach) - 1;
     double later = 0;

@@ -22,12 +22,12 @@ struct AxisMap {
     Real factor;
   };
 
-  [[nodiscard]] NUFFT_HOST_DEVICE Link from_mode(int position) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Link from_mode(int position) const {
     const int k = wave_number(position, modes, order);
     return {k < 0 ? k + length : k, factors[k < 0 ? -k : k]};
   }
 
-  [[nodiscard]] NUFFT_HOST_DEVICE Link from_cell(int cell) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Link from_cell(int cell) const {
     const int k = cell < (modes + 1) / 2 ? cell : cell - length;
     if (k < -(modes / 2)) {
       return {-1, 0};

@@ -21,9 +21,9 @@ class Polynomials {
   }
 
   /// The weights of a footprint with this offset.
-  [[nodiscard]] NUFFT_HOST_DEVICE NUFFT_INLINE Array<Real, Width> weights(Real offset) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE FFTARENA_INLINE Array<Real, Width> weights(Real offset) const {
     Array<Real, Width> sums = coefficients_[terms - 1];
-    NUFFT_UNROLL
+    FFTARENA_UNROLL
     for (int power = terms - 2; power >= 0; --power) {
       step(sums, 2 * offset - 1, power);
     }
@@ -32,12 +32,13 @@ class Polynomials {
 
   /// The same, for a kernel that is short of registers. Unrolled in f64, the compiler would keep
   /// the coefficients in them from one point to the next.
-  [[nodiscard]] NUFFT_HOST_DEVICE NUFFT_INLINE Array<Real, Width> lean_weights(Real offset) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE FFTARENA_INLINE Array<Real, Width> lean_weights(
+      Real offset) const {
     if constexpr (sizeof(Real) == 4) {
       return weights(offset);
     } else {
       Array<Real, Width> sums{};
-      NUFFT_LOOP
+      FFTARENA_LOOP
       for (int power = terms - 1; power >= 0; --power) {
         step(sums, 2 * offset - 1, power);
       }
@@ -48,8 +49,9 @@ class Polynomials {
  private:
   static constexpr int terms = horner_terms(Width);
 
-  NUFFT_HOST_DEVICE NUFFT_INLINE void step(Array<Real, Width>& sums, Real z, int power) const {
-    NUFFT_SIMD
+  FFTARENA_HOST_DEVICE FFTARENA_INLINE void step(Array<Real, Width>& sums, Real z,
+                                                 int power) const {
+    FFTARENA_SIMD
     for (int cell = 0; cell < Width; ++cell) {
       sums[cell] = sums[cell] * z + coefficients_[power][cell];
     }

@@ -13,7 +13,7 @@
 namespace fftarena::nufft {
 
 /// exp(i a b), with the product's rounding error put back.
-NUFFT_HOST_DEVICE inline Complex<double> unit_phase(double a, double b) {
+FFTARENA_HOST_DEVICE inline Complex<double> unit_phase(double a, double b) {
   const double angle = a * b;
   const double rest = std::fma(a, b, -angle);
   return Complex<double>{std::cos(angle), std::sin(angle)} *
@@ -34,12 +34,12 @@ struct Type3Axis {
   Fold target = {};
 
   /// What a strength is multiplied by before spreading.
-  [[nodiscard]] NUFFT_HOST_DEVICE Complex<double> source_factor(double x, int sign) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Complex<double> source_factor(double x, int sign) const {
     return unit_phase(sign * target.centre, x);
   }
 
   /// What the type 2's result is multiplied by.
-  [[nodiscard]] NUFFT_HOST_DEVICE Complex<double> target_factor(
+  [[nodiscard]] FFTARENA_HOST_DEVICE Complex<double> target_factor(
       double q, int sign, const KernelTransform& transform) const {
     const double v = 2 * std::numbers::pi * target.periods(q);
     return unit_phase(sign * source.centre, q) * unit_phase(-sign * source.centre, target.centre) *
@@ -57,7 +57,7 @@ struct Type3Factors {
   KernelTransform transform;
 
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Complex<Real> at(Size point) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Complex<Real> at(Size point) const {
     Complex<double> factor{1, 0};
     for (int axis = 0; axis < rank; ++axis) {
       const double x = static_cast<const Real*>(coordinates[axis])[point];

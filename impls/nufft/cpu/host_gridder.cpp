@@ -9,7 +9,6 @@
 
 #include "impls/nufft/common/fine_grid.hpp"
 #include "impls/nufft/common/polynomials.hpp"
-#include "impls/nufft/cpu/processors.hpp"
 #include "impls/nufft/cpu/sorted_points.hpp"
 
 namespace fftarena::nufft {
@@ -78,7 +77,7 @@ class HostGridder final : public Gridder {
     int start;
   };
 
-  [[nodiscard]] NUFFT_INLINE Stencil stencil(const Point& point) const {
+  [[nodiscard]] FFTARENA_INLINE Stencil stencil(const Point& point) const {
     Stencil result;
     int cell = 0;
     for (int axis = 0; axis < most_axes; ++axis) {
@@ -96,7 +95,7 @@ class HostGridder final : public Gridder {
 
   /// Calls `visit(in_tile, in_grid, count)` for runs that cover a tile, each within one stretch.
   template <class Visit>
-  NUFFT_INLINE void for_each_run(const Piece& piece, const Visit& visit) const {
+  FFTARENA_INLINE void for_each_run(const Piece& piece, const Visit& visit) const {
     for (int a = 0, place = 0; a < tile_[0]; ++a) {
       const Size plane = Size{bins_[0].wrapped(piece.corner[0] + a)} * bins_[1].length;
       for (int b = 0; b < tile_[1]; ++b, place += tile_[2]) {
@@ -113,8 +112,8 @@ class HostGridder final : public Gridder {
   }
 
   /// The tile is zeros before and after.
-  FOR_EACH_PROCESSOR void spread_piece(const Piece& piece, const Value* strengths, Value* tile,
-                                       Value* grid) {
+  FFTARENA_FOR_EACH_PROCESSOR void spread_piece(const Piece& piece, const Value* strengths,
+                                                Value* tile, Value* grid) {
     const Point* points = sorted_.points().data();
     for (int j = piece.begin; j < piece.end; ++j) {
       __builtin_prefetch(strengths + points[std::min(j + foresight, piece.end - 1)].index);
@@ -144,8 +143,8 @@ class HostGridder final : public Gridder {
     });
   }
 
-  FOR_EACH_PROCESSOR void interpolate_piece(const Piece& piece, const Value* grid, Value* tile,
-                                            Value* values) const {
+  FFTARENA_FOR_EACH_PROCESSOR void interpolate_piece(const Piece& piece, const Value* grid,
+                                                     Value* tile, Value* values) const {
     for_each_run(piece, [&](int in_tile, Size in_grid, int count) {
       std::copy_n(grid + in_grid, count, tile + in_tile);
     });

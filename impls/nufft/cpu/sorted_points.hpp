@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "impls/nufft/common/bins.hpp"
-#include "impls/nufft/cpu/processors.hpp"
 
 namespace fftarena::nufft {
 
@@ -60,7 +59,8 @@ class HostSortedPoints {
   }
 
   // Folding is all rounding and fused products, which would else be calls of the C library.
-  FOR_EACH_PROCESSOR void count(const GivenPoints& given, Piece range, std::vector<int>& counters) {
+  FFTARENA_FOR_EACH_PROCESSOR void count(const GivenPoints& given, Piece range,
+                                         std::vector<int>& counters) {
     for (int point = range.begin; point < range.end; ++point) {
       int bin = 0;
       for (int axis = given.first_axis; axis < most_axes; ++axis) {
@@ -72,7 +72,8 @@ class HostSortedPoints {
     }
   }
 
-  FOR_EACH_PROCESSOR void place(const GivenPoints& given, Piece range, std::vector<int>& places) {
+  FFTARENA_FOR_EACH_PROCESSOR void place(const GivenPoints& given, Piece range,
+                                         std::vector<int>& places) {
     for (int point = range.begin; point < range.end; ++point) {
       Point sorted{{}, point};
       for (int axis = given.first_axis; axis < most_axes; ++axis) {

@@ -26,38 +26,7 @@ INTERPOLATES = {
     "tiled": (1, 2, 3),
 }
 
-
-class Side:
-    """Where the CUDA variants run. `cpu` goes along with the emulated ones."""
-
-    def __init__(self, arena, emulated):
-        self.arena = arena
-        self.emulated = emulated
-        self.prefix = "emulated-" if emulated else ""
-
-    def __call__(self, *arguments, variants=None, command=None):
-        names = [self.prefix + name for name in variants or SPREADS]
-        if self.emulated and not variants:
-            names.append("cpu")
-        plugins = self.arena.plugins("mock-device", "nufft-emulated") if self.emulated else []
-        # Threads that wait for a busy machine would cost more than these cases do.
-        return (command or self.arena.verify)(
-            "nufft", *arguments, "--variant", ",".join(names), "--threads=2", *plugins
-        )
-
-    def outputs(self, case, **arrays):
-        """Those of all variants that take the case, which must be right."""
-        for name, array in arrays.items():
-            np.save(self.arena.folder / f"{name}.npy", array)
-        outcome = self(case, "--save-output", *(f"--input={name}={name}.npy" for name in arrays))
-        assert (outcome.code, outcome.failures) == (0, [])
-        assert outcome.by_variant[self.prefix + "tiled"]["status"] == "ok"
-        return [np.load(outcome.folder / r["output"]) for r in outcome.records if "output" in r]
-
-
-@pytest.fixture(params=["emulated", pytest.param("gpu", marks=pytest.mark.gpu)])
-def side(request, arena):
-    return Side(arena, request.param == "emulated")
+SUITE, VARIANTS = "nufft", list(SPREADS)
 
 
 def assert_near(outputs, expected, limit):

@@ -9,10 +9,10 @@ namespace {
 
 /// The sum along one row of the grid, from a cell that may be too near its end.
 template <class Real, int Width>
-__device__ NUFFT_INLINE Complex<Real> sum_row(const Complex<Real>* row, int first, int length,
-                                              const Array<Real, Width>& weights) {
+__device__ FFTARENA_INLINE Complex<Real> sum_row(const Complex<Real>* row, int first, int length,
+                                                 const Array<Real, Width>& weights) {
   Complex<Real> sum{};
-  NUFFT_UNROLL
+  FFTARENA_UNROLL
   for (int i = 0; i < Width; ++i) {
     const int cell = first + i;
     sum += row[cell < length ? cell : cell - length] * weights[i];
@@ -26,7 +26,7 @@ __global__ void interpolate_points(const __grid_constant__ TiledJob<Real, Width>
   const Piece piece = points.piece(block_number());
   const Complex<Real>* grid = job.template input<Real>();
   const int length = points.axis(2).length;
-  NUFFT_LOOP
+  FFTARENA_LOOP
   for (int j = piece.begin + thread_number(); j < piece.end; j += block_size()) {
     const int index = points.index(j);
     const Place<Real> column = points.place<Real>(2, j);
@@ -39,7 +39,7 @@ __global__ void interpolate_points(const __grid_constant__ TiledJob<Real, Width>
       const Place<Real> place = points.place<Real>(1, j);
       const Array<Real, Width> factors = job.polynomials.weights(place.offset);
       int row = piece.corner[1] + place.cell;
-      NUFFT_UNROLL
+      FFTARENA_UNROLL
       for (int r = 0; r < Width; ++r) {
         sum += sum_row(grid + Size{row} * length, first, length, weights) * factors[r];
         row = row + 1 < points.axis(1).length ? row + 1 : 0;

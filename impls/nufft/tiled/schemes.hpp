@@ -9,7 +9,7 @@ inline constexpr int warp_columns = 16;
 inline constexpr int warp_lanes = 2 * warp_columns;
 
 /// The rows that one warp of a sweep holds in registers, for a compiled width.
-NUFFT_HOST_DEVICE constexpr int warp_rows(int rank, int width) {
+FFTARENA_HOST_DEVICE constexpr int warp_rows(int rank, int width) {
   if (rank < 3) {
     return 1;
   }

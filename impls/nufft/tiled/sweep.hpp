@@ -10,7 +10,7 @@
 // Points come in batches. First each has a thread, which evaluates the kernel and lays the weights
 // out in shared memory, padded with zeros to the tile's size. Then all threads go through them.
 
-#include "impls/nufft/common/device/launch.hpp"
+#include <fftarena/kernel.hpp>
 #include "impls/nufft/common/polynomials.hpp"
 #include "impls/nufft/tiled/schemes.hpp"
 
@@ -47,19 +47,19 @@ struct alignas(vector_bytes) Along {
   int plane;
 };
 
-NUFFT_HOST_DEVICE inline int batch_size(int warps) {
+FFTARENA_HOST_DEVICE inline int batch_size(int warps) {
   return warps == 2 ? 2 * warp_lanes : warp_lanes;
 }
 
 /// Writes `count` reals: zeros, but for the weights from `first` on.
 template <class Real, class Value, int Width>
-__device__ NUFFT_INLINE void write_padded(Real* to, int count, int first,
-                                          const Array<Value, Width>& weights) {
+__device__ FFTARENA_INLINE void write_padded(Real* to, int count, int first,
+                                             const Array<Value, Width>& weights) {
   constexpr int each = vector_bytes / sizeof(Real);
   for (int i = 0; i < count; i += each) {
     *reinterpret_cast<Vector<Real, each>*>(to + i) = {};
   }
-  NUFFT_UNROLL
+  FFTARENA_UNROLL
   for (int i = 0; i < Width; ++i) {
     reinterpret_cast<Value*>(to)[first + i] = weights[i];
   }
@@ -84,7 +84,7 @@ class Cursor {
 
   /// Calls `visit(row, offset)` for the thread's reals in a plane.
   template <class Visit>
-  __device__ NUFFT_INLINE void for_each_row(int plane, const Visit& visit) const {
+  __device__ FFTARENA_INLINE void for_each_row(int plane, const Visit& visit) const {
     const int part = thread_number() % 2;
     const BinAxis& swept = points_.axis(sweep_axis);
     if constexpr (Rank == 1) {
@@ -95,7 +95,7 @@ class Cursor {
       const Size stride = Size{2} * points_.axis(2).length;
       const Size start = stride * rows * swept.wrapped(corner_ + plane) + Size{2} * column_ + part;
       int row = first_row_;
-      NUFFT_UNROLL
+      FFTARENA_UNROLL
       for (int r = 0; r < Rows; ++r) {
         visit(r, start + stride * row);
         row = row + 1 < rows ? row + 1 : 0;
@@ -112,11 +112,11 @@ class Cursor {
 
 /// Drops each row's first plane. The last becomes `entering[row]`.
 template <class Real, int Rows, int Depth>
-__device__ NUFFT_INLINE void slide(Array<Array<Real, Depth>, Rows>& window,
-                                   const Array<Real, Rows>& entering) {
-  NUFFT_UNROLL
+__device__ FFTARENA_INLINE void slide(Array<Array<Real, Depth>, Rows>& window,
+                                      const Array<Real, Rows>& entering) {
+  FFTARENA_UNROLL
   for (int r = 0; r < Rows; ++r) {
-    NUFFT_UNROLL
+    FFTARENA_UNROLL
     for (int i = 0; i < Depth; ++i) {
       window[r][i] = i + 1 < Depth ? window[r][(i + 1) % Depth] : entering[r];
     }

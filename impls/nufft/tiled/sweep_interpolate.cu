@@ -14,10 +14,10 @@ class Interpolator {
 
   /// In bytes, for each point of a batch.
   static constexpr int along_bytes = sizeof(Along<Real, Width>);
-  NUFFT_HOST_DEVICE static int row_bytes(int warps) {
+  FFTARENA_HOST_DEVICE static int row_bytes(int warps) {
     return warps * rows * static_cast<int>(sizeof(Real)) + vector_bytes;
   }
-  NUFFT_HOST_DEVICE static int sum_bytes(int warps) {
+  FFTARENA_HOST_DEVICE static int sum_bytes(int warps) {
     return (warps * warp_columns + 1) * static_cast<int>(sizeof(Complex<Real>));
   }
 
@@ -28,7 +28,7 @@ class Interpolator {
         warps_(block_size() / warp_lanes),
         batch_(batch_size(warps_)) {}
 
-  __device__ NUFFT_INLINE void run() {
+  __device__ FFTARENA_INLINE void run() {
     for (int first = piece_.begin; first < piece_.end; first += batch_) {
       const int count = piece_.end - first < batch_ ? piece_.end - first : batch_;
       const int j = first + thread_number();
@@ -61,7 +61,7 @@ class Interpolator {
     return shared_at<Real>(batch_ * (along_bytes + row_bytes(warps_)) + point * sum_bytes(warps_));
   }
 
-  __device__ NUFFT_INLINE void prepare(int j) const {
+  __device__ FFTARENA_INLINE void prepare(int j) const {
     const Points& points = job_.points;
     const Place<Real> swept = points.unpack<Real>(0, points.position<Real>(0, j));
     const Place<Real> row = points.unpack<Real>(1, points.position<Real>(1, j));
@@ -70,7 +70,7 @@ class Interpolator {
                  job_.polynomials.lean_weights(row.offset));
   }
 
-  __device__ NUFFT_INLINE void sum_over_window(int point) {
+  __device__ FFTARENA_INLINE void sum_over_window(int point) {
     if (const int plane = along(point)->plane; plane != plane_) {
       advance_to(plane);
     }
@@ -78,10 +78,10 @@ class Interpolator {
     const auto factors = reinterpret_cast<const Vector<Real, rows>*>(
         row_weights(point))[thread_number() / warp_lanes];
     Real sum = 0;
-    NUFFT_UNROLL
+    FFTARENA_UNROLL
     for (int r = 0; r < rows; ++r) {
       Real row = window_[r][0] * swept.weights[0];
-      NUFFT_UNROLL
+      FFTARENA_UNROLL
       for (int i = 1; i < Width; ++i) {
         row += window_[r][i] * swept.weights[i];
       }
@@ -90,13 +90,13 @@ class Interpolator {
     sums(point)[thread_number()] = sum;
   }
 
-  [[nodiscard]] __device__ NUFFT_INLINE Complex<Real> finish(Place<Real> column) const {
+  [[nodiscard]] __device__ FFTARENA_INLINE Complex<Real> finish(Place<Real> column) const {
     const Array<Real, Width> weights = job_.polynomials.lean_weights(column.offset);
     const auto* own = reinterpret_cast<const Complex<Real>*>(sums(thread_number())) + column.cell;
     Complex<Real> total{};
-    NUFFT_LOOP
+    FFTARENA_LOOP
     for (int warp = 0; warp < warps_; ++warp) {
-      NUFFT_UNROLL
+      FFTARENA_UNROLL
       for (int i = 0; i < Width; ++i) {
         total += own[warp * warp_columns + i] * weights[i];
       }
@@ -104,21 +104,21 @@ class Interpolator {
     return total;
   }
 
-  __device__ NUFFT_INLINE void advance_to(int plane) {
+  __device__ FFTARENA_INLINE void advance_to(int plane) {
     const auto* grid = static_cast<const Real*>(job_.from);
     const auto load_next = [&] {
       cursor_.for_each_row(plane_ + Width, [&](int r, Size offset) { next_[r] = grid[offset]; });
     };
     if (plane - plane_ >= Width) {
       // All of these loads are in flight together.
-      NUFFT_UNROLL
+      FFTARENA_UNROLL
       for (int i = 0; i < Width; ++i) {
         cursor_.for_each_row(plane + i, [&](int r, Size offset) { window_[r][i] = grid[offset]; });
       }
       plane_ = plane;
       load_next();
     }
-    NUFFT_LOOP
+    FFTARENA_LOOP
     while (plane_ < plane) {
       slide(window_, next_);
       ++plane_;

@@ -19,7 +19,7 @@ class Spreader {
   /// In bytes, for each point of a batch.
   static constexpr int along_bytes = sizeof(Along<Real, depth>);
   static constexpr int column_bytes = warp_lanes * sizeof(Real) + vector_bytes;
-  NUFFT_HOST_DEVICE static int row_bytes(int warps) {
+  FFTARENA_HOST_DEVICE static int row_bytes(int warps) {
     return Rank == 3 ? warps * rows * static_cast<int>(sizeof(Real)) + vector_bytes : 0;
   }
 
@@ -30,7 +30,7 @@ class Spreader {
         warps_(Rank == 3 ? block_size() / warp_lanes : 1),
         batch_(batch_size(warps_)) {}
 
-  __device__ NUFFT_INLINE void run() {
+  __device__ FFTARENA_INLINE void run() {
     // A strength is two dependent loads away, so its index is fetched two batches early.
     int j = piece_.begin + thread_number();
     Fetched next = fetch(j, index_of(j));
@@ -81,10 +81,10 @@ class Spreader {
     return is_own(j) ? job_.points.indices[j] : 0;
   }
 
-  [[nodiscard]] __device__ NUFFT_INLINE Fetched fetch(int j, int index) const {
+  [[nodiscard]] __device__ FFTARENA_INLINE Fetched fetch(int j, int index) const {
     Fetched point{};
     if (is_own(j)) {
-      NUFFT_UNROLL
+      FFTARENA_UNROLL
       for (int axis = first_axis; axis < most_axes; ++axis) {
         point.positions[axis] = job_.points.template position<Real>(axis, j);
       }
@@ -93,7 +93,7 @@ class Spreader {
     return point;
   }
 
-  __device__ NUFFT_INLINE void prepare(const Fetched& point) const {
+  __device__ FFTARENA_INLINE void prepare(const Fetched& point) const {
     const auto place = [&](int axis) {
       return job_.points.template unpack<Real>(axis, point.positions[axis]);
     };
@@ -114,14 +114,14 @@ class Spreader {
     }
     const Array<Real, Width> weights = job_.polynomials.lean_weights(column.offset);
     Array<Complex<Real>, Width> values;
-    NUFFT_UNROLL
+    FFTARENA_UNROLL
     for (int i = 0; i < Width; ++i) {
       values[i] = point.strength * weights[i];
     }
     write_padded(columns(own), warp_lanes, column.cell, values);
   }
 
-  __device__ NUFFT_INLINE void add(int point) {
+  __device__ FFTARENA_INLINE void add(int point) {
     const Real value = columns(point)[thread_number() % warp_lanes];
     if (const int plane = along(point)->plane; plane != plane_) {
       advance_to(plane);
@@ -135,10 +135,10 @@ class Spreader {
         factors = reinterpret_cast<const Vector<Real, rows>*>(
             row_weights(point))[thread_number() / warp_lanes];
       }
-      NUFFT_UNROLL
+      FFTARENA_UNROLL
       for (int r = 0; r < rows; ++r) {
         const Real product = value * factors[r];
-        NUFFT_UNROLL
+        FFTARENA_UNROLL
         for (int i = 0; i < depth; ++i) {
           window_[r][i] += product * swept.weights[i];
         }
@@ -146,11 +146,11 @@ class Spreader {
     }
   }
 
-  __device__ NUFFT_INLINE void advance_to(int plane) {
+  __device__ FFTARENA_INLINE void advance_to(int plane) {
     auto* grid = static_cast<Real*>(job_.to);
     // After `depth` planes, the window is empty.
     const int end = plane < plane_ + depth ? plane : plane_ + depth;
-    NUFFT_LOOP
+    FFTARENA_LOOP
     for (int leaving = plane_; leaving < end; ++leaving) {
       cursor_.for_each_row(leaving, [&](int r, Size offset) {
         if (window_[r][0] != 0) {

@@ -68,9 +68,7 @@ def test_a_timed_record_on_a_device(arena, broken):
 
 
 def judged(arena, case, *arguments, **arrays):
-    for name, array in arrays.items():
-        np.save(arena.folder / f"{name}.npy", array)
-    inputs = [f"--input={name}={name}.npy" for name in arrays]
+    inputs = arena.inputs(**arrays)
     return arena.verify("nufft", case, "--variant=cpu", *inputs, *arguments).records
 
 

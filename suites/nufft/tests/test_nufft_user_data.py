@@ -11,9 +11,7 @@ def noise(*shape):
 
 
 def call(arena, case, arrays, *arguments):
-    for name, array in arrays.items():
-        np.save(arena.folder / f"{name}.npy", array)
-    inputs = [f"--input={name}={name}.npy" for name in arrays]
+    inputs = arena.inputs(**arrays)
     cases = [case] if case else []
     return arena.verify("nufft", *cases, "--variant=cpu", "--save-output", *inputs, *arguments)
 

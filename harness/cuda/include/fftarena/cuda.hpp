@@ -29,6 +29,10 @@ inline cudaStream_t stream_of(const Device& device) {
   return static_cast<cudaStream_t>(device.stream());
 }
 
+inline void fill_with_zeros(void* memory, Size bytes, cudaStream_t stream) {
+  check(cudaMemsetAsync(memory, 0, bytes, stream), "clearing memory");
+}
+
 /// A stream that does not wait for the default stream.
 class Stream {
  public:

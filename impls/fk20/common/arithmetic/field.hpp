@@ -99,9 +99,10 @@ struct Field {
   }
 
   /// To the power of `exponent`, less its last `dropped_bits`.
-  [[nodiscard]] FK20_HOST_DEVICE Field power(const Number& exponent, int dropped_bits = 0) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Field power(const Number& exponent,
+                                                 int dropped_bits = 0) const {
     Field result = one();
-    FK20_LOOP
+    FFTARENA_LOOP
     for (int bit = 32 * count - 1; bit >= dropped_bits; --bit) {
       result = result * result;
       if ((exponent[bit / 32] >> bit % 32 & 1) != 0) {

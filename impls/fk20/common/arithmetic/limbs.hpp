@@ -2,37 +2,18 @@
 
 #include <cstdint>
 
-// For arithmetic that kernels, CPU variants and tests share.
+#include <fftarena/host_device.hpp>
+
+#define FK20_INLINE FFTARENA_HOST_DEVICE FFTARENA_INLINE
+
+// Before a loop. Only an unrolled one can keep its limbs in registers, on the host too.
 #ifdef __CUDACC__
-#define FK20_HOST_DEVICE __host__ __device__
-#else
-#define FK20_HOST_DEVICE
-#endif
-
-#define FK20_INLINE FK20_HOST_DEVICE inline __attribute__((always_inline))
-
-// Before a loop. Only an unrolled one can keep its limbs in registers.
-#ifdef __CUDA_ARCH__
-#define FK20_UNROLL _Pragma("unroll")
-#define FK20_LOOP _Pragma("unroll 1")
-#elif defined(__CUDACC__)
-#define FK20_UNROLL
-#define FK20_LOOP
+#define FK20_UNROLL FFTARENA_UNROLL
 #else
 #define FK20_UNROLL _Pragma("GCC unroll 12")
-#define FK20_LOOP
 #endif
 
 namespace fftarena::fk20 {
-
-/// As std::array, whose members device code may not call.
-template <class Value, int Count>
-struct Array {
-  Value items[Count];  // NOLINT(modernize-avoid-c-arrays)
-
-  FK20_HOST_DEVICE constexpr Value& operator[](int i) { return items[i]; }
-  FK20_HOST_DEVICE constexpr const Value& operator[](int i) const { return items[i]; }
-};
 
 using Limb = std::uint32_t;
 
@@ -41,8 +22,8 @@ template <int Count>
 struct alignas(16) Limbs {
   Limb items[Count];  // NOLINT(modernize-avoid-c-arrays)
 
-  FK20_HOST_DEVICE constexpr Limb& operator[](int i) { return items[i]; }
-  FK20_HOST_DEVICE constexpr const Limb& operator[](int i) const { return items[i]; }
+  FFTARENA_HOST_DEVICE constexpr Limb& operator[](int i) { return items[i]; }
+  FFTARENA_HOST_DEVICE constexpr const Limb& operator[](int i) const { return items[i]; }
 };
 
 }  // namespace fftarena::fk20

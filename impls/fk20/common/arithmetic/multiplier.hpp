@@ -20,7 +20,7 @@ class Multiplier {
     Table table;
     const Fp common_z = table.fill(point);
     Jacobian sum{};
-    FK20_LOOP
+    FFTARENA_LOOP
     for (int step = steps_ - 1; step >= 0; --step) {
       if (const std::int8_t digit = digits_[step]; digit != 0) {
         const int entry = (digit < 0 ? -digit : digit) / 2;
@@ -50,7 +50,7 @@ class Multiplier {
       Affine stride{doubled.x, doubled.y};
       Affine last = rescaled(point.x, point.y, twice(point.y));
       // Until they are needed, the second x's hold the factors between one z and the next.
-      FK20_LOOP
+      FFTARENA_LOOP
       for (int i = 0; i < entries - 1; ++i) {
         x[0][i] = last.x;
         y[i] = last.y;
@@ -63,7 +63,7 @@ class Multiplier {
         last.y = r * (stride.x - last.x) - stride.y;
       }
       Fp factor = Fp::one();
-      FK20_LOOP
+      FFTARENA_LOOP
       for (int i = entries - 1; i >= 0; --i) {
         if (i < entries - 1) {
           factor = factor * x[1][i];

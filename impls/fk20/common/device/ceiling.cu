@@ -17,7 +17,7 @@ struct ProductChainJob {
   __device__ void operator()(Size item) const {
     Fp a = Fp::of({{static_cast<Limb>(item) + 2}});
     Fp b = beta();
-    FK20_LOOP
+    FFTARENA_LOOP
     for (int i = 0; i < rounds; i += 2) {
       a = {Narrow<ModulusP>::multiply(a.limbs, b.limbs)};
       b = {Narrow<ModulusP>::multiply(b.limbs, a.limbs)};

@@ -40,11 +40,11 @@ struct SumJob {
     }
     const Sum sum = sums[tasks.task(item)];
     PointType total{};
-    FK20_LOOP
+    FFTARENA_LOOP
     for (int i = sum.begin; i < sum.end; ++i) {
       const Summand summand = summands[i];
       total = total + PointType{turned(slots.at(summand.slot, row), summand.turns)};
-      FK20_LOOP
+      FFTARENA_LOOP
       for (int j = 0; j < summand.doublings; ++j) {
         total = twice(total);
       }

@@ -53,14 +53,14 @@ struct GrowTablesJob {
     const Size end = first + run < points << level ? first + run : points << level;
     // Each new entry first holds the product of the denominators before its own.
     Fp product = Fp::one();
-    FK20_LOOP
+    FFTARENA_LOOP
     for (Size i = first; i < end; ++i) {
       const Addition addition = addition_at(i);
       addition.sum.x = product;
       product = product * addition.denominator();
     }
     Fp inverse = product.inverse();
-    FK20_LOOP
+    FFTARENA_LOOP
     for (Size i = end - 1; i >= first; --i) {
       const Addition addition = addition_at(i);
       const Fp reciprocal = inverse * addition.sum.x;
@@ -118,7 +118,7 @@ struct WindowSumJob {
     const Size position = item / tables.windows() / rows;
     const Fr* scalar = scalars + row * terms * length + position;
     Accumulator sum;
-    FK20_LOOP
+    FFTARENA_LOOP
     for (Size point = position * terms; point < (position + 1) * terms; ++point, scalar += length) {
       if (const int digit = tables.digit(scalar->limbs, window); digit != 0) {
         const Affine entry = tables.of(point)[(digit < 0 ? -digit : digit) - 1];
@@ -140,10 +140,10 @@ struct JoinWindowsJob {
 
   FK20_INLINE void operator()(Size item) const {
     Jacobian total{};
-    FK20_LOOP
+    FFTARENA_LOOP
     for (int window = tables.windows() - 1; window >= 0; --window) {
       total = total + window_sums[item * tables.windows() + window];
-      FK20_LOOP
+      FFTARENA_LOOP
       for (int i = 0; i < tables.bits && window > 0; ++i) {
         total = twice(total);
       }

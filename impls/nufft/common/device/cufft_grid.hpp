@@ -8,6 +8,4 @@ namespace fftarena::nufft {
 /// those planes that hold modes: two trips through memory in place of three.
 std::unique_ptr<FineGrid> make_cufft_grid(const Spectrum& spectrum, bool prunes, Device& device);
 
-std::string cufft_release();
-
 }  // namespace fftarena::nufft

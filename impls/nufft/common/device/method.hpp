@@ -13,11 +13,11 @@ struct Job {
   void* to;
 
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE const Complex<Real>* input() const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE const Complex<Real>* input() const {
     return static_cast<const Complex<Real>*>(from);
   }
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Complex<Real>* output() const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Complex<Real>* output() const {
     return static_cast<Complex<Real>*>(to);
   }
 };

@@ -15,14 +15,16 @@ struct Sorting {
   /// The points, as they were given, are cut into this many groups, and each has all of the bins.
   int groups = 1;
 
-  [[nodiscard]] NUFFT_HOST_DEVICE int grain(int axis) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE int grain(int axis) const {
     return grains[axis] > 0 ? grains[axis] : bins[axis].side;
   }
-  [[nodiscard]] NUFFT_HOST_DEVICE int boxes(int axis) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE int boxes(int axis) const {
     return (bins[axis].side - 1) / grain(axis) + 1;
   }
-  [[nodiscard]] NUFFT_HOST_DEVICE int keys_in_bin() const { return boxes(0) * boxes(1) * boxes(2); }
-  [[nodiscard]] NUFFT_HOST_DEVICE Size bins_in_all() const { return groups * bin_count(bins); }
+  [[nodiscard]] FFTARENA_HOST_DEVICE int keys_in_bin() const {
+    return boxes(0) * boxes(1) * boxes(2);
+  }
+  [[nodiscard]] FFTARENA_HOST_DEVICE Size bins_in_all() const { return groups * bin_count(bins); }
 };
 
 /// A footprint along one axis, with its first cell counted from its piece's corner.
@@ -43,34 +45,36 @@ struct Points {
   const int* indices = nullptr;
   Array<const void*, most_axes> positions{};
 
-  [[nodiscard]] NUFFT_HOST_DEVICE const BinAxis& axis(int number) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE const BinAxis& axis(int number) const {
     return sorting.bins[number];
   }
 
   /// The cells of a footprint along an axis.
-  [[nodiscard]] NUFFT_HOST_DEVICE int width(int number) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE int width(int number) const {
     return number < given.first_axis ? 1 : given.width;
   }
 
-  [[nodiscard]] NUFFT_HOST_DEVICE Piece piece(int number) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Piece piece(int number) const {
     return sorting.sorts ? pieces[number] : cut_piece({}, 0, given.count, number, piece_count);
   }
 
-  [[nodiscard]] NUFFT_HOST_DEVICE int index(int j) const { return sorting.sorts ? indices[j] : j; }
+  [[nodiscard]] FFTARENA_HOST_DEVICE int index(int j) const {
+    return sorting.sorts ? indices[j] : j;
+  }
 
   /// For sorted points only.
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Position<Real> position(int number, int j) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Position<Real> position(int number, int j) const {
     return static_cast<const Position<Real>*>(positions[number])[j];
   }
 
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Place<Real> unpack(int number, Position<Real> word) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Place<Real> unpack(int number, Position<Real> word) const {
     return {axis(number).cell(word), axis(number).offset<Real>(word)};
   }
 
   template <class Real>
-  [[nodiscard]] NUFFT_HOST_DEVICE Place<Real> place(int number, int j) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Place<Real> place(int number, int j) const {
     if (sorting.sorts) {
       return unpack<Real>(number, position<Real>(number, j));
     }
@@ -79,7 +83,7 @@ struct Points {
   }
 
   /// Where a cell is in the grid. It may lie beyond the end of any axis.
-  [[nodiscard]] NUFFT_HOST_DEVICE Size grid_offset(int a, int b, int c) const {
+  [[nodiscard]] FFTARENA_HOST_DEVICE Size grid_offset(int a, int b, int c) const {
     return (Size{axis(0).wrapped(a)} * axis(1).length + axis(1).wrapped(b)) * axis(2).length +
            axis(2).wrapped(c);
   }

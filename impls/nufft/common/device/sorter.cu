@@ -5,7 +5,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "impls/nufft/common/device/launch.hpp"
+#include <fftarena/kernel.hpp>
 #include "impls/nufft/common/device/sorter.hpp"
 
 namespace fftarena::nufft {

@@ -1,6 +1,6 @@
 #include <fftarena/memory.hpp>
 
-#include "impls/nufft/common/device/launch.hpp"
+#include <fftarena/kernel.hpp>
 #include "impls/nufft/common/device/steps.hpp"
 
 namespace fftarena::nufft {
@@ -39,7 +39,7 @@ struct IntervalJob {
   Interval* of_blocks;
 };
 
-NUFFT_HOST_DEVICE Interval hull(Interval a, Interval b) {
+FFTARENA_HOST_DEVICE Interval hull(Interval a, Interval b) {
   return {std::fmin(a.low, b.low), std::fmax(a.high, b.high)};
 }
 
@@ -105,10 +105,6 @@ void deconvolve(const ModeMap<Real>& map, Direction direction, const void* from,
 
 template void deconvolve(const ModeMap<float>&, Direction, const void*, void*, Device&);
 template void deconvolve(const ModeMap<double>&, Direction, const void*, void*, Device&);
-
-void fill_with_zeros(void* memory, Size bytes, Device& device) {
-  cuda::check(cudaMemsetAsync(memory, 0, bytes, cuda::stream_of(device)), "clearing the grid");
-}
 
 Interval find_interval(Precision precision, const void* coordinates, Size count, Device& device) {
   std::vector<Interval> of_blocks(std::min<Size>(interval_blocks, divide_up(count, usual_block)));

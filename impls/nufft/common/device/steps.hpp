@@ -12,8 +12,6 @@ template <class Real>
 void deconvolve(const ModeMap<Real>& map, Direction direction, const void* from, void* to,
                 Device& device);
 
-void fill_with_zeros(void* memory, Size bytes, Device& device);
-
 /// As in Backend. The first waits for the device.
 Interval find_interval(Precision precision, const void* coordinates, Size count, Device& device);
 void tabulate_factors(Precision precision, const Type3Factors& factors, void* table, Size count,

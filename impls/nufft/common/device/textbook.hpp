@@ -3,7 +3,7 @@
 // What the textbook methods' kernels share. They loop over a width and a rank that are known only
 // at run time, and so are compiled once for each precision.
 
-#include "impls/nufft/common/device/launch.hpp"
+#include <fftarena/kernel.hpp>
 #include "impls/nufft/common/device/method.hpp"
 #include "impls/nufft/common/settings.hpp"
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fftarena/cuda.hpp>
+#include <fftarena/cufft.hpp>
 
 #include "impls/nufft/common/device/cufft_grid.hpp"
 #include "impls/nufft/common/device/method.hpp"
@@ -65,7 +66,7 @@ class DeviceGridder final : public Gridder {
 
   void apply(const void* from, void* to) override {
     if (bytes_to_clear_ > 0) {
-      fill_with_zeros(to, bytes_to_clear_, device_);
+      cuda::fill_with_zeros(to, bytes_to_clear_, cuda::stream_of(device_));
     }
     scheme_.launch({points_, from, to}, cuda::stream_of(device_));
   }
@@ -144,7 +145,7 @@ class DeviceVariant final : public Variant {
     return {method.name, method.description, method.role, device_, settings};
   }
 
-  [[nodiscard]] Strings libraries() const override { return {{"cuFFT", cufft_release()}}; }
+  [[nodiscard]] Strings libraries() const override { return {{"cuFFT", cufft::release()}}; }
 
   [[nodiscard]] Refusal refusal(const Problem& problem,
                                 const VariantContext& context) const override {

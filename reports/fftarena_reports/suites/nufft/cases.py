@@ -1,13 +1,9 @@
 """What a record's case says."""
 
-from fftarena_reports.results import Record
+from fftarena_reports.results import Record, case_keys
 
 _FACTS = {"rank", "points", "density", "tolerance", "requested_error"}
 _USUAL = {"sign": "+1", "batch": "1", "order": "centred", "units": "radians"}
-
-
-def keys(case: str) -> dict[str, str]:
-    return {name: value for name, _, value in (part.partition("=") for part in case.split(","))}
 
 
 def is_described(record: Record) -> bool:
@@ -21,7 +17,7 @@ def _count(text: str) -> str:
 
 def short_case(case: str) -> str:
     """Such as 'type 1 128x128 1e7 1e-5 radial'. Different cases stay different."""
-    parts = keys(case)
+    parts = case_keys(case)
     if not parts.keys() >= {"type", "modes", "points", "tol", "dist"}:
         return case
     kind, modes, points = parts.pop("type"), parts.pop("modes"), _count(parts.pop("points"))

@@ -15,9 +15,9 @@ from fftarena_reports.plotting import (
     new_figure,
     swatch,
 )
-from fftarena_reports.results import Record
+from fftarena_reports.results import Record, case_keys
 from fftarena_reports.standings import standings
-from fftarena_reports.suites.nufft.cases import keys, with_points
+from fftarena_reports.suites.nufft.cases import with_points
 
 _UNDIVIDED = "execute, undivided"
 _COLOURS = {
@@ -83,7 +83,7 @@ def phase_chart(timed: Sequence[Record]) -> Chart:
 
 
 def _seconds_a_point(record: Record) -> float:
-    batch = keys(record.case).get("batch", "")
+    batch = case_keys(record.case).get("batch", "")
     members = int(batch) if batch.isdecimal() else 1
     return record.seconds["execute"] / max(1, record.problem["points"] * members)
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from fftarena_reports.formats import DASH, duration, scientific
-from fftarena_reports.results import Record
+from fftarena_reports.results import Record, case_keys
 from fftarena_reports.standings import standings
-from fftarena_reports.suites.nufft.cases import keys, short_case, with_points
+from fftarena_reports.suites.nufft.cases import short_case, with_points
 from fftarena_reports.tables import Table
 
 _TIMES = "\N{MULTIPLICATION SIGN}"
@@ -22,7 +22,7 @@ def method_map(timed: Sequence[Record]) -> Table | None:
         best, *others = problem.records
         if not others:
             continue
-        parts = keys(best.case)
+        parts = case_keys(best.case)
         case = short_case(",".join(f"{k}={v if k != 'dist' else ''}" for k, v in parts.items()))
         kind = f"{parts.get('type')} {best.problem['rank']}"
         row = cells.setdefault((kind, best.problem["density"], case, best.precision), {})

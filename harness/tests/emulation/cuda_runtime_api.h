@@ -1,6 +1,6 @@
 #pragma once
 
-// As much of CUDA as our NUFFT variants use, on one host thread, so that their kernels are tested
+// As much of CUDA as our variants use, on one host thread, so that their kernels are tested
 // with no GPU. These headers stand in for the toolkit's, and so keep its names.
 // NOLINTBEGIN
 
@@ -52,6 +52,10 @@ void __syncthreads();
 template <class Real>
 void atomicAdd(Real* sum, Real term) {
   *sum += term;
+}
+
+inline void atomicMax(unsigned long long* most, unsigned long long value) {
+  *most = value > *most ? value : *most;
 }
 
 template <class Arguments>

@@ -6,9 +6,9 @@
 
 #include <fftarena/cuda.hpp>
 
-#include "impls/nufft/common/host_device.hpp"
+#include <fftarena/host_device.hpp>
 
-namespace fftarena::nufft {
+namespace fftarena {
 
 /// For kernels that have no reason for another.
 inline constexpr int usual_block = 256;
@@ -21,6 +21,11 @@ struct Geometry {
 
 inline Geometry thread_for_each(Size items) {
   return {divide_up(items, usual_block)};
+}
+
+/// Enough to fill any device, and few enough that a result from each block costs little.
+inline Geometry threads_for_all(Size items) {
+  return {std::min<Size>(divide_up(items, usual_block), 1024)};
 }
 
 /// A kernel takes one struct.
@@ -68,10 +73,15 @@ __device__ inline Size item_number() {
   return Size{block_number()} * block_size() + thread_number();
 }
 
+/// With `threads_for_all`: from one of a thread's items to its next.
+__device__ inline int item_stride() {
+  return static_cast<int>(gridDim.x) * block_size();
+}
+
 template <class Real>
 __device__ void add_atomically(Complex<Real>* sum, Complex<Real> term) {
   atomicAdd(&sum->re, term.re);
   atomicAdd(&sum->im, term.im);
 }
 
-}  // namespace fftarena::nufft
+}  // namespace fftarena

@@ -10,17 +10,13 @@
 #include <cstdlib>
 #include <span>
 
-#include <fftarena/module.hpp>
-
-#include "impls/nufft/common/device/variants.hpp"
-
-namespace fftarena::nufft {
+namespace fftarena {
 
 constexpr std::size_t shared_guard = 4096;
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): as the kernels declare it
 alignas(16) std::byte shared_bytes[emulation::most_shared_bytes + shared_guard];
 
-}  // namespace fftarena::nufft
+}  // namespace fftarena
 
 namespace emulation {
 namespace {
@@ -98,7 +94,7 @@ cudaError_t run(dim3 blocks, dim3 threads, std::size_t shared,
   }
   static std::vector<Thread> pool;
   pool.resize(std::max<std::size_t>(pool.size(), threads.x));
-  const std::span memory(fftarena::nufft::shared_bytes, shared + fftarena::nufft::shared_guard);
+  const std::span memory(fftarena::shared_bytes, shared + fftarena::shared_guard);
   gridDim = blocks;
   blockDim = threads;
   running_kernel = &kernel;
@@ -119,10 +115,4 @@ void __syncthreads() {  // NOLINT
     emulation::fail_at_barrier();
   }
   swapcontext(&emulation::current->context, &emulation::scheduler);
-}
-
-FFTARENA_MODULE(registry) {
-  for (const auto& variant : fftarena::nufft::device_variants("mock", "emulated-")) {
-    registry.add(variant);
-  }
 }
