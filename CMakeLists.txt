@@ -12,7 +12,7 @@ include(Targets)
 
 add_subdirectory(harness)
 add_subdirectory(reports)
-foreach(suite fft nufft fk20)
+foreach(suite fft nufft fk20 lattice)
   add_subdirectory(reference/${suite})
   add_subdirectory(suites/${suite})
   add_subdirectory(impls/${suite})

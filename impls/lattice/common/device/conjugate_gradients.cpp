@@ -1,0 +1,145 @@
+#include "impls/lattice/common/device/conjugate_gradients.hpp"
+
+#include <fmt/format.h>
+
+#include "impls/lattice/common/ring.hpp"
+
+namespace fftarena::lattice {
+namespace {
+
+Goal choose_goal(const Problem& problem, const Settings& settings) {
+  const auto nodes = static_cast<double>(problem.coarse_count());
+  if (const double residual = settings.fraction("residual", 0); residual > 0) {
+    return {nodes, residual * residual, 0, 0};
+  }
+  // The error is at most |r| over A's least eigenvalue, which is at least the uniform rings'.
+  double least = HUGE_VAL;
+  for (int axis = 0; axis < 3; ++axis) {
+    least = std::min(least, ring_eigenvalue(problem, axis, 1));
+  }
+  const double bound = least * (problem.precision == Precision::f32 ? 1e-6 : 1e-12);
+  return {nodes, 0, bound * bound, bound * bound * least_phase * least_phase * nodes};
+}
+
+/// Several times what a solve needs. That grows as the root of the condition number.
+Size enough_iterations(const Problem& problem, bool is_preconditioned) {
+  const double steps = is_preconditioned ? 0 : problem.longest_extent() / problem.least_spacing();
+  return 200 + static_cast<Size>(40 * steps);
+}
+
+class ThreeSolves final : public ThreePhasePlan {
+ public:
+  ThreeSolves(const Problem& problem, const Buffers& buffers, Device& device,
+              ConjugateGradients solver)
+      : ThreePhasePlan(problem, buffers, device), solver_(std::move(solver)) {}
+
+  [[nodiscard]] Numbers metrics() const override { return solver_.metrics(); }
+  [[nodiscard]] std::vector<double> residuals() const override { return solver_.residuals(); }
+
+ private:
+  void find_phases() override {
+    solver_.reset_counts();
+    for (int wave = 0; wave < 3; ++wave) {
+      Node harmonic{};
+      harmonic[2 - wave] = 1;
+      in_phase(phase::right_sides, [&] { solver_.start(buffers().waves, harmonic); });
+      in_phase(phase::solve, [&] { solver_.solve(phase_of(wave)); });
+    }
+  }
+
+  ConjugateGradients solver_;
+};
+
+}  // namespace
+
+ConjugateGradients::ConjugateGradients(const Problem& problem, const VariantContext& context,
+                                       int round, std::unique_ptr<Preconditioner> preconditioner)
+    : device_(*context.device),
+      round_(round),
+      preconditioner_(std::move(preconditioner)),
+      most_iterations_(context.settings.number(
+          "iterations", enough_iterations(problem, preconditioner_ != nullptr))),
+      vectors_(device_, work_bytes(problem)),
+      history_(device_, sizeof(History)),
+      fetched_history_(sizeof(History), &device_),
+      iteration_{problem, cuda::stream_of(device_), choose_goal(problem, context.settings),
+                 reinterpret_cast<History*>(history_.data()), vectors_.data()} {}
+
+std::vector<Setting> ConjugateGradients::settings() {
+  return {{.name = "iterations",
+           .default_value = "auto",
+           .description = "The most for one solve, which fails if it has not converged by then",
+           .choices = {"auto"},
+           .maximum = gibibyte},
+          {.name = "residual",
+           .default_value = "auto",
+           .description = "The |r| / |b| at which it stops; auto bounds the phase's error instead",
+           .choices = {"auto"},
+           .takes_fractions = true}};
+}
+
+Refusal ConjugateGradients::refusal(const Problem& problem, const Settings& /*settings*/) {
+  constexpr double most = 8;
+  if (problem.precision == Precision::f64 || problem.slenderness() <= most) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "the grid's slenderness is {:.3g}, and beyond {} iterations in f32 miss the limits",
+      problem.slenderness(), most);
+}
+
+void ConjugateGradients::reset_counts() {
+  solves_ = 0;
+  iterations_ = 0;
+  longest_.clear();
+}
+
+std::vector<double> ConjugateGradients::iterate() {
+  auto& history = *reinterpret_cast<History*>(fetched_history_.data());
+  const Goal& goal = iteration_.goal;
+  std::vector<double> residuals;
+  for (Size queued = 0;;) {
+    for (const Size end = std::min(queued + round_, most_iterations_); queued < end; ++queued) {
+      iteration_.advance(queued,
+                         preconditioner_ ? preconditioner_->apply(vectors_.data()) : nullptr);
+    }
+    device_.download(&history, history_.at(0), sizeof history);
+    device_.synchronize();
+    while (std::ssize(residuals) <= queued) {
+      const Sums& sums = history.before(std::ssize(residuals));
+      const double square = goal.square_residual(sums);
+      residuals.push_back(square <= 0 ? 0 : std::sqrt(square / history.first.rr));
+      if (goal.is_met(sums, history.first)) {
+        return residuals;
+      }
+    }
+    if (queued == most_iterations_ || !std::isfinite(residuals.back())) {
+      throw std::runtime_error(
+          fmt::format("a solve did not converge: after {} iterations, |r| / |b| is {:.2g}", queued,
+                      residuals.back()));
+    }
+  }
+}
+
+void ConjugateGradients::solve(void* phase) {
+  std::vector<double> residuals = iterate();
+  iteration_.copy_solution(phase);
+  ++solves_;
+  iterations_ += std::ssize(residuals) - 1;
+  if (residuals.size() > longest_.size()) {
+    longest_ = std::move(residuals);
+  }
+}
+
+Numbers ConjugateGradients::metrics() const {
+  return {{"solves", static_cast<double>(solves_)},
+          {"iterations", static_cast<double>(std::ssize(longest_) - 1)},
+          {"total_iterations", static_cast<double>(iterations_)}};
+}
+
+std::unique_ptr<Plan> plan_three_solves(const Problem& problem, const Buffers& buffers,
+                                        Device& device, ConjugateGradients solver) {
+  return std::make_unique<ThreeSolves>(problem, buffers, device, std::move(solver));
+}
+
+}  // namespace fftarena::lattice

@@ -1,0 +1,256 @@
+#include "suites/lattice/judge.hpp"
+
+#include <limits>
+#include <numbers>
+
+#include <fmt/format.h>
+
+#include "reference/lattice/gratings.hpp"
+#include "reference/lattice/phase.hpp"
+
+namespace fftarena::lattice {
+namespace {
+
+struct Limits {
+  double phase;
+  double field;
+  /// Beyond this many periods, the field's limit grows in proportion.
+  double plain_periods;
+  double most_periods;
+  /// For the reference's phases.
+  double tolerance;
+};
+
+Limits limits_of(Precision precision) {
+  return precision == Precision::f32 ? Limits{1e-5, 1e-4, 8, 1024, 1e-9}
+                                     : Limits{1e-11, 1e-9, 16384, 16384, 1e-14};
+}
+
+/// Up to here, rounding costs the reference a few hundredths of the limits of f64.
+constexpr double most_slenderness = 100;
+
+/// Finishing is a few roundings.
+template <class Real>
+constexpr double finishing_error = 4 * std::numeric_limits<Real>::epsilon();
+
+/// A field of less range than this share of its amplitude is measured against that share.
+constexpr double flattest = 0.02;
+
+bool is_on_face(Size i, const Lengths& n) {
+  const auto at_end = [&](int axis, Size node) { return node == 0 || node == n[axis] - 1; };
+  return at_end(2, i % n[2]) || at_end(1, i / n[2] % n[1]) || at_end(0, i / n[2] / n[1]);
+}
+
+/// Whether a node is solid if its v is as given; empty if that is within `margin` of a threshold.
+std::optional<bool> is_solid(double v, double iso, double margin) {
+  const double depth = wall - std::abs(v - iso);
+  return std::abs(depth) > margin ? std::optional(depth > 0) : std::nullopt;
+}
+
+std::string place_of(const Deviation& deviation, const Arrays& arrays, Arrays::Name name) {
+  return format_index(unravel(deviation.position, arrays.shape(name)));
+}
+
+std::optional<std::string> excess(const char* subject, double error, const char* scale,
+                                  double limit, const std::string& place) {
+  if (std::isinf(error)) {
+    return fmt::format("{} is not finite, or was not written, at {}", subject, place);
+  }
+  if (error > limit) {
+    return fmt::format("{} is off by {:.2g} of its {} at {}, and the limit is {:.2g}", subject,
+                       error, scale, place, limit);
+  }
+  return std::nullopt;
+}
+
+std::optional<double> if_finite(double value) {
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+Judge::Answer::Answer(const Problem& problem, const Data& data) {
+  namespace reference = reference::lattice;
+  const Size count = problem.coarse_count();
+  double wave = 0;
+  for (int g = 0; g < 3; ++g) {
+    reference::Wave components;
+    for (int axis = 0; axis < 3; ++axis) {
+      components[axis] = std::span(data.waves).subspan((3 * g + 2 - axis) * count, count);
+      // Where a wave is all curl, its phase is only the rounding error of steps like this.
+      const double step =
+          Extremes(components[axis].data(), count).magnitude() * problem.spacing[axis];
+      phase_scale = std::max(phase_scale, step);
+    }
+    reference::Phase phase = reference::least_squares_phase(
+        {problem.grid, problem.spacing}, components, limits_of(problem.precision).tolerance);
+    misfit += phase.misfit;
+    wave += phase.wave;
+    const Extremes extremes(phase.values.data(), count);
+    phase_scale = std::max(phase_scale, extremes.magnitude());
+    periods = std::max(periods, extremes.range() / (2 * std::numbers::pi));
+    phases[g] = std::move(phase.values);
+  }
+  misfit = wave > 0 ? std::sqrt(misfit / wave) : 0;
+  const auto harmonics = reference::cell_harmonics(data.cell, problem.cell, problem.order);
+  for (const auto& coefficient : harmonics.coefficients) {
+    amplitude += std::abs(coefficient);
+  }
+  field = reference::sum_gratings(harmonics, phases, problem.grid, problem.upsample);
+}
+
+Judge::Judge(const Problem& problem, Data data)
+    : problem_(problem),
+      data_(std::move(data)),
+      answer_(problem, data_),
+      extremes_(answer_.field.data(), problem.fine_count()),
+      field_scale_(std::max(extremes_.range(), flattest * answer_.amplitude)) {
+  const Limits limits = limits_of(problem.precision);
+  field_limit_ = limits.field * std::max(1.0, answer_.periods / limits.plain_periods);
+}
+
+Numbers Judge::facts() const {
+  return {{"misfit", answer_.misfit}, {"periods", answer_.periods}};
+}
+
+/// Against the variant's own field, so that the limit is that of a few roundings.
+template <class Real>
+std::optional<std::string> Judge::finishing_fault(const Arrays& arrays) const {
+  const Lengths fine = problem_.fine_grid();
+  const Real* s = arrays.values<Real>(Arrays::field);
+  const Extremes own(s, node_count(fine));
+  std::optional<std::string> fault;
+  const auto check = [&](Arrays::Name name, const auto& expected_and_scale) {
+    const Real* found = arrays.values<Real>(name);
+    const Deviation deviation = scan(fault ? 0 : node_count(fine), [&](Size i) {
+      const auto [expected, scale] = expected_and_scale(i);
+      return (found[i] - expected) /
+             (finishing_error<Real> * scale + std::numeric_limits<Real>::min());
+    });
+    if (deviation.largest > 1) {
+      fault = fmt::format("the {} array has {} at {}, where its own field makes that {}",
+                          Arrays::label(name), found[deviation.position],
+                          place_of(deviation, arrays, name),
+                          static_cast<Real>(expected_and_scale(deviation.position).first));
+    }
+  };
+  const double low = problem_.range[0];
+  const double high = problem_.range[1];
+  check(Arrays::normalised, [&](Size i) { return std::pair(own.normalise(s[i]), 1.0); });
+  check(Arrays::ranged, [&](Size i) {
+    return std::pair(low + (high - low) * own.normalise(s[i]), std::abs(low) + std::abs(high));
+  });
+  check(Arrays::bordered, [&](Size i) {
+    return is_on_face(i, fine) ? std::pair(0.0, 0.0) : std::pair(own.normalise(s[i]), 1.0);
+  });
+  const Real* fill = arrays.values<Real>(Arrays::fill);
+  check(Arrays::filled, [&](Size i) {
+    const double product = static_cast<double>(s[i]) * fill[i];
+    return std::pair(product, std::abs(product));
+  });
+  if (fault) {
+    return fault;
+  }
+  const auto* mask = arrays.values<std::uint8_t>(Arrays::mask);
+  const Deviation wrong = scan(node_count(fine), [&](Size i) {
+    const auto solid = is_on_face(i, fine)
+                           ? false
+                           : is_solid(own.normalise(s[i]), problem_.iso, finishing_error<Real>);
+    return mask[i] == static_cast<int>(solid.value_or(mask[i] == 1)) ? 0.0 : 1.0;
+  });
+  if (wrong.largest > 0) {
+    return fmt::format("the mask is wrong at {} nodes, first at {}, where it is {}",
+                       wrong.sum_of_squares, place_of(wrong, arrays, Arrays::mask),
+                       mask[wrong.position]);
+  }
+  return std::nullopt;
+}
+
+/// Against the reference.
+std::optional<std::string> Judge::mask_fault(const Arrays& arrays, Numbers& figures) const {
+  const Lengths fine = problem_.fine_grid();
+  const auto* mask = arrays.values<std::uint8_t>(Arrays::mask);
+  const auto differences = [&](double margin) {
+    return scan(node_count(fine), [&](Size i) {
+      const auto solid = is_solid(extremes_.normalise(answer_.field[i]), problem_.iso, margin);
+      return solid && *solid != (mask[i] == 1) && !is_on_face(i, fine) ? 1.0 : 0.0;
+    });
+  };
+  figures["mask_differences"] = differences(0).sum_of_squares;
+  const Deviation wrong = differences(field_limit_ * field_scale_ / extremes_.range());
+  if (wrong.largest > 0) {
+    return fmt::format(
+        "the mask differs from the reference's at {} nodes that are not near a threshold, first at "
+        "{}",
+        wrong.sum_of_squares, place_of(wrong, arrays, Arrays::mask));
+  }
+  return std::nullopt;
+}
+
+template <class Real>
+Verdict Judge::judge_as(const Arrays& arrays, Numbers& figures) const {
+  const Size coarse = problem_.coarse_count();
+  const Real* phases = arrays.values<Real>(Arrays::phases);
+  const Deviation phase = scan(3 * coarse, [&](Size i) {
+    return (phases[i] - answer_.phases[i / coarse][i % coarse]) / answer_.phase_scale;
+  });
+  const double phase_limit = limits_of(problem_.precision).phase;
+  figures = {{"phase_error", phase.largest}, {"phase_limit", phase_limit}};
+
+  const Real* s = arrays.values<Real>(Arrays::field);
+  const Deviation field =
+      scan(problem_.fine_count(), [&](Size i) { return (s[i] - answer_.field[i]) / field_scale_; });
+  const double mean_square = field.sum_of_squares / static_cast<double>(problem_.fine_count());
+  Verdict verdict{{.method = "full",
+                   .l2 = if_finite(std::sqrt(mean_square)),
+                   .l2_limit = field_limit_,
+                   .max = if_finite(field.largest),
+                   .max_limit = field_limit_,
+                   .worst = unravel(field.position, arrays.shape(Arrays::field))},
+                  excess("the phase", phase.largest, "largest value", phase_limit,
+                         place_of(phase, arrays, Arrays::phases))};
+  auto& fault = verdict.fault;
+  if (!fault) {
+    fault = excess("the field", field.largest, "range", field_limit_,
+                   place_of(field, arrays, Arrays::field));
+  }
+  if (!fault) {
+    fault = arrays.changed_input(data_);
+  }
+  if (!fault) {
+    fault = finishing_fault<Real>(arrays);
+  }
+  if (!fault) {
+    fault = mask_fault(arrays, figures);
+  }
+  verdict.add_stray_write(arrays.stray_write());
+  return verdict;
+}
+
+Verdict Judge::judge(const Arrays& arrays, Numbers& figures) const {
+  return with_real_type(problem_.precision,
+                        [&]<class Real>(Real) { return judge_as<Real>(arrays, figures); });
+}
+
+Refusal precision_refusal(const Problem& problem, double periods) {
+  if (const double most = limits_of(problem.precision).most_periods; periods > most) {
+    return fmt::format(
+        "the grid's diagonal is up to {:.5g} periods long, and {} holds the phases of {} at most",
+        periods, to_string(problem.precision), most);
+  }
+  if (problem.precision == Precision::f64 && problem.slenderness() > most_slenderness) {
+    return fmt::format(
+        "the grid's slenderness is {:.0f}, and beyond {} the reference is too coarse to judge f64",
+        problem.slenderness(), most_slenderness);
+  }
+  return std::nullopt;
+}
+
+Size host_bytes_needed(const Problem& problem) {
+  // Two judges, with the work area of one. Host variants and a device have arrays of their own.
+  const Size judge = 12 * problem.coarse_count() + problem.fine_count() + node_count(problem.cell);
+  return (2 * judge + 5 * problem.coarse_count()) * Size{sizeof(double)} +
+         2 * problem.array_bytes();
+}
+
+}  // namespace fftarena::lattice
