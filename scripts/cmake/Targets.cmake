@@ -65,10 +65,8 @@ function(fftarena_emulated_plugin name)
     LIBRARIES ${ARG_LIBRARIES} FFTW3::float FFTW3::double)
   target_include_directories(${name} BEFORE PRIVATE
                              ${emulation} ${PROJECT_SOURCE_DIR}/harness/cuda/include)
-  target_compile_options(${name} PRIVATE -O1 -fno-strict-aliasing)
-  # Each such plug-in emulates a device of its own.
-  target_link_options(${name} PRIVATE -Wl,-Bsymbolic)
-  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
+  # Hidden symbols give each such plug-in a device of its own.
+  target_compile_options(${name} PRIVATE -O1 -fno-strict-aliasing -fvisibility=hidden)
 endfunction()
 
 # A Catch2 program, which scripts/test finds by the _tests in its name.

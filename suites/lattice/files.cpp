@@ -73,6 +73,11 @@ void choose_grids(Problem& problem, const Notation& notation, const Files& files
   problem.upsample = notation.upsample.value_or(problem.upsample);
   if (files.fill) {
     const Lengths fine = lengths_of(*files.fill);
+    if (!coarse && std::ranges::min(fine) < Size{least_nodes} * problem.upsample) {
+      throw UsageError(
+          fmt::format("at upsample={}, the fill needs {} nodes or more on each axis, unlike {}",
+                      problem.upsample, least_nodes * problem.upsample, files.fill->described()));
+    }
     for (int axis = 0; axis < 3 && !coarse; ++axis) {
       problem.grid[axis] = fine[axis] / problem.upsample;
     }

@@ -33,8 +33,10 @@ constexpr double most_slenderness = 100;
 template <class Real>
 constexpr double finishing_error = 4 * std::numeric_limits<Real>::epsilon();
 
-/// A field of less range than this share of its amplitude is measured against that share.
-constexpr double flattest = 0.02;
+/// A field of less range than this share of its amplitude is measured against that share. It
+/// comes of sampling a cell in step with its period, and a phase's rounding moves it as much as
+/// any.
+constexpr double flattest = 0.2;
 
 bool is_on_face(Size i, const Lengths& n) {
   const auto at_end = [&](int axis, Size node) { return node == 0 || node == n[axis] - 1; };

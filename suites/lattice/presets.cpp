@@ -35,15 +35,16 @@ Entries ci() {
 Entries headline() {
   Entries entries;
   for (const int side : {64, 128, 256}) {
-    for (const char* kind : {"bend", "twist"}) {
-      // An execution of the textbook method takes half a minute on the largest grid.
+    for (const std::string kind : {"bend", "twist"}) {
+      // One execution of the textbook method takes seconds.
+      const bool has_all = side == 64 || (side == 128 && kind == "bend");
       entries.push_back({fmt::format("grid={},kind={}", side, kind),
                          {Precision::f32},
-                         side == 256 ? three_solves : ""});
+                         has_all ? "" : three_solves});
     }
   }
   entries.push_back({"grid=128,kind=twist", {Precision::f64}, three_solves});
-  entries.push_back({"grid=128,kind=twist,order=5", {Precision::f32}, "direct,cpu"});
+  entries.push_back({"grid=64,kind=twist,order=5", {Precision::f32}, "direct,cpu"});
   return entries;
 }
 

@@ -1,8 +1,6 @@
 // The textbook method: for each harmonic, a solve whose residual the host reads after every
 // iteration, and a pass over the fine grid that adds its grating.
 
-#include <fmt/format.h>
-
 #include <fftarena/kernel.hpp>
 
 #include "impls/lattice/cg-per-harmonic/texture.hpp"
@@ -129,11 +127,10 @@ Refusal refusal(const Problem& problem, const Settings& settings) {
   if (uses_texture(settings) && problem.precision == Precision::f64) {
     return "textures do not interpolate in f64; set filter=arithmetic";
   }
-  if (uses_texture(settings) && 8 % problem.upsample != 0) {
-    return fmt::format(
-        "textures interpolate with 8-bit weights, which are too coarse for upsample={}; set "
-        "filter=arithmetic",
-        problem.upsample);
+  // In three dimensions a weight is a product of three shares, so even eighths need 9 bits.
+  if (uses_texture(settings) && 4 % problem.upsample != 0) {
+    return "textures interpolate with 8-bit weights, which are too coarse for upsample=" +
+           std::to_string(problem.upsample) + "; set filter=arithmetic";
   }
   return ConjugateGradients::refusal(problem, settings);
 }

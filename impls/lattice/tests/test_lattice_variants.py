@@ -101,6 +101,15 @@ def test_f32_keeps_its_limits_on_flat_and_slender_grids(side):
             assert record["metrics"]["phase_error"] < 2e-6
 
 
+def test_a_cell_sampled_in_step_with_its_period(side):
+    cases = ["cell=gyroid,period=2", "cell=strut,period=1", "cell=schwarz-d,period=1"]
+    all_right(side(*(f"grid=8,kind=normal,upsample=1,{case}" for case in cases), "--precision=f32"))
+
+
+def test_thousands_of_periods_in_f64(side):
+    all_right(side("grid=16,kind=twist,period=0.002,order=5,upsample=1", "--precision=f64"))
+
+
 def test_what_cannot_meet_the_limits_is_declined(side):
     slender = side("grid=4x4x13,spacing=1x300x1", "--precision=f32", variants=["cg", "pcg-dct"])
     assert ["slenderness is 62.4" in record["reason"] for record in slender.records] == [True] * 2

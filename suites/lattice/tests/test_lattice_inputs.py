@@ -130,6 +130,7 @@ def spoilt(array, value):
         ("", {"waves": WAVES, "period": PERIOD[:4]}, "the fields have unequal shapes"),
         ("", {"waves": WAVES, "period": PERIOD}, "either them or a period"),
         ("", {"period": PERIOD, "fill": FILL[:, 1:]}, "(15, 18, 21) for grid=5x6x7 and upsample=3"),
+        ("", {"fill": PERIOD}, "at upsample=2, the fill needs 8 nodes or more on each axis"),
         ("grid=8", {"period": PERIOD}, "not the grid of 'period.npy', of shape (5, 6, 7)"),
         ("kind=bend", {"waves": WAVES}, "'waves.npy' decides kind"),
         ("axis=x", {"waves": WAVES}, "leave them out with your own"),

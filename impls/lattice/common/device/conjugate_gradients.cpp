@@ -10,15 +10,19 @@ namespace {
 Goal choose_goal(const Problem& problem, const Settings& settings) {
   const auto nodes = static_cast<double>(problem.coarse_count());
   if (const double residual = settings.fraction("residual", 0); residual > 0) {
-    return {nodes, residual * residual, 0, 0};
+    return {nodes, residual * residual, 0, 0, 0};
   }
   // The error is at most |r| over A's least eigenvalue, which is at least the uniform rings'.
   double least = HUGE_VAL;
   for (int axis = 0; axis < 3; ++axis) {
     least = std::min(least, ring_eigenvalue(problem, axis, 1));
   }
-  const double bound = least * (problem.precision == Precision::f32 ? 1e-6 : 1e-12);
-  return {nodes, 0, bound * bound, bound * bound * least_phase * least_phase * nodes};
+  const bool is_single = problem.precision == Precision::f32;
+  const double bound = least * (is_single ? 1e-6 : 1e-12);
+  // In f64, the field's limit does not grow with the phases.
+  const double most_phase = is_single ? HUGE_VAL : 30;
+  return {nodes, 0, bound * bound, least_phase * least_phase * nodes,
+          most_phase * most_phase * nodes};
 }
 
 /// Several times what a solve needs. That grows as the root of the condition number.
@@ -113,7 +117,12 @@ std::vector<double> ConjugateGradients::iterate() {
         return residuals;
       }
     }
-    if (queued == most_iterations_ || !std::isfinite(residuals.back())) {
+    if (!std::isfinite(residuals.back())) {
+      throw std::runtime_error(fmt::format(
+          "a solve did not converge: by iteration {}, its numbers had left the range of {}", queued,
+          to_string(iteration_.problem.precision)));
+    }
+    if (queued == most_iterations_) {
       throw std::runtime_error(
           fmt::format("a solve did not converge: after {} iterations, |r| / |b| is {:.2g}", queued,
                       residuals.back()));

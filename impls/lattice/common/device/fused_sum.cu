@@ -1,7 +1,7 @@
 // A thread takes one fine x, one coarse y and a short run of coarse z, so that it loads twelve
-// phases for upsample^2 nodes, and a warp's stores are contiguous. The weights are kernel
-// arguments, which a multiply-add reads at no cost. Instructions bound it: (2 order + 1)^3 - 1
-// multiply-adds for a node, and about 40 others.
+// phases for upsample^2 nodes, and a warp's stores are contiguous. The weights are kernel arguments
+// where they fit, and so come through the constant cache. Instructions bound it: one multiply-add
+// for each weight, and at order 2 about as many others.
 
 #include <fftarena/kernel.hpp>
 
@@ -28,15 +28,6 @@ struct Sum {
   int run;
   int blocks_in_plane;
   std::conditional_t<holds_weights, Array<Real, count>, const Real*> weights;
-
-  [[nodiscard]] __device__ const Real* all_weights() const {
-    if constexpr (holds_weights) {
-      return weights.items;
-    } else {
-      // So that one load takes several.
-      return static_cast<const Real*>(__builtin_assume_aligned(weights, 16));
-    }
-  }
 };
 
 /// The three phases at a thread's x, on both sides of its y.
@@ -44,7 +35,7 @@ template <class Real>
 using Edge = Array<Array<Real, 3>, 2>;
 
 template <class Real, int Order>
-__global__ void __launch_bounds__(usual_block, 2)
+__global__ void __launch_bounds__(usual_block)
     sum_kernel(const __grid_constant__ Sum<Real, Order> sum) {
   const Node n = sum.n;
   const int u = sum.upsample;
@@ -84,7 +75,7 @@ __global__ void __launch_bounds__(usual_block, 2)
       Real y_share = 0;
       FFTARENA_LOOP
       for (int dy = 0; dy < u; ++dy, to += fine[2], y_share += sum.step) {
-        *to = sum_gratings<Order>(sum.all_weights(), blend(edge[0], edge[1], y_share));
+        *to = sum_gratings<Order>(&sum.weights[0], blend(edge[0], edge[1], y_share));
       }
     }
     below = above;

@@ -22,10 +22,12 @@ struct Sums {
 /// When a solve has converged.
 struct Goal {
   double nodes;
-  /// The most that |r|^2 may be is `of_b` |b|^2, plus `of_x` |x|^2, plus `floor`.
+  /// The most that |r|^2 may be is `of_b` |b|^2 plus `of_x` |x|^2, with |x|^2 counted within a
+  /// range.
   double of_b;
   double of_x;
-  double floor;
+  double least_xx;
+  double most_xx;
 
   /// Rounding gives r a mean, which no iteration could remove and which is no error.
   [[nodiscard]] FFTARENA_HOST_DEVICE double square_residual(const Sums& sums) const {
@@ -33,7 +35,7 @@ struct Goal {
   }
 
   [[nodiscard]] FFTARENA_HOST_DEVICE bool is_met(const Sums& now, const Sums& first) const {
-    return square_residual(now) <= of_b * first.rr + of_x * now.xx + floor;
+    return square_residual(now) <= of_b * first.rr + of_x * fmin(fmax(now.xx, least_xx), most_xx);
   }
 };
 

@@ -15,11 +15,11 @@ class DevicePlan : public Plan {
   DevicePlan(const Problem& problem, const Buffers& buffers, Device& device)
       : problem_(problem), buffers_(buffers), device_(device), extremes_(device, extremes_bytes) {}
 
-  Numbers execute_in_phases() final {
+  Numbers execute_in_phases() override {
     return clock_.time(device_, [&] { execute(); });
   }
 
-  void finish() final { finish_on_device(problem_, buffers_, extremes_, device_); }
+  void finish() override { finish_on_device(problem_, buffers_, extremes_, device_); }
 
  protected:
   [[nodiscard]] const Problem& problem() const { return problem_; }
@@ -48,11 +48,11 @@ class ThreePhasePlan : public DevicePlan {
   ThreePhasePlan(const Problem& problem, const Buffers& buffers, Device& device)
       : DevicePlan(problem, buffers, device), sum_(problem, buffers, device) {}
 
-  void set_cell(std::span<const double> samples) final {
+  void set_cell(std::span<const double> samples) override {
     sum_.set_weights(real_weights(problem(), cell_harmonics(problem(), samples)));
   }
 
-  void execute() final {
+  void execute() override {
     find_phases();
     in_phase(phase::sum, [&] { sum_.run(); });
   }

@@ -11,14 +11,14 @@ from fftarena_reports.suites.lattice.cases import artifact, family
 
 _MOST_LATTICES = 4
 #: For each slice's normal, the axes that run across and upwards.
-_PLANES = {"z": "xy", "y": "xz", "x": "yz"}
+_PLANES = {"z": ("x", "y"), "y": ("x", "z"), "x": ("y", "z")}
 _SOLID = LinearSegmentedColormap.from_list("solid", ["#04141f", "#0072b2", "#e3f2fb"])
 
 
 def _chart(record: Record) -> Chart | None:
     view = artifact(record, "view", 2)
-    slices = [artifact(record, f"slice_{normal}", 2) for normal in _PLANES]
-    if view is None or any(values is None for values in slices):
+    slices = [v for axis in _PLANES if (v := artifact(record, f"slice_{axis}", 2)) is not None]
+    if view is None or len(slices) < len(_PLANES):
         return None
     figure, (first, *rest) = new_figure(2.7, 4)
     first.imshow(np.ma.masked_less(view, 1), _SOLID, vmin=0, vmax=255, interpolation="none")
