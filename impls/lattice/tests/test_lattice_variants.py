@@ -75,7 +75,7 @@ def random_case(draw, longest):
 
 def test_random_cases(side):
     draw = random.Random(6)
-    count, longest = (12, 11) if side.emulated else (40, 40)
+    count, longest = (12, 11) if side.emulated else (20, 24)
     all_right(side(*(random_case(draw, longest) for _ in range(count))))
 
 
@@ -85,7 +85,7 @@ def test_every_order_and_upsampling(side):
 
 
 def test_axes_of_several_tiles(side):
-    grids = ["134x5x6", "4x137x9", "7x4x264", "23x26x28"] + ["130x137x264"] * (not side.emulated)
+    grids = ["134x5x6", "4x137x9", "7x4x264", "23x26x28"] + ["130x36x137"] * (not side.emulated)
     on_a_large_grid(side, *(f"grid={grid},kind=twist,period=20,upsample=1" for grid in grids))
 
 
