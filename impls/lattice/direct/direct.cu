@@ -1,5 +1,5 @@
 // No iteration: the right sides are folded as they are made, six products solve for all three
-// phases, and the fused sum follows. Memory bounds the two kernels here.
+// phases, and the fused sum follows.
 
 #include <fftarena/kernel.hpp>
 

@@ -1,8 +1,7 @@
 // One of the six products. Both factors have k as their slowest axis, so slices of them go to
 // shared memory as they lie, and the result's own layout does the transposing. A block takes 128
 // rows and 64 columns, and a thread 8 of each in two groups of 4, which makes every access 16 bytes
-// wide. The next slice is fetched while this one is used. Multiply-adds bound it from a side of
-// 128.
+// wide. The next slice is fetched while this one is used.
 
 #include <fftarena/kernel.hpp>
 
