@@ -6,6 +6,9 @@ add_library(fft_common STATIC
   decomposed/pass.cpp
   decomposed/planner.cpp
   decomposed/schedule.cpp
+  fused/pass.cpp
+  fused/planner.cpp
+  fused/tables.cpp
   vkfft/arrangement.cpp)
 target_include_directories(fft_common SYSTEM PUBLIC ${FFTW3_INCLUDE_DIR})
 target_link_libraries(fft_common PUBLIC fftarena_fft fftarena_internal)
@@ -24,11 +27,15 @@ fftarena_module(fft-fftw-library KIND variants SUITE fft
   SOURCES fftw-library/fftw_library.cpp
   LIBRARIES fft_common ${CMAKE_DL_LIBS})
 
+# The tests compile these for the host too.
+set(fused_sources fused/fused.cpp fused/kernel.cu fused/program.cpp)
+list(TRANSFORM fused_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+
 fftarena_module(fft-cuda KIND variants SUITE fft DEVICE cuda NEEDS CUDA
-  PROVIDES cufft decomposed-baseline decomposed
+  PROVIDES cufft decomposed-baseline decomposed fused
   SOURCES cuda_module.cpp common/cufft_plan.cpp common/reorder_kernel.cu cufft/cufft.cpp
           decomposed-baseline/decomposed_baseline.cpp decomposed/decomposed.cpp
-          decomposed/fetch_rows.cu decomposed/link.cpp
+          decomposed/fetch_rows.cu decomposed/link.cpp ${fused_sources}
   LIBRARIES fft_common fftarena_cuda CUDA::cufft)
 
 fftarena_module(fft-vkfft KIND variants SUITE fft DEVICE cuda NEEDS CUDA VKFFT
@@ -52,11 +59,7 @@ if(TARGET fft-clfft)
   target_include_directories(fft-clfft SYSTEM PRIVATE ${CLFFT_INCLUDE_DIR})
 endif()
 
-fftarena_unit_tests(fft_variants
-  SOURCES tests/peers_test.cpp tests/schedule_test.cpp
-  LIBRARIES fft_common)
-fftarena_test_plugin(impostor-fftw SOURCES tests/impostor_fftw.cpp LIBRARIES ${CMAKE_DL_LIBS})
-target_link_options(impostor-fftw PRIVATE LINKER:-soname,libfftw3f.so.3)
+add_subdirectory(tests)
 
 if(NOT FFTARENA_NO_CUDA)
   add_executable(bare_loop benchmarks/bare_loop.cpp)

@@ -6,4 +6,5 @@ FFTARENA_MODULE(registry) {
   registry.add(fftarena::fft::make_cufft());
   registry.add(fftarena::fft::make_decomposed_baseline());
   registry.add(fftarena::fft::make_decomposed());
+  registry.add(fftarena::fft::make_fused("fused", "cuda"));
 }

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstring>
 #include <functional>
+#include <utility>
 
 #define __global__
 #define __device__
@@ -20,8 +21,12 @@ enum {
   cudaStreamNonBlocking,
   cudaEventDefault,
   cudaEventDisableTiming,
-  cudaFuncAttributeMaxDynamicSharedMemorySize,
-  cudaDevAttrMaxSharedMemoryPerBlockOptin
+  cudaFuncAttributeMaxDynamicSharedMemorySize
+};
+enum cudaDeviceAttr {
+  cudaDevAttrMaxSharedMemoryPerBlockOptin,
+  cudaDevAttrMultiProcessorCount,
+  cudaDevAttrL2CacheSize
 };
 
 struct CUstream_st;
@@ -50,8 +55,8 @@ cudaError_t run(dim3 blocks, dim3 threads, std::size_t shared, const std::functi
 void __syncthreads();
 
 template <class Real>
-void atomicAdd(Real* sum, Real term) {
-  *sum += term;
+Real atomicAdd(Real* sum, Real term) {
+  return std::exchange(*sum, *sum + term);
 }
 
 inline void atomicMax(unsigned long long* most, unsigned long long value) {
@@ -65,8 +70,9 @@ cudaError_t cudaLaunchKernel(void (*kernel)(Arguments), dim3 blocks, dim3 thread
                         [&] { kernel(*static_cast<Arguments*>(arguments[0])); });
 }
 
-inline cudaError_t cudaDeviceGetAttribute(int* value, int, int) {
-  *value = emulation::most_shared_bytes;
+inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int) {
+  const int values[] = {emulation::most_shared_bytes, 1, 1 << 20};
+  *value = values[which];
   return cudaSuccess;
 }
 

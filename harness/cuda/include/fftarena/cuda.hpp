@@ -29,6 +29,12 @@ inline cudaStream_t stream_of(const Device& device) {
   return static_cast<cudaStream_t>(device.stream());
 }
 
+inline int attribute(cudaDeviceAttr which) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, 0), "reading a property of the device");
+  return value;
+}
+
 inline void fill_with_zeros(void* memory, Size bytes, cudaStream_t stream) {
   check(cudaMemsetAsync(memory, 0, bytes, stream), "clearing memory");
 }

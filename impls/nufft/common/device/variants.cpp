@@ -13,13 +13,6 @@
 namespace fftarena::nufft {
 namespace {
 
-Size most_shared_bytes() {
-  int bytes = 0;
-  cuda::check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0),
-              "reading the size of shared memory");
-  return bytes;
-}
-
 bool has_rank(const std::vector<int>& ranks, int rank) {
   return std::ranges::find(ranks, rank) != ranks.end();
 }
@@ -35,7 +28,7 @@ struct Recipe {
     const bool borrows = gridding.direction == Direction::interpolate &&
                          !has_rank(method.interpolates, static_cast<int>(gridding.lengths.size()));
     const Settings plain({{"bin", "auto"}, {"subproblem", "auto"}, {"sort", "on"}});
-    const Size room = most_shared_bytes();
+    const Size room = cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
     Scheme result = (borrows ? nupts_driven_method() : method)
                         .scheme({gridding, borrows ? plain : settings, uses_horner, room});
     if (result.shared_bytes > room) {

@@ -1,0 +1,57 @@
+#pragma once
+
+// For the kernel: accesses to device memory that say more than C++ can. The host, which runs one
+// block at a time, needs none of that.
+
+#include <type_traits>
+
+#include <fftarena/kernel.hpp>
+
+namespace fftarena::fft::fused {
+
+#ifdef __CUDA_ARCH__
+template <class Real>
+using Pair = std::conditional_t<sizeof(Real) == 4, float2, double2>;
+#endif
+
+/// Unless it streams, it passes L1 by, since another block may have written the data.
+template <bool Streams, class Real>
+__device__ Complex<Real> load_value(const Complex<Real>* from) {
+#ifdef __CUDA_ARCH__
+  const auto* pair = reinterpret_cast<const Pair<Real>*>(from);
+  const Pair<Real> value = Streams ? __ldcs(pair) : __ldcg(pair);
+  return {value.x, value.y};
+#else
+  return *from;
+#endif
+}
+
+template <class Real>
+__device__ void stream_value(Complex<Real>* to, Complex<Real> value) {
+#ifdef __CUDA_ARCH__
+  __stcs(reinterpret_cast<Pair<Real>*>(to), {value.re, value.im});
+#else
+  *to = value;
+#endif
+}
+
+/// After a barrier, it publishes the whole block's writes.
+__device__ inline void count_and_release(int* counter) {
+#ifdef __CUDA_ARCH__
+  asm volatile("red.release.gpu.global.add.s32 [%0], 1;" ::"l"(counter) : "memory");
+#else
+  ++*counter;
+#endif
+}
+
+__device__ inline int acquire(const int* counter) {
+#ifdef __CUDA_ARCH__
+  int count = 0;
+  asm volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(count) : "l"(counter) : "memory");
+  return count;
+#else
+  return *counter;
+#endif
+}
+
+}  // namespace fftarena::fft::fused

@@ -1,0 +1,140 @@
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "impls/fft/fused/program.hpp"
+#include "impls/fft/variants.hpp"
+
+namespace fftarena::fft {
+namespace {
+
+using namespace fused;
+
+constexpr int most_wires = 30;
+
+Shape shape_of(const Problem& problem) {
+  Shape shape{.complex_bytes = problem.complex_bytes(), .members = problem.members()};
+  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+    shape.bits[axis] =
+        std::countr_zero(static_cast<std::uint64_t>(problem.axes.rbegin()[axis].length));
+  }
+  return shape;
+}
+
+/// Throws Unsupported.
+Route choose_route(const Shape& shape, bool in_place, const Settings& settings, const Card& card) {
+  const Size asked = settings.number("threads", 0);
+  std::vector<Route> routes;
+  for (int bits = 5; bits <= most_thread_bits; ++bits) {
+    const int tile_bits = bits + register_bits(shape.complex_bytes);
+    if ((asked > 0 ? asked == 1 << bits : bits >= 7) &&
+        most_shared_bytes(shape.complex_bytes << tile_bits) <= card.shared_bytes) {
+      std::ranges::move(
+          find_routes(shape, in_place, tile_bits, settings.number("slab", card.cache_bytes / 3)),
+          std::back_inserter(routes));
+    }
+  }
+  if (routes.empty()) {
+    throw Unsupported(
+        fmt::format("the tile of so many threads exceeds the device's {} of shared memory",
+                    format_bytes(card.shared_bytes)));
+  }
+  std::ranges::stable_sort(routes, {}, &Route::cost);
+  return routes[std::min(settings.number("route", 1), std::ssize(routes)) - 1];
+}
+
+class FusedPlan final : public Plan {
+ public:
+  FusedPlan(const Problem& problem, const Buffers& buffers, const VariantContext& context)
+      : shape_(shape_of(problem)),
+        route_(choose_route(shape_, problem.in_place, context.settings, card_)),
+        work_bytes_(route_.needs_work_area() ? shape_.elements() * shape_.complex_bytes : 0),
+        work_area_(*context.device, work_bytes_),
+        program_(shape_, route_, problem.sign(), {buffers.input, buffers.output, work_area_.data()},
+                 card_, *context.device) {}
+
+  void execute() override { program_.run(); }
+
+  [[nodiscard]] Numbers metrics() const override {
+    double passes = 0;
+    for (const Launch& launch : route_.launches) {
+      passes += static_cast<double>(launch.passes.size());
+    }
+    return {{"launches", static_cast<double>(route_.launches.size())},
+            {"passes", passes},
+            {"tile_bytes", static_cast<double>(shape_.complex_bytes << route_.tile_bits)},
+            {"work_area_bytes", static_cast<double>(work_bytes_)}};
+  }
+
+ private:
+  Card card_;
+  Shape shape_;
+  Route route_;
+  Size work_bytes_;
+  DeviceMemory work_area_;
+  Program program_;
+};
+
+class FusedVariant final : public Variant {
+ public:
+  FusedVariant(std::string name, std::string device)
+      : name_(std::move(name)), device_(std::move(device)) {}
+
+  [[nodiscard]] VariantInfo info() const override {
+    return {
+        .name = name_,
+        .description = "Our own kernel for powers of two, with fewer trips through memory",
+        .device = device_,
+        .settings = {
+            {.name = "threads",
+             .default_value = "auto",
+             .description = "In a block. A tile has 256 bytes for each",
+             .choices = {"auto", "32", "64", "128", "256", "512"}},
+            {.name = "slab",
+             .default_value = "auto",
+             .description = "The most bytes that may pass from one pass to the next in L2",
+             .choices = {"auto"},
+             .maximum = gibibyte},
+            {.name = "route",
+             .default_value = "1",
+             .description = "Its way to split the work into passes, counted from the best estimate",
+             .maximum = mebibyte}}};
+  }
+
+  [[nodiscard]] Refusal refusal(const Problem& problem,
+                                const VariantContext& /*context*/) const override {
+    if (problem.domain != Domain::complex) {
+      return "it takes complex transforms only";
+    }
+    if (!std::has_single_bit(static_cast<std::uint64_t>(problem.points()))) {
+      return "it takes lengths that are powers of two only";
+    }
+    if (problem.points() > Size{1} << most_wires) {
+      return fmt::format("it takes transforms of 2^{} points at most", most_wires);
+    }
+    if (!problem.input().is_contiguous() || !problem.output().is_contiguous()) {
+      return "it takes contiguous arrays only, with one transform after another";
+    }
+    if (problem.memory) {
+      return "it keeps all data on the device, and takes no budget";
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
+                                           const VariantContext& context) const override {
+    return std::make_unique<FusedPlan>(problem, buffers, context);
+  }
+
+ private:
+  std::string name_;
+  std::string device_;
+};
+
+}  // namespace
+
+std::shared_ptr<Variant> make_fused(std::string name, std::string device) {
+  return std::make_shared<FusedVariant>(std::move(name), std::move(device));
+}
+
+}  // namespace fftarena::fft
