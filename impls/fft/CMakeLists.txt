@@ -6,6 +6,8 @@ add_library(fft_common STATIC
   decomposed/pass.cpp
   decomposed/planner.cpp
   decomposed/schedule.cpp
+  decomposed/transfer.cpp
+  decomposed/widened.cpp
   fused/pass.cpp
   fused/planner.cpp
   fused/tables.cpp
@@ -28,7 +30,7 @@ fftarena_module(fft-fftw-library KIND variants SUITE fft
   LIBRARIES fft_common ${CMAKE_DL_LIBS})
 
 # The tests compile these for the host too.
-set(fused_sources fused/fused.cpp fused/kernel.cu fused/program.cpp)
+set(fused_sources fused/choice.cpp fused/fused.cpp fused/kernel.cu fused/program.cpp)
 list(TRANSFORM fused_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 
 fftarena_module(fft-cuda KIND variants SUITE fft DEVICE cuda NEEDS CUDA

@@ -70,7 +70,7 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-lineinfo>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-lineinfo;-Xfatbin=-compress-all>")
 find_package(CUDAToolkit REQUIRED)
 # On another machine, the toolkit is most likely in its usual place.
 list(APPEND CMAKE_INSTALL_RPATH /usr/local/cuda/lib64)

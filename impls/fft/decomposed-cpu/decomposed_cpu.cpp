@@ -9,6 +9,7 @@
 #include "impls/fft/common/strides.hpp"
 #include "impls/fft/decomposed/host_arrays.hpp"
 #include "impls/fft/decomposed/planner.hpp"
+#include "impls/fft/decomposed/widened.hpp"
 #include "impls/fft/variants.hpp"
 
 namespace fftarena::fft::decomposed {
@@ -17,6 +18,7 @@ namespace {
 Schedule schedule_for(const Problem& problem, const VariantContext& context) {
   return plan_schedule(problem, {.bytes = problem.memory.value_or(available_host_bytes() / 2),
                                  .extra_bytes = [](const Schedule&) { return Size{0}; },
+                                 .kept_bytes = kept_bytes(context.settings),
                                  .chunk_bytes = context.settings.number("chunk", 0)});
 }
 
@@ -28,7 +30,8 @@ class HostExecutor final : public Plan {
         schedule_(schedule_for(problem, context)),
         arrays_(problem, schedule_, buffers, nullptr),
         slot_(schedule_.buffer_bytes),
-        spare_(schedule_.has_spare ? schedule_.buffer_bytes : 0) {
+        spare_(schedule_.has_spare ? schedule_.buffer_bytes : 0),
+        kept_(schedule_.kept_elements * problem.complex_bytes()) {
     for (const Pass& pass : schedule_.passes) {
       const auto transforms = pass.transforms(problem);
       const auto [from, to] = pass.transform_buffers(slot_.data(), spare_.data());
@@ -59,11 +62,13 @@ class HostExecutor final : public Plan {
   }
 
   void run_chunk(const Pass& pass, Plan* transforms, Size chunk, Numbers* phases) {
-    const Size element = problem_.complex_bytes();
     const auto buffers = pass.transform_buffers(slot_.data(), spare_.data());
     host_phase(phases, "transfer", [&] {
-      const Transfer upload = pass.upload(chunk);
-      copy_strided(slot_.data(), arrays_.start(pass.source(), upload), upload.axes, element);
+      for (const Transfer& box : schedule_.uploads(pass, chunk)) {
+        const Size element = box.element_bytes(problem_);
+        copy_strided(slot_.data() + box.buffer_offset * element,
+                     arrays_.start(pass.source(), box, kept_.data()), box.axes, element);
+      }
     });
     if (const auto before = pass.before(chunk, problem_.sign())) {
       host_phase(phases, pass.has_twiddles() ? "twiddle" : "reorder", [&] {
@@ -79,8 +84,11 @@ class HostExecutor final : public Plan {
       });
     }
     host_phase(phases, "transfer", [&] {
-      const Transfer download = pass.download(chunk);
-      copy_strided(arrays_.start(pass.target(), download), slot_.data(), download.axes, element);
+      for (const Transfer& box : schedule_.downloads(pass, chunk)) {
+        const Size element = box.element_bytes(problem_);
+        copy_strided(arrays_.start(pass.target(), box, kept_.data()),
+                     slot_.data() + box.buffer_offset * element, box.axes, element);
+      }
     });
   }
 
@@ -89,6 +97,7 @@ class HostExecutor final : public Plan {
   HostArrays arrays_;
   HostMemory slot_;
   HostMemory spare_;
+  HostMemory kept_;
   std::vector<std::unique_ptr<Plan>> plans_;
 };
 
@@ -97,7 +106,7 @@ class HostVariant final : public Variant {
   [[nodiscard]] VariantInfo info() const override {
     return {.name = "decomposed-cpu",
             .description = "The schedule of decomposed, run on the host with FFTW",
-            .settings = {chunk_setting()}};
+            .settings = {chunk_setting(), keep_setting()}};
   }
 
   [[nodiscard]] Strings libraries() const override { return fftw_libraries(); }
@@ -109,7 +118,9 @@ class HostVariant final : public Variant {
 
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
                                            const VariantContext& context) const override {
-    return std::make_unique<HostExecutor>(problem, buffers, context);
+    return plan_or_widen(problem, buffers, nullptr, [&](const Problem& own, const Buffers& arrays) {
+      return std::make_unique<HostExecutor>(own, arrays, context);
+    });
   }
 };
 

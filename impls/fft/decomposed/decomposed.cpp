@@ -12,6 +12,7 @@
 #include "impls/fft/decomposed/host_arrays.hpp"
 #include "impls/fft/decomposed/link.hpp"
 #include "impls/fft/decomposed/planner.hpp"
+#include "impls/fft/decomposed/widened.hpp"
 #include "impls/fft/variants.hpp"
 
 namespace fftarena::fft::decomposed {
@@ -44,6 +45,7 @@ Schedule schedule_for(const Problem& problem, const VariantContext& context) {
       {.bytes = bytes,
        .extra_bytes = [&](const Schedule& schedule) { return library_bytes(problem, schedule); },
        .headroom = std::min(bytes / 4, 16 * mebibyte),
+       .kept_bytes = kept_bytes(context.settings),
        .chunk_bytes = context.settings.number("chunk", 0),
        .slots = static_cast<int>(context.settings.number("slots", 0))});
 }
@@ -61,12 +63,19 @@ class Pipeline final : public Plan {
     };
     Size work_bytes = 0;
     for (const Pass& pass : schedule_.passes) {
+      const Transfer up = pass.upload(0);
+      const Transfer down = pass.download(0);
       Stage& stage = stages_.emplace_back(Stage{
           .pass = &pass,
-          .gathers = !is_pinned(pass.source()) || !uploads_well(pass.upload(0).axes, element()),
+          .gathers = !is_pinned(pass.source()) || !uploads_well(up.axes, up.element_bytes(problem)),
           .scatters =
-              !is_pinned(pass.target()) || !downloads_well(pass.download(0).axes, element()),
+              !is_pinned(pass.target()) || !downloads_well(down.axes, down.element_bytes(problem)),
           .transforms = std::nullopt});
+      // What the host gathers or scatters travels in one piece, so none of it can stay behind.
+      if ((stage.gathers && &pass != &schedule_.passes.front()) ||
+          (stage.scatters && &pass != &schedule_.passes.back())) {
+        schedule_.kept_elements = 0;
+      }
       if (const auto transforms = pass.transforms(problem)) {
         work_bytes = std::max(work_bytes,
                               stage.transforms.emplace(*transforms, compute_.get()).work_bytes());
@@ -110,7 +119,9 @@ class Pipeline final : public Plan {
   void allocate(Device& device, Size work_bytes) {
     const Size buffer_bytes = schedule_.buffer_bytes;
     const Size ring_bytes = schedule_.slots * buffer_bytes;
-    buffers_ = DeviceMemory(device, schedule_.all_buffer_bytes());
+    buffers_ = DeviceMemory(
+        device, schedule_.all_buffer_bytes() + schedule_.kept_elements * problem_.complex_bytes());
+    kept_ = buffers_.data() + schedule_.all_buffer_bytes();
     work_area_ = DeviceMemory(device, work_bytes);
     spare_ = buffers_.data() + ring_bytes;
     // A chunk at an edge computes on more than it uploads.
@@ -157,16 +168,32 @@ class Pipeline final : public Plan {
   }
 
   void upload(const Stage& stage, Size chunk, Slot& slot, cuda::PhaseClock& clock) {
-    Transfer transfer = stage.pass->upload(chunk);
-    const std::byte* from = arrays_.start(stage.pass->source(), transfer);
+    const Pass& pass = *stage.pass;
+    const Size cleared =
+        pass.needs_clearing(chunk) ? pass.chunk_elements() * problem_.complex_bytes() : 0;
     if (stage.gathers) {
-      clock.on_host("gather", [&] { copy_strided(slot.staging, from, transfer.axes, element()); });
-      from = slot.staging;
-      transfer.axes = packed({stage.pass->chunk_elements()});
+      std::fill_n(slot.staging, cleared, std::byte{0});
+      const Transfer whole = pass.upload(chunk);
+      clock.on_host("gather", [&] {
+        copy_strided(slot.staging, arrays_.start(pass.source(), whole), whole.axes,
+                     whole.element_bytes(problem_));
+      });
     }
     slot.downloaded.precede(upload_.get());
     clock.on_stream("transfer", upload_.get(), [&] {
-      queue_upload(slot.buffer, from, transfer.axes, element(), upload_.get());
+      if (stage.gathers) {
+        copy_whole(slot.buffer, slot.staging, pass, upload_.get());
+        return;
+      }
+      if (cleared > 0) {
+        cuda::fill_with_zeros(slot.buffer, cleared, upload_.get());
+      }
+      for (const Transfer& box : schedule_.uploads(pass, chunk)) {
+        const Size element = box.element_bytes(problem_);
+        (box.is_kept ? queue_copy : queue_upload)(slot.buffer + box.buffer_offset * element,
+                                                  arrays_.start(pass.source(), box, kept_),
+                                                  box.axes, element, upload_.get());
+      }
     });
     slot.uploaded.record(upload_.get());
   }
@@ -193,17 +220,26 @@ class Pipeline final : public Plan {
   }
 
   void download(const Stage& stage, Size chunk, Slot& slot, cuda::PhaseClock& clock) {
-    Transfer transfer = stage.pass->download(chunk);
-    std::byte* to = arrays_.start(stage.pass->target(), transfer);
-    if (stage.scatters) {
-      to = slot.staging;
-      transfer.axes = packed({stage.pass->chunk_elements()});
-    }
+    const Pass& pass = *stage.pass;
     slot.computed.precede(download_.get());
     clock.on_stream("transfer", download_.get(), [&] {
-      queue_download(to, slot.buffer, transfer.axes, element(), download_.get());
+      if (stage.scatters) {
+        copy_whole(slot.staging, slot.buffer, pass, download_.get());
+        return;
+      }
+      for (const Transfer& box : schedule_.downloads(pass, chunk)) {
+        const Size element = box.element_bytes(problem_);
+        queue_copy(arrays_.start(pass.target(), box, kept_),
+                   slot.buffer + box.buffer_offset * element, box.axes, element, download_.get());
+      }
     });
     slot.downloaded.record(download_.get());
+  }
+
+  /// Between a slot's two buffers.
+  void copy_whole(std::byte* to, const std::byte* from, const Pass& pass,
+                  cudaStream_t stream) const {
+    queue_copy(to, from, packed({pass.chunk_elements()}), problem_.complex_bytes(), stream);
   }
 
   /// Frees a slot's staging buffer of a chunk that is under way.
@@ -212,13 +248,13 @@ class Pipeline final : public Plan {
       slot.downloaded.synchronize();
       const Transfer transfer = stage.pass->download(chunk);
       std::byte* to = arrays_.start(stage.pass->target(), transfer);
-      clock.on_host("scatter", [&] { copy_strided(to, slot.staging, transfer.axes, element()); });
+      clock.on_host("scatter", [&] {
+        copy_strided(to, slot.staging, transfer.axes, transfer.element_bytes(problem_));
+      });
     } else if (stage.gathers) {
       slot.uploaded.synchronize();
     }
   }
-
-  [[nodiscard]] Size element() const { return problem_.complex_bytes(); }
 
   const Problem& problem_;
   cudaStream_t caller_;
@@ -228,6 +264,7 @@ class Pipeline final : public Plan {
   DeviceMemory buffers_;
   DeviceMemory work_area_;
   std::byte* spare_ = nullptr;
+  std::byte* kept_ = nullptr;
   cuda::Stream upload_;
   cuda::Stream compute_;
   cuda::Stream download_;
@@ -247,6 +284,7 @@ class DeviceVariant final : public Variant {
                           .description = "the kind of memory that the arrays are in",
                           .choices = {"pinned", "ordinary"}},
                          chunk_setting(),
+                         keep_setting(),
                          {.name = "slots",
                           .default_value = "auto",
                           .description = "how many chunks are under way at once",
@@ -267,7 +305,10 @@ class DeviceVariant final : public Variant {
 
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
                                            const VariantContext& context) const override {
-    return std::make_unique<Pipeline>(problem, buffers, context);
+    return plan_or_widen(problem, buffers, context.device,
+                         [&](const Problem& own, const Buffers& arrays) {
+                           return std::make_unique<Pipeline>(own, arrays, context);
+                         });
   }
 };
 

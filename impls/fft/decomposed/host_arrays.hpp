@@ -12,21 +12,26 @@ class HostArrays {
  public:
   HostArrays(const Problem& problem, const Schedule& schedule, const Buffers& buffers,
              Device* pin_scratch_for)
-      : buffers_(buffers), element_bytes_(problem.complex_bytes()) {
+      : problem_(problem), buffers_(buffers) {
     if (schedule.scratch_bytes > 0) {
       scratch_ = HostMemory(schedule.scratch_bytes, pin_scratch_for);
     }
   }
 
-  [[nodiscard]] std::byte* start(Place place, const Transfer& transfer) const {
+  /// `kept` stands in for the array's first elements between the passes.
+  [[nodiscard]] std::byte* start(Place place, const Transfer& transfer,
+                                 std::byte* kept = nullptr) const {
+    if (transfer.is_kept) {
+      return kept + transfer.host_offset * transfer.element_bytes(problem_);
+    }
     void* array = place == Place::input ? buffers_.input : buffers_.output;
     return (place == Place::scratch ? scratch_.data() : static_cast<std::byte*>(array)) +
-           transfer.host_offset * element_bytes_;
+           transfer.host_offset * transfer.element_bytes(problem_);
   }
 
  private:
+  const Problem& problem_;
   Buffers buffers_;
-  Size element_bytes_;
   HostMemory scratch_;
 };
 

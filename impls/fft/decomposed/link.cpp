@@ -91,11 +91,12 @@ void queue_upload(std::byte* to, const std::byte* from, const std::vector<Axis>&
   const Calls calls(axes, element_bytes);
   const RowStack& stack = calls.stack();
   const bool stalls = stack.rows > 1 && stalls_copy_engine(stack.row_bytes, stack.from_pitch);
-  calls.queue(to, from, stream, stalls ? fetch_rows : use_copy_engine);
+  // The kernel moves 8 bytes at a time, and reals in f32 have 4.
+  calls.queue(to, from, stream, stalls && element_bytes >= 8 ? fetch_rows : use_copy_engine);
 }
 
-void queue_download(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
-                    Size element_bytes, cudaStream_t stream) {
+void queue_copy(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
+                Size element_bytes, cudaStream_t stream) {
   Calls(axes, element_bytes).queue(to, from, stream, use_copy_engine);
 }
 

@@ -18,7 +18,8 @@ bool downloads_well(const std::vector<Axis>& axes, Size element_bytes);
 
 void queue_upload(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
                   Size element_bytes, cudaStream_t stream);
-void queue_download(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
-                    Size element_bytes, cudaStream_t stream);
+/// A download, or a copy within the device.
+void queue_copy(std::byte* to, const std::byte* from, const std::vector<Axis>& axes,
+                Size element_bytes, cudaStream_t stream);
 
 }  // namespace fftarena::fft::decomposed

@@ -9,8 +9,12 @@
 namespace fftarena::fft::decomposed {
 
 Pass::Pass(Place source, Place target, std::vector<Digit> digits, std::vector<Twiddle> twiddles,
-           const ChunkSize& size)
-    : source_(source), target_(target), digits_(std::move(digits)), twiddles_(std::move(twiddles)) {
+           const ChunkSize& size, std::optional<RealAxis> real)
+    : source_(source),
+      target_(target),
+      digits_(std::move(digits)),
+      twiddles_(std::move(twiddles)),
+      real_(real) {
   for (Digit& digit : digits_) {
     digit.extent = digit.transformed ? digit.length : 1;
     chunk_elements_ *= digit.extent;
@@ -24,6 +28,11 @@ Pass::Pass(Place source, Place target, std::vector<Digit> digits, std::vector<Tw
   std::erase_if(departure_, is_flat);
   working_ = arrival_;
   std::ranges::stable_partition(working_, [&](std::size_t i) { return digits_[i].transformed; });
+  if (real) {
+    for (Order* order : {&working_, is_real(&Digit::source_stride) ? &arrival_ : &departure_}) {
+      std::ranges::stable_partition(*order, [&](std::size_t i) { return i == real->digit; });
+    }
+  }
 }
 
 Pass::Order Pass::sorted_by(Size Digit::* stride) const {
@@ -37,12 +46,13 @@ Pass::Frontier Pass::frontier(Size Digit::* stride) const {
   Frontier result;
   for (const std::size_t i : sorted_by(stride)) {
     const Digit& digit = digits_[i];
-    result.row *= digit.*stride == result.row ? digit.extent : 1;
+    result.row *= digit.*stride == result.row ? std::max(digit.extent, real_length(i, stride)) : 1;
     if (digit.extent < digit.length) {
       result.digit = i;
       break;
     }
   }
+  result.row = is_real(stride) ? divide_up(result.row, 2) : result.row;
   return result;
 }
 
@@ -107,14 +117,28 @@ std::vector<Size> Pass::buffer_strides(const Order& order) const {
 Transfer Pass::transfer(Size chunk, Size Digit::* stride, const Order& order) const {
   const auto corner = origin(chunk);
   const auto strides = buffer_strides(order);
-  Transfer result;
+  Transfer result{.axes = {}, .is_real = is_real(stride)};
   for (std::size_t i = 0; i < digits_.size(); ++i) {
     const Digit& digit = digits_[i];
     result.host_offset += corner[i] * digit.*stride;
-    result.axes.push_back(
-        {std::min(digit.extent, digit.length - corner[i]), digit.*stride, strides[i]});
+    if (const Size reals = real_length(i, stride); reals > 0) {
+      result.axes.push_back({reals, digit.*stride, 1});
+    } else {
+      result.axes.push_back({std::min(digit.extent, digit.length - corner[i]), digit.*stride,
+                             strides[i] * (result.is_real ? 2 : 1)});
+    }
   }
   return result;
+}
+
+bool Pass::needs_clearing(Size chunk) const {
+  const auto corner = origin(chunk);
+  for (std::size_t i = 0; real_ && i < digits_.size(); ++i) {
+    if (corner[i] + digits_[i].extent > digits_[i].length) {
+      return true;
+    }
+  }
+  return false;
 }
 
 Transfer Pass::upload(Size chunk) const {
@@ -176,6 +200,17 @@ std::optional<Problem> Pass::transforms(const Problem& whole) const {
                   .memory = std::nullopt};
   if (const Size points = problem.points(); points < chunk_elements_) {
     problem.batch.push_back({chunk_elements_ / points, points, points});
+  }
+  if (real_) {
+    problem.domain = Domain::real;
+    problem.in_place = moves_before() == moves_after();
+    const auto side = is_real(&Digit::source_stride) ? &Axis::in_stride : &Axis::out_stride;
+    for (auto* axes : {&problem.axes, &problem.batch}) {
+      for (Axis& axis : *axes) {
+        axis.*side *= 2;
+      }
+    }
+    problem.axes.back() = {real_->length, 1, 1};
   }
   return problem;
 }

@@ -8,6 +8,7 @@
 #include <fftarena/fft/problem.hpp>
 
 #include "impls/fft/common/reorder.hpp"
+#include "impls/fft/decomposed/transfer.hpp"
 
 namespace fftarena::fft::decomposed {
 
@@ -33,10 +34,12 @@ struct Twiddle {
   std::size_t k_digit;
 };
 
-/// A copy between a host array and a chunk's buffer. Strides and offset count elements.
-struct Transfer {
-  Size host_offset = 0;
-  std::vector<Axis> axes;
+/// In the pass that goes from reals or to them. That side's strides count reals. In a buffer, its
+/// rows are padded to the digit's length in complex elements, as for a transform in place.
+struct RealAxis {
+  std::size_t digit;
+  Size length;
+  Size Digit::* side;
 };
 
 /// One trip of all the data to the device and back, cut into boxes of equal shape. For each chunk:
@@ -58,7 +61,7 @@ class Pass {
 
   /// The transformed digits must fit the capacity.
   Pass(Place source, Place target, std::vector<Digit> digits, std::vector<Twiddle> twiddles,
-       const ChunkSize& size);
+       const ChunkSize& size, std::optional<RealAxis> real);
 
   [[nodiscard]] Place source() const { return source_; }
   [[nodiscard]] Place target() const { return target_; }
@@ -80,6 +83,9 @@ class Pass {
     return {moves_before() ? spare : slot, moves_after() ? spare : slot};
   }
 
+  /// Whether a chunk's buffer must hold zeros where nothing is uploaded. cuFFT pairs up real
+  /// transforms, so what an earlier chunk left there could spoil its neighbour.
+  [[nodiscard]] bool needs_clearing(Size chunk) const;
   [[nodiscard]] Transfer upload(Size chunk) const;
   [[nodiscard]] std::optional<Reorder> before(Size chunk, int sign) const;
   /// The contiguous batch of transforms in a chunk; none where it is a plain copy.
@@ -97,6 +103,11 @@ class Pass {
     std::optional<std::size_t> digit;
   };
 
+  /// The digit's length in reals if it has reals on this side, and else 0.
+  [[nodiscard]] Size real_length(std::size_t digit, Size Digit::* stride) const {
+    return real_ && real_->digit == digit && real_->side == stride ? real_->length : 0;
+  }
+  [[nodiscard]] bool is_real(Size Digit::* stride) const { return real_ && real_->side == stride; }
   [[nodiscard]] Order sorted_by(Size Digit::* stride) const;
   [[nodiscard]] Frontier frontier(Size Digit::* stride) const;
   bool grow(const ChunkSize& size);
@@ -109,6 +120,7 @@ class Pass {
   Place target_;
   std::vector<Digit> digits_;
   std::vector<Twiddle> twiddles_;
+  std::optional<RealAxis> real_;
   Size chunk_elements_ = 1;
   Order arrival_;
   Order working_;

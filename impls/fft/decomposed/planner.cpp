@@ -34,11 +34,13 @@ constexpr double kernel_share = 0.005;
 constexpr int full_slots = 4;
 
 double data_bytes(const Problem& problem) {
-  return static_cast<double>(problem.points() * problem.members() * problem.complex_bytes());
+  return static_cast<double>(problem.output().count() * problem.output().element_bytes);
 }
 
-bool download_stalls(const Pass& pass, Size element_bytes) {
-  const Rows rows(pass.download(0).axes);
+bool download_stalls(const Pass& pass, const Problem& problem) {
+  const Transfer download = pass.download(0);
+  const Size element_bytes = download.element_bytes(problem);
+  const Rows rows(download.axes);
   return !rows.repeats.empty() &&
          stalls_copy_engine(rows.length * element_bytes,
                             rows.repeats.back().out_stride * element_bytes);
@@ -58,17 +60,42 @@ double cost(const Problem& problem, const Schedule& schedule) {
                         static_cast<int>(pass.has_twiddles());
     total += data_bytes(problem) * (overlapped ? overlap_factor : serial_factor) *
              (1 + rows(pass.source_row()) + rows(pass.target_row()) + kernels * kernel_share +
-              (download_stalls(pass, problem.complex_bytes()) ? stall_share : 0));
+              (download_stalls(pass, problem) ? stall_share : 0));
     total += chunk_cost * static_cast<double>(pass.chunks());
     total += overlapped ? ramp_share * static_cast<double>(pass.chunk_elements()) * element : 0;
   }
   return total;
 }
 
+/// Whether an axis is the one that a real transform halves, and that is never split.
+bool is_halved(const Problem& problem, std::size_t axis) {
+  return problem.domain == Domain::real && axis + 1 == problem.axes.size();
+}
+
 std::array<Size, 3> padded_lengths(const Problem& problem) {
   std::array<Size, 3> lengths{1, 1, 1};
   std::ranges::copy(problem.lengths(), lengths.begin());
+  if (const std::size_t last = problem.axes.size() - 1; is_halved(problem, last)) {
+    lengths[last] = lengths[last] / 2 + 1;
+  }
   return lengths;
+}
+
+/// The factors that cannot be split, with their axes: a halved axis, and then the primes from the
+/// largest.
+std::vector<std::pair<Size, std::size_t>> atoms(const Problem& problem) {
+  const auto lengths = padded_lengths(problem);
+  std::vector<std::pair<Size, std::size_t>> all;
+  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+    for (const Size atom :
+         is_halved(problem, axis) ? std::vector{lengths[axis]} : prime_factors(lengths[axis])) {
+      all.emplace_back(atom, axis);
+    }
+  }
+  std::ranges::sort(all, std::greater<>(), [&](const auto& atom) {
+    return std::pair(is_halved(problem, atom.second), atom);
+  });
+  return all;
 }
 
 Size points_of(const std::array<Size, 3>& factors) {
@@ -88,7 +115,10 @@ void add_two_pass_splits(const Problem& problem, std::vector<Factors>& splits) {
         Factors split = whole;
         split[0][axis] = first;
         split[1][axis] = lengths[axis] / first;
-        if (points_of(split[0]) > 1 && points_of(split[1]) > 1) {
+        const std::size_t last = problem.axes.size() - 1;
+        const bool suits_reals =
+            !is_halved(problem, last) || split[problem.is_real_to_complex() ? 1 : 0][last] == 1;
+        if (suits_reals && points_of(split[0]) > 1 && points_of(split[1]) > 1) {
           splits.push_back(std::move(split));
         }
       }
@@ -96,17 +126,10 @@ void add_two_pass_splits(const Problem& problem, std::vector<Factors>& splits) {
   }
 }
 
-/// Any number of passes: each prime, largest first, joins the first pass with room for it.
-Factors packed_primes(const Problem& problem, Size points_in_a_pass) {
-  std::vector<std::pair<Size, std::size_t>> primes;
-  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
-    for (const Size prime : prime_factors(problem.axes[axis].length)) {
-      primes.emplace_back(prime, axis);
-    }
-  }
-  std::ranges::sort(primes, std::greater<>());
+/// Any number of passes: each atom joins the first pass with room for it.
+Factors packed_atoms(const Problem& problem, Size points_in_a_pass) {
   Factors factors;
-  for (const auto& item : primes) {
+  for (const auto& item : atoms(problem)) {
     auto pass = std::ranges::find_if(
         factors, [&](const auto& row) { return points_of(row) <= points_in_a_pass / item.first; });
     if (pass == factors.end()) {
@@ -115,10 +138,13 @@ Factors packed_primes(const Problem& problem, Size points_in_a_pass) {
     (*pass)[item.second] *= item.first;
   }
   factors.resize(std::max<std::size_t>(factors.size(), 1), {1, 1, 1});
+  if (problem.is_complex_to_real()) {
+    std::ranges::reverse(factors);
+  }
   return factors;
 }
 
-/// `capacity` is in elements, and at least the largest prime factor.
+/// `capacity` is in elements, and at least the largest atom.
 Schedule cheapest(const Problem& problem, const Budget& budget, int slots, Size capacity) {
   // The size at which the cost of many chunks and the cost of a large one balance.
   const auto balanced = static_cast<Size>(std::sqrt(data_bytes(problem) * chunk_cost / ramp_share));
@@ -130,7 +156,7 @@ Schedule cheapest(const Problem& problem, const Budget& budget, int slots, Size 
 
   std::vector<Factors> splits;
   for (Size row = 1; row <= size.good_target_row; row *= 4) {
-    splits.push_back(packed_primes(problem, capacity / row));
+    splits.push_back(packed_atoms(problem, capacity / row));
   }
   add_two_pass_splits(problem, splits);
   std::erase_if(splits, [&](const Factors& factors) {
@@ -161,10 +187,19 @@ Setting chunk_setting() {
           .maximum = 16 * gibibyte};
 }
 
+Setting keep_setting() {
+  return {.name = "keep",
+          .default_value = "auto",
+          .description = "the most bytes that stay on the device between passes",
+          .choices = {"auto", "0"},
+          .maximum = 1024 * gibibyte};
+}
+
+Size kept_bytes(const Settings& settings) {
+  return settings.text("keep") == "0" ? 0 : settings.number("keep", INT64_MAX);
+}
+
 Refusal refusal(const Problem& problem) {
-  if (problem.domain == Domain::real) {
-    return "it takes complex transforms only";
-  }
   const Size prime = problem.largest_prime_factor();
   const Size allowed = std::min(problem.memory.value_or(INT64_MAX),
                                 Reorder::most_elements * problem.complex_bytes());
@@ -175,7 +210,10 @@ Refusal refusal(const Problem& problem) {
 }
 
 Schedule plan_schedule(const Problem& problem, const Budget& budget) {
-  const Size prime = problem.largest_prime_factor();
+  Size largest = 1;
+  for (const auto& atom : atoms(problem)) {
+    largest = std::max(largest, atom.first);
+  }
   const Size room = budget.bytes - budget.headroom;
   const auto footprint = [&](const Schedule& schedule) {
     return schedule.all_buffer_bytes() + budget.extra_bytes(schedule);
@@ -186,7 +224,7 @@ Schedule plan_schedule(const Problem& problem, const Budget& budget) {
        budget.slots > 0 ? std::vector{budget.slots} : std::vector{full_slots, 2, 1}) {
     // Shrinks the chunks until the schedule fits. Asking for `extra_bytes` may be slow.
     Size capacity = std::min(room / slots / problem.complex_bytes(), Reorder::most_elements);
-    while (capacity >= prime) {
+    while (capacity >= largest) {
       Schedule schedule = cheapest(problem, budget, slots, capacity);
       if (best && cost(problem, schedule) >= cost(problem, *best)) {
         break;
@@ -199,13 +237,20 @@ Schedule plan_schedule(const Problem& problem, const Budget& budget) {
     }
   }
   if (best) {
+    // A budget that is filled to the brim gets its headroom twice.
+    const Size spare = std::min(room - budget.headroom - footprint(*best), budget.kept_bytes);
+    best->kept_elements =
+        std::clamp<Size>(spare / problem.complex_bytes(), 0, best->keepable_elements);
     return *best;
   }
 
+  if (problem.domain == Domain::real) {
+    throw Unsupported("the budget cannot hold the last axis");
+  }
   // One prime a pass and one transform a chunk, which needs no second buffer.
-  Schedule least(problem, packed_primes(problem, 1), {1, 1, 1, 1}, 1);
+  Schedule least(problem, packed_atoms(problem, 1), {1, 1, 1, 1}, 1);
   if (const Size needed = footprint(least); needed > budget.bytes) {
-    throw Unsupported(prime_refusal(prime, needed, budget.bytes));
+    throw Unsupported(prime_refusal(largest, needed, budget.bytes));
   }
   return least;
 }

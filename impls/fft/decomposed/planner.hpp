@@ -14,6 +14,8 @@ struct Budget {
   std::function<Size(const Schedule&)> extra_bytes;
   /// Where there is a choice, this much is left free: for kernel code and the driver's rounding.
   Size headroom = 0;
+  /// The most that stays on the device between passes, in what the buffers leave.
+  Size kept_bytes = INT64_MAX;
   /// The usual size of a chunk; 0 to choose it from the problem's size.
   Size chunk_bytes = 0;
   /// The most chunks under way at once; 0 to choose.
@@ -29,14 +31,17 @@ constexpr bool stalls_copy_engine(Size row_bytes, Size pitch_bytes) {
          pitch_bytes >= 16 * kibibyte;
 }
 
-/// The setting behind `Budget::chunk_bytes`.
+/// The settings behind `Budget::chunk_bytes` and `kept_bytes`.
 Setting chunk_setting();
+Setting keep_setting();
+Size kept_bytes(const Settings& settings);
 
-/// Real transforms, and a prime factor that alone exceeds the problem's `memory`.
+/// A prime factor that alone exceeds the problem's `memory`.
 Refusal refusal(const Problem& problem);
 
 /// The schedule that a model of the link finds fastest among those within the budget. Throws
-/// Unsupported if even one transform of the largest prime factor is not.
+/// Unsupported if even one transform of the largest prime factor is not, or of a real transform's
+/// last axis.
 Schedule plan_schedule(const Problem& problem, const Budget& budget);
 
 }  // namespace fftarena::fft::decomposed

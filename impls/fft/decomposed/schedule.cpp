@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "impls/fft/common/strides.hpp"
+
 namespace fftarena::fft::decomposed {
 namespace {
 
@@ -11,8 +13,12 @@ constexpr Size buffer_alignment = 256;
 /// The strides of one host array: the transform's axes, then the batch's.
 using Strides = std::vector<Size>;
 
+/// With the lengths of the complex side.
 std::vector<Axis> all_axes(const Problem& problem) {
   std::vector<Axis> axes = problem.axes;
+  if (problem.domain == Domain::real) {
+    axes.back().length = axes.back().length / 2 + 1;
+  }
   axes.insert(axes.end(), problem.batch.begin(), problem.batch.end());
   return axes;
 }
@@ -25,7 +31,9 @@ Strides strides_of(const std::vector<Axis>& axes, Place place) {
     if (place == Place::scratch) {
       stride = 1;
       for (const Axis& other : axes) {
-        stride *= other.out_stride < axis.out_stride ? other.length : 1;
+        const bool is_faster =
+            std::pair(other.out_stride, &other) < std::pair(axis.out_stride, &axis);
+        stride *= is_faster ? other.length : 1;
       }
     }
     strides.push_back(stride);
@@ -49,6 +57,7 @@ Pass make_pass(const Problem& problem, const Factors& factors, std::size_t pass,
   const Strides to = strides_of(axes, target);
   std::vector<Digit> digits;
   std::vector<Twiddle> twiddles;
+  std::optional<RealAxis> real;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const Size length = axes[axis].length;
     const auto add = [&](Size factor, Size source_step, Size target_step, bool transformed) {
@@ -59,6 +68,11 @@ Pass make_pass(const Problem& problem, const Factors& factors, std::size_t pass,
     if (axis >= problem.axes.size()) {
       add(length, 1, 1, false);
       continue;
+    }
+    if (problem.domain == Domain::real && axis + 1 == problem.axes.size() &&
+        factors[pass][axis] > 1) {
+      real = {digits.size(), problem.axes[axis].length,
+              problem.is_real_to_complex() ? &Digit::source_stride : &Digit::target_stride};
     }
     Size done = 1;
     if (pass == 0) {
@@ -79,7 +93,7 @@ Pass make_pass(const Problem& problem, const Factors& factors, std::size_t pass,
     add(now, done, done, true);
     add(length / done / now, done * now, done * now, false);
   }
-  return {source, target, std::move(digits), std::move(twiddles), size};
+  return {source, target, std::move(digits), std::move(twiddles), size, real};
 }
 
 }  // namespace
@@ -87,12 +101,22 @@ Pass make_pass(const Problem& problem, const Factors& factors, std::size_t pass,
 Schedule::Schedule(const Problem& problem, Factors factors, const Pass::ChunkSize& size,
                    int most_slots) {
   const auto axes = all_axes(problem);
-  const bool same_strides = strides_of(axes, Place::input) == strides_of(axes, Place::output);
-  Place between = Place::output;
-  if (problem.in_place && (!same_strides || splits_an_axis(problem, factors))) {
+  const bool coincide = problem.domain == Domain::real
+                            ? sides_coincide(problem)
+                            : strides_of(axes, Place::input) == strides_of(axes, Place::output);
+  const bool ends_real = problem.is_complex_to_real();
+  Place between = ends_real ? Place::input : Place::output;
+  if (problem.in_place ? !coincide || splits_an_axis(problem, factors)
+                       : ends_real && factors.size() > 1) {
     between = Place::scratch;
-    scratch_bytes = problem.points() * problem.members() * problem.complex_bytes();
-    factors.resize(std::max<std::size_t>(factors.size(), 2), {1, 1, 1});
+    scratch_bytes = element_count(axes) * problem.complex_bytes();
+    if (factors.size() == 1) {
+      factors.insert(ends_real ? factors.begin() : factors.end(), {1, 1, 1});
+    }
+  }
+  if (factors.size() > 1 &&
+      (between == Place::scratch || (ends_real ? problem.input() : problem.output()).is_dense())) {
+    keepable_elements = element_count(axes);
   }
   for (std::size_t i = 0; i < factors.size(); ++i) {
     const Pass& pass =
@@ -107,6 +131,14 @@ Schedule::Schedule(const Problem& problem, Factors factors, const Pass::ChunkSiz
   }
 }
 
+std::vector<Transfer> Schedule::uploads(const Pass& pass, Size chunk) const {
+  return split_upload(pass.upload(chunk), &pass == &passes.front() ? 0 : kept_elements);
+}
+
+std::vector<Transfer> Schedule::downloads(const Pass& pass, Size chunk) const {
+  return split_download(pass.download(chunk), &pass == &passes.back() ? 0 : kept_elements);
+}
+
 Numbers Schedule::metrics() const {
   Size chunks = 0;
   for (const Pass& pass : passes) {
@@ -116,6 +148,8 @@ Numbers Schedule::metrics() const {
           {"chunks", static_cast<double>(chunks)},
           {"chunk_bytes", static_cast<double>(buffer_bytes)},
           {"slots", slots},
+          {"kept_share", static_cast<double>(kept_elements) /
+                             static_cast<double>(std::max<Size>(keepable_elements, 1))},
           {"buffer_bytes", static_cast<double>(all_buffer_bytes())}};
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "impls/fft/fused/program.hpp"
+#include "impls/fft/fused/choice.hpp"
 #include "impls/fft/variants.hpp"
 
 namespace fftarena::fft {
@@ -21,34 +21,12 @@ Shape shape_of(const Problem& problem) {
   return shape;
 }
 
-/// Throws Unsupported.
-Route choose_route(const Shape& shape, bool in_place, const Settings& settings, const Card& card) {
-  const Size asked = settings.number("threads", 0);
-  std::vector<Route> routes;
-  for (int bits = 5; bits <= most_thread_bits; ++bits) {
-    const int tile_bits = bits + register_bits(shape.complex_bytes);
-    if ((asked > 0 ? asked == 1 << bits : bits >= 7) &&
-        most_shared_bytes(shape.complex_bytes << tile_bits) <= card.shared_bytes) {
-      std::ranges::move(
-          find_routes(shape, in_place, tile_bits, settings.number("slab", card.cache_bytes / 3)),
-          std::back_inserter(routes));
-    }
-  }
-  if (routes.empty()) {
-    throw Unsupported(
-        fmt::format("the tile of so many threads exceeds the device's {} of shared memory",
-                    format_bytes(card.shared_bytes)));
-  }
-  std::ranges::stable_sort(routes, {}, &Route::cost);
-  return routes[std::min(settings.number("route", 1), std::ssize(routes)) - 1];
-}
-
 class FusedPlan final : public Plan {
  public:
   FusedPlan(const Problem& problem, const Buffers& buffers, const VariantContext& context)
       : shape_(shape_of(problem)),
-        route_(choose_route(shape_, problem.in_place, context.settings, card_)),
-        work_bytes_(route_.needs_work_area() ? shape_.elements() * shape_.complex_bytes : 0),
+        route_(choose_route(shape_, problem, buffers, context, card_)),
+        work_bytes_(route_.needs_work_area() ? shape_.bytes() : 0),
         work_area_(*context.device, work_bytes_),
         program_(shape_, route_, problem.sign(), {buffers.input, buffers.output, work_area_.data()},
                  card_, *context.device) {}
@@ -81,24 +59,24 @@ class FusedVariant final : public Variant {
       : name_(std::move(name)), device_(std::move(device)) {}
 
   [[nodiscard]] VariantInfo info() const override {
-    return {
-        .name = name_,
-        .description = "Our own kernel for powers of two, with fewer trips through memory",
-        .device = device_,
-        .settings = {
-            {.name = "threads",
-             .default_value = "auto",
-             .description = "In a block. A tile has 256 bytes for each",
-             .choices = {"auto", "32", "64", "128", "256", "512"}},
-            {.name = "slab",
-             .default_value = "auto",
-             .description = "The most bytes that may pass from one pass to the next in L2",
-             .choices = {"auto"},
-             .maximum = gibibyte},
-            {.name = "route",
-             .default_value = "1",
-             .description = "Its way to split the work into passes, counted from the best estimate",
-             .maximum = mebibyte}}};
+    return {.name = name_,
+            .description = "Our own kernel for powers of two, with fewer trips through memory",
+            .device = device_,
+            .settings = {
+                {.name = "threads",
+                 .default_value = "auto",
+                 .description = "In a block. A tile has 256 bytes for each",
+                 .choices = {"auto", "32", "64", "128", "256", "512"}},
+                {.name = "slab",
+                 .default_value = "auto",
+                 .description = "The most bytes that may pass from one pass to the next in L2",
+                 .choices = {"auto"},
+                 .maximum = gibibyte},
+                {.name = "route",
+                 .default_value = "auto",
+                 .description = "How to cut the layers into passes, counted from the best estimate",
+                 .choices = {"auto"},
+                 .maximum = mebibyte}}};
   }
 
   [[nodiscard]] Refusal refusal(const Problem& problem,

@@ -27,6 +27,7 @@ struct Shape {
 
   [[nodiscard]] int wire_count() const { return bits[0] + bits[1] + bits[2]; }
   [[nodiscard]] Size elements() const { return members << wire_count(); }
+  [[nodiscard]] Size bytes() const { return elements() * complex_bytes; }
 
   [[nodiscard]] Wire wire(int axis, int layer) const {
     return (axis > 0 ? bits[0] : 0) + (axis > 1 ? bits[1] : 0) + layer;

@@ -70,6 +70,27 @@ TEST_CASE("large problems take two overlapped passes with long rows") {
   }
 }
 
+TEST_CASE("a transfer is cut into a few boxes, each on one side of the kept elements") {
+  // A box of 3 x 4 x 5, from [1, 2, 3] of an array of 6 x 7 x 9.
+  const Transfer whole{63 + 18 + 3, {{4, 9, 5}, {3, 63, 20}, {5, 1, 1}}};
+  for (Size kept = 0; kept <= 378; ++kept) {
+    const auto boxes = split_upload(whole, kept);
+    REQUIRE(boxes.size() <= 6);
+    std::vector<int> visits(60);
+    for (const Transfer& box : boxes) {
+      for (Size i = 0; i < element_count(box.axes); ++i) {
+        const Offsets offsets = offsets_at(box.axes, i);
+        const Size place = box.buffer_offset + offsets.out;
+        const Size expected = whole.host_offset + place / 20 * 63 + place / 5 % 4 * 9 + place % 5;
+        REQUIRE(box.host_offset + offsets.in == expected);
+        REQUIRE(box.is_kept == (expected < kept));
+        ++visits.at(place);
+      }
+    }
+    REQUIRE(std::ranges::count(visits, 1) == 60);
+  }
+}
+
 TEST_CASE("what fits the budget takes one pass") {
   for (const char* text : {"ocf512x512x512,memory=2G", "icf256x256*4096,memory=16M"}) {
     const Problem problem = parse_problem(text, Precision::f32);

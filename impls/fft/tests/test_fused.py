@@ -46,6 +46,17 @@ def test_other_routes_than_the_best(side):
     assert seen >= {(1, 1), (2, 1), (2, 2), (3, 2), (3, 3)}
 
 
+def test_a_timed_plan_tries_routes_on_the_buffers_and_is_right_afterwards(side):
+    outcome = side("icf32k", "ocb32x16x32", variants=VARIANTS, command=side.arena.run)
+    assert [record["status"] for record in outcome.records] == ["ok"] * 4
+    assert [record["metrics"]["work_area_bytes"] for record in outcome.records] == [
+        1 << 18,
+        1 << 19,
+        0,
+        0,
+    ]
+
+
 @pytest.mark.parametrize(
     ("case", "reason"),
     [

@@ -8,11 +8,11 @@ GPU = pytest.mark.gpu
 
 
 def out_of_core(arena, count):
-    """Random complex layouts, most with a budget far below their size."""
+    """Random layouts, most with a budget far below their size."""
     generator = random.Random(count)
-    sweep = arena.verify("fft", f"random,count={2 * count}", "--variant=fftw", "--precision=f32")
+    sweep = arena.verify("fft", f"random,count={count}", "--variant=fftw", "--precision=f32")
     cases = []
-    for record in (record for record in sweep.records if record["case"][1] == "c"):
+    for record in sweep.records:
         elements = record["problem"]["points"] * record["problem"]["members"]
         budget = max(1024, 64 * elements >> generator.randint(0, 9))
         cases.append(record["case"] + (f",memory={budget}" if generator.random() < 0.8 else ""))
@@ -64,12 +64,53 @@ def test_libraries_on_random_layouts(arena, variant, share):
 
 @pytest.mark.parametrize(
     ("variants", "count"),
-    [("decomposed-cpu", 400), pytest.param("decomposed,decomposed[host=ordinary]", 80, marks=GPU)],
+    [("decomposed-cpu", 600), pytest.param("decomposed,decomposed[host=ordinary]", 100, marks=GPU)],
 )
-def test_decomposed_takes_every_complex_layout(arena, variants, count):
+def test_decomposed_takes_every_layout(arena, variants, count):
     outcome = arena.verify("fft", *out_of_core(arena, count), "--variant", variants)
     assert_all_right(outcome)
     assert {1, 2, 3} <= {record["metrics"]["passes"] for record in outcome.records}
+    halved = [r for r in outcome.records if r["case"][1] == "r" and "widened" not in r["metrics"]]
+    assert {(r["case"][2], r["metrics"]["passes"] > 1) for r in halved} == {
+        (direction, several) for direction in "fb" for several in (False, True)
+    }
+
+
+@pytest.mark.parametrize("variant", ["decomposed-cpu", pytest.param("decomposed", marks=GPU)])
+def test_decomposed_on_real_data(arena, variant):
+    halved = ["orf64x96x130", "orb64x96x131", "irf1024x1000", "irb1024x1001", "irb4x512x384"]
+    widened = ["orf1m", "irb1000000", "orb531441", "orf2048x1*3"]
+    cases = [f"{case},memory=2M" for case in halved + widened]
+    outcome = arena.verify("fft", *cases, "--precision=f32", "--variant", variant)
+    assert_all_right(outcome)
+    assert ["widened" in r["metrics"] for r in outcome.records] == [False] * 5 + [True] * 4
+    assert [r["metrics"]["passes"] for r in outcome.records[:5]] == [2] * 5
+
+
+@pytest.mark.parametrize(
+    "variants",
+    ["decomposed-cpu", pytest.param("decomposed,decomposed[host=ordinary]", marks=GPU)],
+)
+def test_decomposed_on_real_rows_that_fill_a_chunk_badly(arena, variants):
+    odd = ["orb1001*1001,memory=256K", "irb1001x1001,memory=2M", "orf1001*1001,memory=2M"]
+    cases = [*odd, "orf32x4096,memory=17K"]
+    outcome = arena.verify("fft", *cases, "--precision=f32", "--variant", variants)
+    assert_all_right(outcome)
+    assert outcome.records[-1]["metrics"]["chunks"] < 5000
+
+
+@pytest.mark.parametrize("variant", ["decomposed-cpu", pytest.param("decomposed", marks=GPU)])
+def test_decomposed_keeps_what_the_budget_has_room_for(arena, variant):
+    cases = ["ocf32x512x256", "icb1024x4096", "irf64x512x256", "orb61x500x270"]
+    names = [f"{variant}[chunk=256K{keep}]" for keep in ("", ",keep=1M", ",keep=0")]
+    arguments = [f"{case},memory=32M" for case in cases]
+    outcome = arena.verify("fft", *arguments, "--precision=f32", "--variant", ",".join(names))
+    assert_all_right(outcome)
+    shares = [record["metrics"]["kept_share"] for record in outcome.records]
+    assert max(shares[0::3]) > 0.15
+    for most, some, none in zip(shares[0::3], shares[1::3], shares[2::3], strict=True):
+        assert (some, none) == (pytest.approx(min(most, 1 / 32), rel=0.05), 0)
+    assert max(record["memory"]["device"] for record in outcome.records) <= 32 << 20
 
 
 @pytest.mark.parametrize("variant", ["decomposed-cpu", pytest.param("decomposed", marks=GPU)])
