@@ -51,7 +51,7 @@ def select(page, selector):
 
 
 def test_it_opens_with_the_verdict_and_goes_on_in_order(page):
-    assert select(page, "h1")[0].text == "9 of 24 judged results failed"
+    assert select(page, "h1")[0].text == "9 of 26 judged results failed"
     assert [heading.text for heading in select(page, "h2")][:8] == [
         "Failures",
         "Winners: fft",
