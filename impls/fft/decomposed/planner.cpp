@@ -196,7 +196,7 @@ Setting keep_setting() {
 }
 
 Size kept_bytes(const Settings& settings) {
-  return settings.text("keep") == "0" ? 0 : settings.number("keep", INT64_MAX);
+  return settings.number("keep", INT64_MAX);
 }
 
 Refusal refusal(const Problem& problem) {

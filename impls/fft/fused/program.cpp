@@ -55,7 +55,7 @@ Program::Program(const Shape& shape, const Route& route, int sign, const Stores&
     counter_bytes_ += draws_tickets ? Size{sizeof(int)} * (1 + slabs) : 0;
     steps_.push_back({code, blocks, std::move(memory)});
   }
-  counters_ = DeviceMemory(device, std::max<Size>(counter_bytes_, 1));
+  counters_ = DeviceMemory(device, counter_bytes_);
   for (std::size_t i = 0; i < steps_.size(); ++i) {
     steps_[i].code.counters = first_counters[i] < 0
                                   ? nullptr
