@@ -59,6 +59,14 @@ target_link_libraries(fftarena PRIVATE fftarena_harness fftarena_internal benchm
                       CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 # It only schedules and records, and its libraries' templates are slow to optimise further.
 target_compile_options(fftarena PRIVATE $<$<CONFIG:Release>:-O1>)
+# Each file would instantiate the JSON library again, so a folder is one unit.
+set_target_properties(fftarena PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(sources fftarena SOURCES)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(build_facts ${PROJECT_BINARY_DIR}/share/fftarena/build.json)
 add_custom_target(build_facts

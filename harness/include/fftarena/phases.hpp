@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chrono>
+#include <cstdint>
 #include <string>
 
 #include <fftarena/device.hpp>
@@ -8,15 +8,17 @@
 
 namespace fftarena {
 
-/// Wall-clock time since construction.
+/// Wall-clock time since construction. It keeps <chrono>, which doubles the time that a small file
+/// takes to compile, out of the headers.
 class Stopwatch {
  public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
+  [[nodiscard]] double seconds() const { return 1e-9 * static_cast<double>(now() - start_); }
 
  private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  /// In nanoseconds.
+  static std::int64_t now();
+
+  std::int64_t start_ = now();
 };
 
 /// `device` is null for the host, here and below.
