@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include <fmt/format.h>
 
@@ -19,6 +20,24 @@ void blank(const Side& side, GuardedBuffer& buffer) {
       buffer.poison(begin, begin + (packed ? run.count : 1) * bytes);
     }
   });
+}
+
+/// A sum of mixed words, each with its place. A change of any one word changes it.
+std::uint64_t digest(const GuardedBuffer& buffer) {
+  constexpr CounterRandom mixer(0, 0);
+  constexpr std::uint64_t spread = 0xd1342543de82ef95;
+  constexpr Size word_bytes = sizeof(std::uint64_t);
+  const std::byte* const bytes = buffer.data();
+  const Size words = buffer.bytes() / word_bytes;
+  std::uint64_t sum = 0;
+  std::memcpy(&sum, bytes + words * word_bytes, buffer.bytes() % word_bytes);
+#pragma omp parallel for schedule(static) reduction(+ : sum) if (buffer.bytes() > mebibyte)
+  for (Size i = 0; i < words; ++i) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes + i * word_bytes, word_bytes);
+    sum += mixer.bits(word + spread * i);
+  }
+  return sum;
 }
 
 }  // namespace
@@ -128,7 +147,11 @@ Observation Judge::observe_skewed(const GuardedBuffer& output) const {
 }
 
 Verdict Judge::judge(HostArrays& arrays, bool may_destroy_input) const {
-  Verdict verdict = judge_values(arrays.output());
+  const std::uint64_t key = digest(arrays.output());
+  if (!verdicts_.contains(key)) {
+    verdicts_.emplace(key, judge_values(arrays.output()));
+  }
+  Verdict verdict = verdicts_.at(key);
   if (!verdict.fault && !problem_.in_place && !may_destroy_input) {
     verdict.fault = changed_input(arrays.input());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "suites/fft/arrays.hpp"
@@ -34,6 +35,9 @@ class Judge {
   Side output_;
   Method method_;
   std::unique_ptr<Check> check_;
+  /// What `judge_values` found, by a digest of the output. Most variants repeat themselves to the
+  /// bit.
+  mutable std::map<std::uint64_t, Verdict> verdicts_;
 };
 
 }  // namespace fftarena::fft
