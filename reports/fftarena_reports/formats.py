@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 DASH = "\N{EN DASH}"
+TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 def _scaled(value: float, step: int, units: Sequence[str]) -> str:

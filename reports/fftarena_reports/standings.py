@@ -1,6 +1,6 @@
 """Who wins each case."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from fftarena_reports.formats import scientific
@@ -58,3 +58,12 @@ def standings(records: Iterable[Record]) -> list[Standing]:
         Standing(sorted(group, key=lambda r: r.seconds.get("execute", float("inf"))))
         for group in problems.values()
     ]
+
+
+def rivals(timed: Iterable[Record]) -> Iterator[tuple[Record, list[Record]]]:
+    """Each record of ours that has peers executing in the same place, and those, fastest first."""
+    for problem in standings(timed):
+        for ours in problem.records:
+            peers = [r for r in problem.records if r.role == "peer" and r.data == ours.data]
+            if ours.role == "own" and peers:
+                yield ours, peers

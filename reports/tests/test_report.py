@@ -37,6 +37,20 @@ def test_each_span_has_its_own_winner_and_a_wrong_answer_is_none(arena):
     assert f"| ocf8 | f32 | 2 | 1 | gpu | 1 ms | 3.00{times} | cpu | 3 ms | 3.00{times} |" in text
 
 
+def test_a_kernel_is_held_against_the_best_peer_on_the_device(arena):
+    ours = {**timed("ours", 2e-3, 1), "data": "device", "floor_seconds": 1e-3}
+    peers = [
+        {**timed(name, seconds, 1), "role": "peer", "data": data}
+        for name, seconds, data in [
+            ("a", 4e-3, "device"),
+            ("b", 3e-3, "device"),
+            ("c", 1e-3, "host"),
+        ]
+    ]
+    write_run(arena, "run", ours, *peers)
+    assert "| ours: 2 ms | b: 3 ms | 1.50\N{MULTIPLICATION SIGN} | 50% |" in summary(arena, "run")
+
+
 def test_a_run_that_judged_nothing_does_not_look_like_a_pass(arena):
     write_run(arena, "run", record(status="unsupported", reason="no"))
     assert summary(arena, "run").startswith("# fftarena: Nothing was judged\n")

@@ -44,23 +44,32 @@ Entries ci() {
 
 Entries headline() {
   Entries entries;
-  // The libraries side by side, on 2^24 points at a time. Judging f64 takes longer, so it has
-  // fewer.
+  // The libraries side by side, on 2^24 points at a time. FFTW plans long lengths for many seconds,
+  // so f64 has none.
   constexpr const char* libraries = "cufft,vkfft,clfft,fftw";
+  constexpr const char* with_fused = "cufft,vkfft,clfft,fftw,fused";
+  add(entries, {"ocf64..1m,only=pow2,most=8,fill=16m"}, {Precision::f32}, with_fused);
   add(entries,
-      {"ocf64..1m,only=pow2,most=8,fill=16m", "ocf100..1000000,only=smooth7,most=7,fill=16m",
-       "ocf100..1000000,only=primes,most=7,fill=16m", "ocf1024x1024,fill=16m",
+      {"ocf100..200000,only=smooth7,most=6,fill=16m", "ocf100..200000,only=primes,most=6,fill=16m",
        "ocf1000x1000,fill=16m", "ocf1009x1009,fill=16m"},
       {Precision::f32}, libraries);
+  add(entries, {"ocf256..64k,only=pow2,most=3,fill=16m"}, {Precision::f64}, with_fused);
   add(entries,
-      {"ocf256..1m,only=pow2,most=4,fill=16m", "ocf100..1000000,only=smooth7,most=4,fill=16m",
-       "ocf100..1000000,only=primes,most=4,fill=16m"},
+      {"ocf100..10000,only=smooth7,most=3,fill=16m", "ocf100..10000,only=primes,most=3,fill=16m"},
       {Precision::f64}, libraries);
   // These show what each does with non-Hermitian input.
   add(entries, {"orb256*64", "orb245*64", "orb64x64"}, {Precision::f32}, libraries);
+  // Where the libraries make several trips through device memory.
+  add(entries,
+      {"ocf32768*2048", "ocf65536*1024", "ocf128x128*4096", "ocf256x256*1024", "ocf512x512*256",
+       "ocf1024x1024*64", "ocf16x16x16*16384", "ocf32x32x32*2048", "ocf64x64x64*256",
+       "ocf128x128x128*32", "ocf256x256x256", "ocf128x512*256", "ocf64x32x256*32"},
+      {}, "fused,cufft,vkfft");
+  add(entries, {"ocf512x512x512"}, {}, "fused,cufft,vkfft,decomposed");
   // Out of core.
   add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"}, {}, "cufft,fftw,decomposed*");
-  add(entries, {"ocf512x512x512"}, {}, "cufft,decomposed,decomposed-baseline");
+  add(entries, {"orf1024x512x512,memory=256M"}, {Precision::f32}, "decomposed");
+  add(entries, {"ocf512x512x512,memory=768M"}, {Precision::f32}, "decomposed,decomposed[keep=0]");
   add(entries, {"ocf1024x512x512,memory=256M"}, {Precision::f32},
       "decomposed,decomposed[host=ordinary],decomposed-baseline");
   add(entries, {"ocf600x600x600,memory=256M", "ocf8x8192x4096,memory=128M", "ocf256m,memory=256M"},

@@ -70,6 +70,14 @@ TEST_CASE("large problems take two overlapped passes with long rows") {
   }
 }
 
+TEST_CASE("an array larger than the card needs no second one on the host") {
+  const Problem problem = parse_problem("icf2048x2048x2560,memory=70G", Precision::f32);
+  const Schedule schedule = plan_schedule(problem, budget_of(problem, 1));
+  CHECK(schedule.passes.size() == 2);
+  CHECK(schedule.scratch_bytes == 0);
+  CHECK(schedule.kept_elements > Size{1} << 33);
+}
+
 TEST_CASE("a transfer is cut into a few boxes, each on one side of the kept elements") {
   // A box of 3 x 4 x 5, from [1, 2, 3] of an array of 6 x 7 x 9.
   const Transfer whole{63 + 18 + 3, {{4, 9, 5}, {3, 63, 20}, {5, 1, 1}}};

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fftarena_reports.plotting import Chart, Looks
 from fftarena_reports.results import Record
+from fftarena_reports.suites.fft.against_peers import against_peers
 from fftarena_reports.suites.fft.against_size import error_chart, length_chart, throughput_chart
 from fftarena_reports.suites.fft.families import families
 from fftarena_reports.suites.fft.non_hermitian import non_hermitian_table
@@ -32,5 +33,4 @@ def exhibits(records: Sequence[Record], looks: Looks) -> Iterator[Chart | Table]
     yield from map(size_map, sweeps[:MOST_DRAWN])
     if sweeps:
         yield size_table(sweeps)
-    if table := non_hermitian_table(records):
-        yield table
+    yield from filter(None, (against_peers(records), non_hermitian_table(records)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.ticker import FuncFormatter
 
-from fftarena_reports.formats import DASH, duration, percent, scientific
+from fftarena_reports.formats import DASH, TIMES, duration, percent, scientific
 from fftarena_reports.plotting import Chart, Looks, finish, log_time_axes, new_figure, shortened
 from fftarena_reports.results import Record
 from fftarena_reports.standings import standings
@@ -76,7 +76,7 @@ def _row(record: Record, cg: Record | None) -> list[str | int]:
         record.title,
         record.label,
         duration(execute),
-        DASH if gain is None else f"{gain:.3g}\N{MULTIPLICATION SIGN}",
+        DASH if gain is None else f"{gain:.3g}{TIMES}",
         *(DASH if count is None else int(count) for count in counts),
         scientific(record.metrics.get("phase_error")),
         scientific(record.error.get("max")),

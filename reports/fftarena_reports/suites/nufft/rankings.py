@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from fftarena_reports.formats import DASH, duration, scientific
+from fftarena_reports.formats import DASH, TIMES, duration, scientific
 from fftarena_reports.results import Record, case_keys
-from fftarena_reports.standings import standings
+from fftarena_reports.standings import rivals, standings
 from fftarena_reports.suites.nufft.cases import short_case, with_points
 from fftarena_reports.tables import Table
-
-_TIMES = "\N{MULTIPLICATION SIGN}"
 
 
 def _result(record: Record) -> str:
@@ -27,7 +25,7 @@ def method_map(timed: Sequence[Record]) -> Table | None:
         kind = f"{parts.get('type')} {best.problem['rank']}"
         row = cells.setdefault((kind, best.problem["density"], case, best.precision), {})
         lead = others[0].seconds["execute"] / best.seconds["execute"]
-        row[parts.get("dist", "")] = f"{best.label}, {lead:.2f}{_TIMES} over {others[0].label}"
+        row[parts.get("dist", "")] = f"{best.label}, {lead:.2f}{TIMES} over {others[0].label}"
     known = ("uniform", "clustered", "radial", "spiral", "file")
     columns = [name for name in known if any(name in row for row in cells.values())]
     rows: list[list[str | int]] = [
@@ -49,20 +47,14 @@ def _against(ours: Record, peers: Sequence[Record]) -> list[str | int]:
         ours.title,
         _result(ours),
         _result(peer),
-        f"{peer.seconds['execute'] / ours.seconds['execute']:.2f}{_TIMES}",
-        f"{min(map(with_points, peers)) / with_points(ours):.2f}{_TIMES}",
-        f"{ours.memory.get(place, 0) / theirs:.2f}{_TIMES}" if theirs else DASH,
+        f"{peer.seconds['execute'] / ours.seconds['execute']:.2f}{TIMES}",
+        f"{min(map(with_points, peers)) / with_points(ours):.2f}{TIMES}",
+        f"{ours.memory.get(place, 0) / theirs:.2f}{TIMES}" if theirs else DASH,
     ]
 
 
 def against_peers(timed: Sequence[Record]) -> Table | None:
-    rows = [
-        _against(ours, peers)
-        for problem in standings(timed)
-        for ours in problem.records
-        if ours.role == "own"
-        and (peers := [r for r in problem.records if r.role == "peer" and r.data == ours.data])
-    ]
+    rows = [_against(ours, peers) for ours, peers in rivals(timed)]
     caption = (
         "Each against the peer that executes fastest in the same place, host or device, with the"
         " achieved errors. A speed-up above 1 is in our favour; the second is over the peer whose"
