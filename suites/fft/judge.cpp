@@ -98,8 +98,10 @@ Verdict Judge::judge_values(const GuardedBuffer& output) const {
 }
 
 Judge::Fault Judge::changed_input(const GuardedBuffer& input) const {
-  const auto number = source_.first_change(input.data());
+  const std::uint64_t key = digest(input);
+  const auto number = key == intact_input_ ? std::nullopt : source_.first_change(input.data());
   if (!number) {
+    intact_input_ = key;
     return std::nullopt;
   }
   return fmt::format("it changed input element {} without declaring that it destroys its input",

@@ -38,6 +38,8 @@ class Judge {
   /// What `judge_values` found, by a digest of the output. Most variants repeat themselves to the
   /// bit.
   mutable std::map<std::uint64_t, Verdict> verdicts_;
+  /// The digest of an input buffer that was found unchanged.
+  mutable std::optional<std::uint64_t> intact_input_;
 };
 
 }  // namespace fftarena::fft

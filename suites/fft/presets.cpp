@@ -44,19 +44,23 @@ Entries ci() {
 
 Entries headline() {
   Entries entries;
-  // The libraries side by side, on 2^24 points at a time. FFTW plans long lengths for many seconds,
-  // so f64 has none.
+  // The libraries side by side, on 2^24 points at a time. FFTW plans a long length for many seconds,
+  // so it gets the short ones.
   constexpr const char* libraries = "cufft,vkfft,clfft,fftw";
-  constexpr const char* with_fused = "cufft,vkfft,clfft,fftw,fused";
-  add(entries, {"ocf64..1m,only=pow2,most=8,fill=16m"}, {Precision::f32}, with_fused);
+  constexpr const char* on_device = "cufft,vkfft,clfft,fused";
+  add(entries, {"ocf256..4k,only=pow2,most=3,fill=16m"}, {Precision::f32},
+      "cufft,vkfft,clfft,fused,fftw");
+  add(entries, {"ocf16k..256k,only=pow2,most=3,fill=16m"}, {Precision::f32}, on_device);
   add(entries,
-      {"ocf100..200000,only=smooth7,most=6,fill=16m", "ocf100..200000,only=primes,most=6,fill=16m",
-       "ocf1000x1000,fill=16m", "ocf1009x1009,fill=16m"},
+      {"ocf100..2500,only=smooth7,most=3,fill=16m", "ocf100..2500,only=primes,most=3,fill=16m"},
       {Precision::f32}, libraries);
-  add(entries, {"ocf256..64k,only=pow2,most=3,fill=16m"}, {Precision::f64}, with_fused);
   add(entries,
-      {"ocf100..10000,only=smooth7,most=3,fill=16m", "ocf100..10000,only=primes,most=3,fill=16m"},
-      {Precision::f64}, libraries);
+      {"ocf10000..250000,only=smooth7,most=3,fill=16m",
+       "ocf10000..250000,only=primes,most=3,fill=16m"},
+      {Precision::f32}, "cufft,vkfft,clfft");
+  add(entries, {"ocf4096,fill=16m"}, {Precision::f64}, on_device);
+  add(entries, {"ocf100,fill=16m", "ocf10000,fill=16m", "ocf101,fill=16m", "ocf10007,fill=16m"},
+      {Precision::f64}, "cufft,vkfft,clfft");
   // These show what each does with non-Hermitian input.
   add(entries, {"orb256*64", "orb245*64", "orb64x64"}, {Precision::f32}, libraries);
   // Where the libraries make several trips through device memory.
@@ -65,15 +69,16 @@ Entries headline() {
        "ocf1024x1024*64", "ocf16x16x16*16384", "ocf32x32x32*2048", "ocf64x64x64*256",
        "ocf128x128x128*32", "ocf256x256x256", "ocf128x512*256", "ocf64x32x256*32"},
       {}, "fused,cufft,vkfft");
-  add(entries, {"ocf512x512x512"}, {}, "fused,cufft,vkfft,decomposed");
+  add(entries, {"ocf512x512x512"}, {Precision::f32}, "fused,cufft,vkfft,decomposed");
+  add(entries, {"ocf512x512x512"}, {Precision::f64}, "fused,cufft,vkfft");
   // Out of core.
-  add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"}, {}, "cufft,fftw,decomposed*");
-  add(entries, {"orf1024x512x512,memory=256M"}, {Precision::f32}, "decomposed");
+  add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"}, {}, "cufft,fftw,decomposed");
+  add(entries, {"ocf1024x512x512,memory=256M"}, {Precision::f32}, "decomposed,decomposed-baseline");
+  add(entries,
+      {"ocf600x600x600,memory=256M", "ocf8x8192x4096,memory=128M", "ocf256m,memory=256M",
+       "orf1024x512x512,memory=256M"},
+      {Precision::f32}, "decomposed");
   add(entries, {"ocf512x512x512,memory=768M"}, {Precision::f32}, "decomposed,decomposed[keep=0]");
-  add(entries, {"ocf1024x512x512,memory=256M"}, {Precision::f32},
-      "decomposed,decomposed[host=ordinary],decomposed-baseline");
-  add(entries, {"ocf600x600x600,memory=256M", "ocf8x8192x4096,memory=128M", "ocf256m,memory=256M"},
-      {Precision::f32}, "decomposed,decomposed-baseline");
   return entries;
 }
 
