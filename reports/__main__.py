@@ -1,6 +1,11 @@
 """What `fftarena report` runs: `python reports --out DIR RUN...`."""
 
 import sys
+from pathlib import Path
+
+# An installation brings Jinja2 along. It comes last, so that the Python's own copy wins.
+if (fallback := Path(__file__).parent / "fallback").is_dir():
+    sys.path.append(str(fallback))
 
 try:
     from fftarena_reports.cli import main

@@ -8,11 +8,13 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
 
+from fftarena_reports.exhibits import Chart
 from fftarena_reports.formats import duration, percent
-from fftarena_reports.plotting import COLOURS, Chart, Looks, finish, new_figure, shortened, swatch
-from fftarena_reports.results import SPANS, Record
+from fftarena_reports.plotting import COLOURS, Looks, finish, new_figure, shortened, swatch
+from fftarena_reports.records import SPANS, Record
 
 MOST_ROWS = 64
+MOST_PHASES = 16
 PHASES_TITLE = "Where the time goes, phase by phase"
 
 
@@ -85,13 +87,16 @@ def phase_chart(timed: Sequence[Record]) -> Chart | None:
     records, remark = longest([record for record in timed if record.phases])
     if not records:
         return None
-    names = sorted({name for record in records for name in record.phases})
+    phases = [sorted(r.phases.items(), key=lambda p: -p[1])[:MOST_PHASES] for r in records]
+    if any(len(record.phases) > MOST_PHASES for record in records):
+        remark += f" A bar has its {MOST_PHASES} longest phases."
+    names = sorted({name for own in phases for name, _ in own})
     colours = dict(zip(names, itertools.cycle(COLOURS)))
     figure, axes = record_rows(records, 0.26)
     widest = 1.0
     for row, record in enumerate(records):
         left = 0.0
-        for name, seconds in sorted(record.phases.items(), key=lambda phase: -phase[1]):
+        for name, seconds in phases[row]:
             share = seconds / record.seconds["execute"]
             axes.barh(row, share, left=left, color=colours[name])
             if share > 0.2:

@@ -5,29 +5,26 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from fftarena_reports.contents import contents
+from fftarena_reports.fields import InputError
 from fftarena_reports.render import render
-from fftarena_reports.results import InputError, load_runs
+from fftarena_reports.runs import folder_of, load_runs
 
 
-def write_reports(folders: Sequence[Path], out: Path | None) -> Path:
-    if out is None and len(folders) > 1:
-        raise InputError("a report on several runs needs --out")
-    runs = load_runs(folders)
-    out = out or runs[0].folder
-    if (out / "results.jsonl").exists() and [run.folder.resolve() for run in runs] != [
-        out.resolve()
-    ]:
-        raise InputError(f"'{out}' holds a run with a report of its own; give --out another folder")
-    pages = render(runs)
+def write_reports(paths: Sequence[Path], out: Path | None) -> None:
+    if out is None and len(paths) > 1:
+        raise InputError("a report on several folders needs --out")
+    folders = [folder_of(path) for path in paths]
+    out = out or folders[0]
+    report = contents(load_runs(folders, out))
+    pages = render(report)
     out.mkdir(parents=True, exist_ok=True)
     for name, text in pages.items():
         partial = out / f"{name}.part"
         partial.write_text(text, encoding="utf-8", errors="replace")
         partial.replace(out / name)
-    for run in runs:
-        for warning in run.warnings:
-            print(f"fftarena: {run.name}: {warning}", file=sys.stderr)
-    return out
+    for warning in report.warnings:
+        print(f"fftarena: {warning}", file=sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,7 +1,8 @@
 """Numbers and text for people. A missing number is a dash."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 DASH = "\N{EN DASH}"
 TIMES = "\N{MULTIPLICATION SIGN}"
@@ -36,6 +37,16 @@ def percent(share: float | None) -> str:
     if share is None:
         return DASH
     return f"{share:.0%}" if share >= 0.095 else f"{share:.1%}"
+
+
+def ratio(value: float) -> str:
+    return f"{value:.2f}{TIMES}" if value >= 0.1 else f"{value:.2g}{TIMES}"
+
+
+def stretches(numbers: Iterable[int]) -> list[list[int]]:
+    """Sorted, and split wherever one does not follow another."""
+    groups = itertools.groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
+    return [[number for _, number in group] for _, group in groups]
 
 
 def markdown_text(text: object) -> str:

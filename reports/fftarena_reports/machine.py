@@ -1,12 +1,32 @@
-"""A run's context, as the rows of a table."""
+"""What a context.json says of the machine and the method."""
 
 import shlex
-from typing import Any
+from dataclasses import dataclass
 
+from fftarena_reports.fields import Fields
 from fftarena_reports.formats import rate, size
-from fftarena_reports.results import InputError, Run
+from fftarena_reports.records import LARGEST_COUNT
 
 _BYTE_RATES = ("host_copy", "device_copy", "upload", "download", "two_way")
+
+
+@dataclass(frozen=True)
+class Machine:
+    #: The model of the host and of each device; empty for a device that was unavailable. Sizes of
+    #: memory are left out, since they differ a little between the nodes of one cluster.
+    hardware: dict[str, str]
+    #: For people, by heading.
+    rows: dict[str, str]
+
+    @property
+    def summary(self) -> str:
+        return "; ".join(dict.fromkeys(filter(None, self.hardware.values())))
+
+    def differs_from(self, other: "Machine") -> bool:
+        """A context lists the devices that its run asked for, so only those in both can tell."""
+        return any(
+            other.hardware.get(part, model) != model for part, model in self.hardware.items()
+        )
 
 
 def _ceiling(name: str, value: float) -> str:
@@ -14,53 +34,55 @@ def _ceiling(name: str, value: float) -> str:
     return f"{name.replace('_', ' ')} {text}"
 
 
-def _assignments(variables: dict[str, str]) -> str:
-    return " ".join(f"{name}={value}" for name, value in variables.items())
+def _assignments(variables: Fields) -> str:
+    return " ".join(f"{name}={value}" for name, value in variables.texts().items())
 
 
-def _rows(context: dict[str, Any]) -> dict[str, str]:
-    rows = {"Command": shlex.join(context.get("command", []))}
-    rows["Started"] = context.get("started", "")
-    if "version" in context:
-        rows["Program"] = f"fftarena {context['version']}, commit {context.get('commit')}"
-    if host := context.get("host"):
-        rows["Host"] = f"{host['cpu']}, {host['cores']} cores, {size(host['memory_bytes'])}"
-    for device in context.get("devices", []):
-        if device["available"]:
-            details = dict(device["details"])
-            name = details.pop("name")
+def _method(context: Fields) -> str:
+    parts = []
+    if "seed" in context and "threads" in context:
+        parts.append(f"seed {context.integer('seed')}, {context.integer('threads')} threads")
+    if context.flag("timed"):
+        flushed = "flushed" if context.flag("flush_cache") else "left warm"
+        parts.append(f"a device's L2 cache is {flushed} between samples")
+    return "; ".join(parts)
+
+
+def describe(context: Fields) -> Machine:
+    hardware = {}
+    rows = {"Command": shlex.join(context.words("command")), "Started": context.text("started", "")}
+    if version := context.text("version", ""):
+        rows["Program"] = f"fftarena {version}, commit {context.text('commit', 'unknown')}"
+    if host := context.child("host"):
+        hardware["host"] = f"{host.text('cpu')}, {host.integer('cores')} cores"
+        rows["Host"] = f"{hardware['host']}, {size(host.number('memory_bytes', 0, LARGEST_COUNT))}"
+    for device in context.children("devices"):
+        name, details = device.text("name"), device.child("details").texts()
+        hardware[name] = ""
+        if device.flag("available"):
+            hardware[name] = details.pop("name", name)
             rest = (f"{key.replace('_', ' ')} {value}" for key, value in details.items())
-            rows[f"Device ({device['name']})"] = ", ".join([name, *rest])
-    variants = context.get("variants", [])
+            rows[f"Device ({name})"] = ", ".join([hardware[name], *rest])
+    variants = context.children("variants")
     libraries = {
         f"{name} {version}"
-        for owner in context.get("suites", []) + variants
-        for name, version in owner.get("libraries", {}).items()
+        for owner in context.children("suites") + variants
+        for name, version in owner.child("libraries").texts().items()
     }
     rows["Libraries"] = ", ".join(sorted(libraries))
-    for place, rates in context.get("ceilings", {}).items():
-        rows[f"Ceilings ({place})"] = ", ".join(_ceiling(*item) for item in rates.items())
-    if "seed" in context:
-        rows["Method"] = f"seed {context['seed']}, {context['threads']} threads"
-    if context.get("timed"):
-        flushed = "flushed" if context["flush_cache"] else "left warm"
-        rows["Method"] += f"; a device's L2 cache is {flushed} between samples"
-    rows["Input files"] = ", ".join(context.get("inputs", {}).values())
-    rows["Environment"] = _assignments(context.get("environment", {}))
+    for place, rates in context.child("ceilings").objects().items():
+        ceilings = rates.numbers(0, LARGEST_COUNT).items()
+        rows[f"Ceilings ({place})"] = ", ".join(_ceiling(*item) for item in ceilings)
+    rows["Method"] = _method(context)
+    rows["Input files"] = ", ".join(context.child("inputs").texts().values())
+    rows["Environment"] = _assignments(context.child("environment"))
     rows["Set for a variant"] = "; ".join(
         f"{variant}: {_assignments(variables)}"
-        for variant, variables in context.get("variant_environment", {}).items()
+        for variant, variables in context.child("variant_environment").objects().items()
     )
     rows["Unavailable"] = "; ".join(
-        f"{variant['name']}: {variant['reason']}"
+        f"{variant.text('name')}: {variant.text('reason', '')}"
         for variant in variants
-        if not variant["available"]
+        if not variant.flag("available")
     )
-    return {name: text for name, text in rows.items() if text}
-
-
-def describe(run: Run) -> dict[str, str]:
-    try:
-        return _rows(run.context)
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{run.folder / 'context.json'} is damaged: {error!r}") from error
+    return Machine(hardware, {name: text for name, text in rows.items() if text})

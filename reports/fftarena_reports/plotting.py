@@ -7,7 +7,6 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
@@ -17,8 +16,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
+from fftarena_reports.exhibits import Chart
 from fftarena_reports.formats import duration
-from fftarena_reports.results import Record
+from fftarena_reports.records import Record
 
 matplotlib.rcParams.update(
     {
@@ -42,25 +42,24 @@ MARKERS = ("o", "s", "D", "^", "v", "P", "X")
 #: Past this many points, a series is embedded as pixels.
 MOST_VECTOR_POINTS = 2000
 MOST_JOINED_POINTS = 40
+MOST_IN_LEGEND = 48
+FAULT = "#b42318"
 
 
-@dataclass(frozen=True)
-class Chart:
-    title: str
-    caption: str
-    #: A data: URL. Inside an img element, an SVG can run no script.
-    image: str
+def plottable(value: float) -> float:
+    """Within reach of a logarithmic axis, whose margins and ticks overflow near a float's ends."""
+    return min(max(value, 1e-30), 1e30)
 
 
 class Looks:
     """One colour and marker for each variant, the same in every figure."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, labels: Iterable[str]) -> None:
         # Colours repeat, so those that are seen most come first.
-        counts = Counter(record.label for record in records)
-        labels = sorted(counts, key=lambda label: (-counts[label], label))
+        counts = Counter(labels)
+        ordered = sorted(counts, key=lambda label: (-counts[label], label))
         looks = zip(itertools.cycle(COLOURS), itertools.cycle(MARKERS))
-        self._looks = dict(zip(labels, looks, strict=False))
+        self._looks = dict(zip(ordered, looks, strict=False))
 
     def colour(self, label: str) -> str:
         return self._looks[label][0]
@@ -72,7 +71,7 @@ class Looks:
         apart."""
         series: dict[str, list[tuple[float, float]]] = {}
         for record, x, y in points:
-            series.setdefault(record.label, []).append((x, y))
+            series.setdefault(record.label, []).append((plottable(x), plottable(y)))
         for label, places in series.items():
             colour, marker = self._looks[label]
             xs, ys = zip(*sorted(places), strict=True)
@@ -81,12 +80,22 @@ class Looks:
             if joined and len(set(xs)) == len(xs) <= MOST_JOINED_POINTS:
                 axes.plot(xs, ys, color=colour, lw=1)
 
+    def line(self, axes: Axes, label: str, points: dict[int, float]) -> None:
+        colour, marker = self._looks[label]
+        size = 5 if len(points) <= MOST_JOINED_POINTS else 2
+        axes.plot(list(points), list(points.values()), color=colour, marker=marker, ms=size, lw=1.2)
+
+    def legend_of(self, labels: Iterable[str]) -> dict[str, Artist]:
+        return {label: swatch(*self._looks[label]) for label in sorted(set(labels))}
+
     def legend(self, records: Iterable[Record]) -> dict[str, Artist]:
-        return {label: swatch(*self._looks[label]) for label in sorted({r.label for r in records})}
+        return self.legend_of(record.label for record in records)
 
 
-def swatch(colour: str, marker: str = "s", line: Any = "none") -> Artist:
-    return Line2D([], [], color=colour, marker=marker, linestyle=line)
+def swatch(colour: str, marker: str = "s", line: Any = "none", hollow: bool = False) -> Artist:
+    return Line2D(
+        [], [], color=colour, marker=marker, linestyle=line, mfc="none" if hollow else colour
+    )
 
 
 def shortened(text: str, length: int = 48) -> str:
@@ -112,6 +121,9 @@ def log_time_axes(axes: Axes, x_format: str) -> None:
 
 
 def finish(figure: Figure, title: str, caption: str, legend: dict[str, Artist]) -> Chart:
+    if len(legend) > MOST_IN_LEGEND:
+        caption += f" The legend has the first {MOST_IN_LEGEND} of {len(legend)} names."
+        legend = dict(itertools.islice(legend.items(), MOST_IN_LEGEND))
     labels = [shortened(label) for label in legend]
     columns = max(1, 140 // (max(map(len, labels), default=0) + 10))
     if legend:

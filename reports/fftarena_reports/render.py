@@ -1,54 +1,29 @@
 """Fills the HTML and Markdown templates."""
 
+import base64
+import hashlib
 import shlex
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from pathlib import Path
 
 import jinja2
 
-from fftarena_reports import formats, machine
-from fftarena_reports.charts import common_charts
-from fftarena_reports.plotting import Chart, Looks
-from fftarena_reports.results import FAILURES, STATUSES, Record, Run
-from fftarena_reports.standings import Standing, standings
-from fftarena_reports.suites import shorten_cases, suite_exhibits
-from fftarena_reports.tables import Table
+from fftarena_reports import formats
+from fftarena_reports.contents import Report
+from fftarena_reports.exhibits import MOST_TABLE_ROWS
+
+#: The Markdown is a summary, for places such as a CI job's page, which take about 1 MiB.
+MOST_MARKDOWN_ROWS = 500
+_TEMPLATES = Path(__file__).parent / "templates"
 
 
-@dataclass(frozen=True)
-class Section:
-    suite: str
-    standings: list[Standing]
-    charts: list[Chart]
-    tables: list[Table]
-
-
-def _section(suite: str, records: Sequence[Record]) -> Section:
-    problems = standings(record for record in records if record.suite == suite)
-    ranked = [record for problem in problems for record in problem.records]
-    shorten_cases(suite, ranked)
-    looks = Looks(ranked)
-    exhibits = suite_exhibits(suite, ranked, looks)
-    # A suite replaces a common figure by drawing one of the same title.
-    titles = {exhibit.title for exhibit in exhibits}
-    exhibits += [chart for chart in common_charts(ranked, looks) if chart.title not in titles]
-    charts = [exhibit for exhibit in exhibits if isinstance(exhibit, Chart)]
-    tables = [exhibit for exhibit in exhibits if isinstance(exhibit, Table)]
-    return Section(suite, problems, charts, tables)
-
-
-def _verdict(right: int, failing: int) -> str:
-    if failing:
-        return f"{failing} of {right + failing} judged results failed"
-    if right == 1:
-        return "The one judged result is right"
-    return f"All {right} judged results are right" if right else "Nothing was judged"
+def _policy_hash(source: str) -> str:
+    """How a Content-Security-Policy names the one inline script or style that it allows."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
 
 
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("fftarena_reports"),
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -56,33 +31,21 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        duration=formats.duration,
-        size=formats.size,
-        scientific=formats.scientific,
-        percent=formats.percent,
         shell=shlex.join,
         text=formats.markdown_text,
         fenced=formats.markdown_block,
+        policy_hash=_policy_hash,
     )
     return environment
 
 
-def render(runs: Sequence[Run]) -> dict[str, str]:
+def render(report: Report) -> dict[str, str]:
     """The text of each file, by name."""
-    records = [record for run in runs for record in run.records]
-    counts = Counter(record.status for record in records)
-    failures = [record for record in records if record.status in FAILURES]
-    values = {
-        "verdict": _verdict(counts["ok"], len(failures)),
-        "passed": counts["ok"] > 0 and not failures,
-        "tally": {status: counts[status] for status in STATUSES if counts[status]},
-        "failures": failures,
-        "recovered": [r for r in records if r.attempts and r.status not in FAILURES],
-        "sections": [_section(suite, records) for suite in dict.fromkeys(r.suite for r in records)],
-        "runs": [(run, machine.describe(run)) for run in runs],
-        "dash": formats.DASH,
-    }
     environment = _environment()
+    style, script = ((_TEMPLATES / name).read_text("utf-8") for name in ("report.css", "tables.js"))
     return {
-        name: environment.get_template(name).render(values) for name in ("report.html", "report.md")
+        name: environment.get_template(name).render(
+            vars(report), style=style, script=script, most_rows=most_rows
+        )
+        for name, most_rows in (("report.html", MOST_TABLE_ROWS), ("report.md", MOST_MARKDOWN_ROWS))
     }

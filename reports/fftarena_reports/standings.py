@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from fftarena_reports.formats import scientific
-from fftarena_reports.results import FAILURES, Record
+from fftarena_reports.records import FAILURES, Record
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,10 @@ def standings(records: Iterable[Record]) -> list[Standing]:
 
 
 def rivals(timed: Iterable[Record]) -> Iterator[tuple[Record, list[Record]]]:
-    """Each record of ours that has peers executing in the same place, and those, fastest first."""
+    """Each record of ours that has peers executing in the same place, and those, fastest first.
+    Peers from its own run are preferred, since another's may have had another machine."""
     for problem in standings(timed):
         for ours in problem.records:
             peers = [r for r in problem.records if r.role == "peer" and r.data == ours.data]
             if ours.role == "own" and peers:
-                yield ours, peers
+                yield ours, [peer for peer in peers if peer.run == ours.run] or peers

@@ -3,8 +3,7 @@
 import json
 
 import pytest
-from test_nufft_report import rows
-from test_sweep_report import figures
+from report_files import figures, rows
 
 
 def record(case, count, variant, execute, **metrics):

@@ -1,11 +1,8 @@
 """A real run's report, in Firefox."""
 
 import base64
-import os
 import shlex
 import shutil
-import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -29,21 +26,12 @@ def run(shared_arena):
 
 
 @pytest.fixture(scope="module")
-def page(run, tmp_path_factory):
-    webdriver = pytest.importorskip("selenium.webdriver")
-    if not (shutil.which("geckodriver") and shutil.which("firefox")):
-        pytest.skip("needs firefox and geckodriver")
+def page(run, browser, tmp_path_factory):
     # By itself in a folder, since it must need no other file.
     alone = tmp_path_factory.mktemp("alone") / "report.html"
     shutil.copy(run.folder.parent / "both/report.html", alone)
-    options = webdriver.FirefoxOptions()
-    options.add_argument("-headless")
-    # conda-forge's Firefox does not look in its own environment for GTK.
-    libraries = {"LD_LIBRARY_PATH": str(Path(sys.prefix) / "lib")}
-    service = webdriver.FirefoxService(shutil.which("geckodriver"), env={**os.environ, **libraries})
-    with webdriver.Firefox(options=options, service=service) as browser:
-        browser.get(alone.as_uri())
-        yield browser
+    browser.get(alone.as_uri())
+    return browser
 
 
 def select(page, selector):
@@ -100,5 +88,8 @@ def test_it_loads_nothing_and_its_links_lead_somewhere(page):
 
 
 def test_a_narrow_window_does_not_scroll_sideways(page):
+    wide = page.get_window_size()
     page.set_window_size(500, 900)
-    assert page.execute_script("return document.documentElement.scrollWidth <= window.innerWidth")
+    fits = page.execute_script("return document.documentElement.scrollWidth <= window.innerWidth")
+    page.set_window_size(**wide)
+    assert fits

@@ -5,8 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from test_nufft_report import rows
-from test_sweep_report import figures
+from report_files import figures, rows
 
 STRAIGHT = "grid=8x12x16,kind=normal,period=8,cell=schwarz-p"
 PICTURES = "The lattice of 8x12x16 normal period=8 cell=schwarz-p"

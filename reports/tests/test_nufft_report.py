@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from test_sweep_report import figures
+from report_files import figures, rows
 
 
 def record(variant, role, execute, setpts, error, distribution="uniform", **phases):
@@ -39,12 +39,6 @@ def folder(shared_arena):
     (shared_arena.folder / "results.jsonl").write_text(lines)
     assert shared_arena("report", ".").code == 0
     return shared_arena.folder
-
-
-def rows(folder, title):
-    section = (folder / "report.md").read_text().split(f"## {title}\n")[1].split("\n## ")[0]
-    lines = [line for line in section.splitlines() if line.startswith("| ")]
-    return [line.strip("| ").replace("\N{MULTIPLICATION SIGN}", "x").split(" | ") for line in lines]
 
 
 def test_the_winner_at_each_density_and_distribution(folder):

@@ -1,31 +1,7 @@
 """`fftarena report` on real runs, and on result files as they get damaged."""
 
-import json
-
 import pytest
-
-
-def record(**changes):
-    seconds = {"plan": 1.0, "first": 1.0, "execute": 2e-3, "end_to_end": 2e-3}
-    base = {"schema": 1, "suite": "fft", "case": "ocf8", "precision": "f32", "variant": "a"}
-    return {**base, "role": "own", "status": "ok", "seconds": seconds, **changes}
-
-
-def timed(variant, execute, end_to_end):
-    seconds = {"plan": 1.0, "first": 1.0, "execute": execute, "end_to_end": end_to_end}
-    return record(variant=variant, seconds=seconds)
-
-
-def write_run(arena, name, *records, tail=""):
-    (arena.folder / name).mkdir()
-    text = "".join(json.dumps(item) + "\n" for item in records) + tail
-    (arena.folder / name / "results.jsonl").write_text(text)
-
-
-def summary(arena, *arguments, folder="run"):
-    outcome = arena("report", *arguments)
-    assert outcome.code == 0, outcome.err
-    return (arena.folder / folder / "report.md").read_text()
+from report_files import figures, record, rows, summary, timed, write_run
 
 
 def test_each_span_has_its_own_winner_and_a_wrong_answer_is_none(arena):
@@ -101,13 +77,66 @@ def test_a_file_saved_on_windows_reads_the_same(arena):
         ([record(schema=2)], "", "it has schema 2, and this version reads schema 1"),
         ([record(case=8)], "", "its 'case' is missing or of the wrong type"),
         ([record(seconds={"execute": 0})], "", "lacks a positive time"),
+        ([timed("a", 1e300)], "", "its 'seconds.execute' is not between"),
+        ([record(memory={"host": -1})], "", "its 'memory.host' is not between 0 and"),
+        ([record(floor_seconds=10**400)], "", "its 'floor_seconds' is not between 0 and"),
+        ([record(error={"l2": float("nan")})], "", "its 'error.l2' is not between 0 and"),
+        ([record(precision="f8")], "", "its 'precision' is none of f32, f64, exact"),
+        ([record(attempts=[{}])], "", "its 'attempts[].status' is missing"),
+        ([record(), record()], "", "a on fft ocf8 f32 has a record already"),
+        pytest.param([], "[" * 200_000 + "\n", "line 1: it is nested too deeply", id="deep"),
+        pytest.param(
+            [record(reason="x" * 2**22)], "", "line 1: it is longer than 4 MiB", id="long"
+        ),
     ],
 )
 def test_a_damaged_file_is_refused(arena, records, tail, message):
     write_run(arena, "run", *records, tail=tail)
     outcome = arena("report", "run")
     assert (outcome.code, (arena.folder / "run/report.html").exists()) == (2, False)
+    assert outcome.err.startswith("fftarena: run/results.jsonl")
     assert message in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("context", "message"),
+    [
+        ({"host": {"cpu": ["x"]}}, "its 'host.cpu' is missing or of the wrong type"),
+        ({"expected_records": -1}, "its 'expected_records' is not between 0 and"),
+        ({"shard": {"index": 4, "count": 4}}, "its 'shard.index' is not between 0 and 3"),
+        ({"shard": {"index": 0, "count": 10**9}}, "its 'shard.count' is not between 1 and 65536"),
+    ],
+)
+def test_a_damaged_context_is_refused(arena, context, message):
+    write_run(arena, "run", record(), **context)
+    outcome = arena("report", "run")
+    assert outcome.code == 2
+    assert outcome.err.startswith(f"fftarena: run/context.json: {message}")
+
+
+def test_characters_that_no_page_can_hold_are_replaced(arena):
+    write_run(arena, "run", record(variant="a\0b\ud800c\x1b"))
+    assert "| a\ufffdb\ufffdc\ufffd | 2 ms |" in summary(arena, "run")
+
+
+def test_a_wrong_answer_may_be_wrong_by_any_amount(arena):
+    problem = {"points": 8, "largest_prime": 2}
+    error = {"l2": 1.7e308, "l2_limit": 1e-6}
+    write_run(arena, "run", record(status="wrong", error=error, problem=problem))
+    assert (arena("report", "run").err, list(figures(arena.folder / "run"))) == (
+        "",
+        ["Error against size"],
+    )
+
+
+def test_a_thousand_failures_of_one_kind_do_not_hide_another(arena):
+    many = [record(case=f"ocf{n}", status="wrong", reason="off") for n in range(1, 1001)]
+    write_run(arena, "run", *many, record(variant="b", status="crashed", reason="signal 11"))
+    text = summary(arena, "run")
+    assert "20 of 1001 are told in full" in text
+    assert "**crashed**: b on ocf8 f32: signal 11" in text
+    assert "the first 500 of 1001 rows. `fftarena export --csv` writes every record" in text
+    assert len(rows(arena.folder / "run", "Table of failures")) == 1 + 500
 
 
 def test_a_folder_without_results_is_named(arena):

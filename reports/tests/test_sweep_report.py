@@ -5,13 +5,7 @@ import io
 import re
 
 import pytest
-
-
-def figures(folder):
-    """Each figure's SVG, by its title."""
-    page = (folder / "report.html").read_text()
-    found = re.findall(r'<img alt="([^";]*);[^>]*base64,([^"]*)"', page)
-    return {title: base64.b64decode(data).decode() for title, data in found}
+from report_files import figures
 
 
 def cells(svg):

@@ -1,29 +1,31 @@
-"""Each suite's own figures: a module of the suite's name, with a function `exhibits`, and perhaps
-`short_case` for labels."""
+"""Each suite's own part of a report: a package of the suite's name with a function `tables`, and
+perhaps `short_case` for labels. Its module `figures` has a function `charts`. Only that module, and
+those that it alone imports, may need matplotlib or NumPy."""
 
+import functools
 import importlib
 import pkgutil
 from collections.abc import Sequence
 from types import ModuleType
 
-from fftarena_reports.plotting import Chart, Looks
-from fftarena_reports.results import Record
-from fftarena_reports.tables import Table
+from fftarena_reports.exhibits import Table
+from fftarena_reports.records import Record
 
 
-def _module(suite: str) -> ModuleType | None:
+@functools.cache
+def suite_module(suite: str, *inner: str) -> ModuleType | None:
     # The name comes from a file, so it is looked up and never just imported.
     if suite not in {module.name for module in pkgutil.iter_modules(__path__)}:
         return None
-    return importlib.import_module(f"{__name__}.{suite}")
+    return importlib.import_module(".".join([__name__, suite, *inner]))
 
 
-def shorten_cases(suite: str, records: Sequence[Record]) -> None:
-    if short_case := getattr(_module(suite), "short_case", None):
-        for record in records:
+def shorten_cases(records: Sequence[Record]) -> None:
+    for record in records:
+        if short_case := getattr(suite_module(record.suite), "short_case", None):
             record.short_case = short_case(record.case)
 
 
-def suite_exhibits(suite: str, records: Sequence[Record], looks: Looks) -> list[Chart | Table]:
-    module = _module(suite)
-    return list(module.exhibits(records, looks)) if module else []
+def suite_tables(suite: str, records: Sequence[Record]) -> list[Table]:
+    module = suite_module(suite)
+    return list(module.tables(records)) if module else []

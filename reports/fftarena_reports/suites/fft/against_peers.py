@@ -2,22 +2,26 @@
 
 from collections.abc import Sequence
 
-from fftarena_reports.formats import TIMES, duration, percent, size
-from fftarena_reports.results import Record
+from fftarena_reports.exhibits import Cell, Row, Table, number
+from fftarena_reports.formats import duration, percent, ratio, size
+from fftarena_reports.records import Record
 from fftarena_reports.standings import rivals
-from fftarena_reports.tables import Table
+
+
+def _result(record: Record) -> Cell:
+    return Cell(f"{record.label}: {duration(record.seconds['execute'])}", record.seconds["execute"])
 
 
 def against_peers(records: Sequence[Record]) -> Table | None:
     on_device = (record for record in records if record.seconds and record.data == "device")
-    rows: list[list[str | int]] = [
+    rows: list[Row] = [
         [
             ours.title,
-            f"{ours.label}: {duration(ours.seconds['execute'])}",
-            f"{peer.label}: {duration(peer.seconds['execute'])}",
-            f"{peer.seconds['execute'] / ours.seconds['execute']:.2f}{TIMES}",
-            percent(ours.floor_share),
-            size(ours.metrics.get("work_area_bytes")),
+            _result(ours),
+            _result(peer),
+            number(peer.seconds["execute"] / ours.seconds["execute"], ratio),
+            number(ours.floor_share, percent),
+            number(ours.metrics.get("work_area_bytes"), size),
         ]
         for ours, (peer, *_) in rivals(on_device)
     ]

@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from fftarena_reports.plotting import WIDTH, Chart, Looks, finish, new_figure, swatch
-from fftarena_reports.results import Record
+from fftarena_reports.exhibits import Chart
+from fftarena_reports.plotting import FAULT, WIDTH, Looks, finish, new_figure, plottable, swatch
+from fftarena_reports.records import Record
 
-_LIMIT_COLOUR = "#b42318"
 _THROUGHPUT = (
     "Higher is faster. The count is the conventional 5 N log2 N, and half that for real transforms,"
     " over execute. That includes the transfers for a variant whose data stays in host memory."
@@ -77,7 +77,7 @@ def length_chart(name: str, points: Sequence[tuple[int, Record]], looks: Looks) 
     precisions = sorted({record.precision for _, record in points})
     figure = Figure(figsize=(WIDTH, 0.4 + 2.7 * len(precisions)))
     grid = figure.subplots(len(precisions), len(kinds), squeeze=False)
-    everywhere = [(length, _gigaflops(record)) for length, record in points]
+    everywhere = [(length, plottable(_gigaflops(record))) for length, record in points]
     for precision, row in zip(precisions, grid, strict=True):
         for kind, axes in zip(kinds, row, strict=True):
             chosen = (p for p in points if p[1].precision == precision and _kind(*p) == kind)
@@ -96,15 +96,15 @@ def error_chart(records: Sequence[Record], looks: Looks) -> Chart:
     def draw(axes: Axes, group: list[Record]) -> None:
         for rough, name, line in ((False, "limit", "-"), (True, "limit, a prime above 13", ":")):
             limits = {
-                r.problem["points"]: r.error["l2_limit"]
+                r.problem["points"]: plottable(r.error["l2_limit"])
                 for r in group
                 if (r.problem["largest_prime"] > 13) == rough
             }
             if limits:
                 marker = "_" if len(limits) < 50 else ""
                 xs, ys = zip(*sorted(limits.items()), strict=True)
-                axes.plot(xs, ys, color=_LIMIT_COLOUR, ls=line, marker=marker, ms=14)
-                legend[name] = swatch(_LIMIT_COLOUR, "", line)
+                axes.plot(xs, ys, color=FAULT, ls=line, marker=marker, ms=14)
+                legend[name] = swatch(FAULT, "", line)
         inexact = (r for r in group if r.error["l2"] > 0)
         looks.scatter(axes, ((r, r.problem["points"], r.error["l2"]) for r in inexact))
 

@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from fftarena_reports.results import FAILURES, Record
+from fftarena_reports.records import FAILURES, Record
 
 FEWEST_LENGTHS = 6
+MOST_DRAWN = 12
 
-_CASE = re.compile(r"([a-z]+)([0-9]{1,18}(?:x[0-9]{1,18})*)(\*[0-9]{1,18})?((?:[*vx:,].*)?)")
+_CASE = re.compile(
+    r"([a-z]+)([1-9][0-9]{0,17}(?:x[1-9][0-9]{0,17}){0,7})(\*[0-9]{1,18})?((?:[*vx:,].*)?)"
+)
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,10 @@ def _names(case: str) -> Iterator[tuple[str, int]]:
 
 def families(records: Sequence[Record]) -> list[Family]:
     """None is mostly another again. Those with a failure come first, and then the longest."""
+    names = {case: dict(_names(case)) for case in {record.case for record in records}}
     groups: dict[str, list[tuple[int, Record]]] = {}
     for record in records:
-        for name, length in dict(_names(record.case)).items():
+        for name, length in names[record.case].items():
             groups.setdefault(name, []).append((length, record))
     chosen: list[Family] = []
     shown: set[str] = set()

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from fftarena_reports.results import Record
-from fftarena_reports.tables import Table
+from fftarena_reports.exhibits import Row, Table
+from fftarena_reports.records import Record
 
 _PROBE = "non_hermitian_input"
 
@@ -13,7 +13,7 @@ def non_hermitian_table(records: Sequence[Record]) -> Table | None:
     for record in records:
         if _PROBE in record.observations:
             groups.setdefault((record.label, record.observations[_PROBE]), []).append(record)
-    rows: list[list[str | int]] = [
+    rows: list[Row] = [
         [label, outcome, len(group), ", ".join(record.title for record in group[:3])]
         for (label, outcome), group in sorted(groups.items())
     ]

@@ -1,34 +1,19 @@
-"""Which lengths each variant supports, refuses and gets wrong."""
+"""The map of a sweep, with a cell for each length."""
 
-import itertools
 import math
 from collections.abc import Sequence
-from enum import IntEnum
 
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
-from fftarena_reports.plotting import WIDTH, Chart, finish, new_figure, shortened, swatch
-from fftarena_reports.results import Record
+from fftarena_reports.exhibits import Chart
+from fftarena_reports.plotting import WIDTH, finish, new_figure, shortened, swatch
 from fftarena_reports.suites.fft.families import Family
-from fftarena_reports.tables import Table
+from fftarena_reports.suites.fft.lengths import State, Strips, strips_of
 
-MOST_DRAWN = 12
 LONGEST_ROW = 128
-MOST_RUNS_LISTED = 12
-
-
-class State(IntEnum):
-    """Those above SUPPORTED are failures."""
-
-    NOT_RUN = 0
-    DECLINED = 1
-    REFUSED = 2
-    SUPPORTED = 3
-    MISCLAIMED = 4
-    FAILED = 5
-    WRONG = 6
+MOST_STRIPS = 32
 
 
 _LOOKS = {
@@ -40,24 +25,6 @@ _LOOKS = {
     State.FAILED: ("failed, crashed or hung", "#000000"),
     State.WRONG: ("wrong", "#d11f0f"),
 }
-
-#: The state of each length, by variant and precision.
-Strips = dict[tuple[str, str], dict[int, State]]
-
-
-def _state(record: Record) -> State:
-    if record.size_check in (("takes", "unsupported"), ("declines", "ok")):
-        return State.MISCLAIMED
-    if record.status == "unsupported":
-        return State.REFUSED if record.size_check else State.DECLINED
-    return {"ok": State.SUPPORTED, "wrong": State.WRONG}.get(record.status, State.FAILED)
-
-
-def _strips(family: Family) -> Strips:
-    strips: Strips = {}
-    for length, record in family.members:
-        strips.setdefault((record.label, record.precision), {})[length] = _state(record)
-    return dict(sorted(strips.items()))
 
 
 def _paint(axes: Axes, rows: Sequence[Sequence[State]]) -> None:
@@ -106,12 +73,16 @@ def _wrapped(strips: Strips, lengths: Sequence[int]) -> Figure:
 
 
 def size_map(family: Family) -> Chart:
-    strips, lengths = _strips(family), family.lengths
+    strips, lengths = strips_of(family), family.lengths
     caption = (
         "One cell for each N, blank where a variant was not given it. Refused means that the size"
         " check declines it and the library, asked anyway, refuses too; declined, that the library"
         " was not asked."
     )
+    if len(strips) > MOST_STRIPS:
+        caption += f" These are {MOST_STRIPS} of {len(strips)} strips, those with a failure first."
+        worst = sorted(strips.items(), key=lambda strip: -max(strip[1].values()))
+        strips = dict(worst[:MOST_STRIPS])
     if len(lengths) <= LONGEST_ROW:
         figure = _side_by_side(strips, lengths)
     else:
@@ -121,27 +92,3 @@ def size_map(family: Family) -> Chart:
     seen |= {State.SUPPORTED, State.REFUSED, State.WRONG}
     legend = {_LOOKS[state][0]: swatch(_LOOKS[state][1]) for state in sorted(seen)}
     return finish(figure, f"Map of lengths: {family.name}", caption, legend)
-
-
-def _runs(lengths: Sequence[int]) -> str:
-    """Such as 3, 5..8."""
-    groups = itertools.groupby(enumerate(sorted(lengths)), lambda pair: pair[1] - pair[0])
-    runs = [[length for _, length in group] for _, group in groups]
-    words = [str(run[0]) if len(run) == 1 else f"{run[0]}..{run[-1]}" for run in runs]
-    more = sum(map(len, runs[MOST_RUNS_LISTED:]))
-    return ", ".join(words[:MOST_RUNS_LISTED]) + (f" and {more} more" if more else "")
-
-
-def size_table(sweeps: Sequence[Family]) -> Table:
-    rows: list[list[str | int]] = []
-    for family in sweeps:
-        for (name, precision), strip in _strips(family).items():
-            states = list(strip.values())
-            counts = [states.count(s) for s in (State.SUPPORTED, State.REFUSED, State.DECLINED)]
-            failing = [length for length, state in strip.items() if state > State.SUPPORTED]
-            rows.append([family.name, name, precision, *counts, len(failing), _runs(failing)])
-    header = ["Cases", "Variant", "Precision", "Supported", "Refused", "Declined", "Failing"]
-    caption = "How many N had each outcome."
-    if len(sweeps) > MOST_DRAWN:
-        caption += f" Only the first {MOST_DRAWN} of these {len(sweeps)} sweeps have figures."
-    return Table("Lengths", caption, [*header, "Failing N"], rows)

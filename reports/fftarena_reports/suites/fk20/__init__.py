@@ -1,12 +1,11 @@
-"""The fk20 suite's figures and tables."""
+"""The fk20 suite's tables."""
 
 from collections.abc import Iterator, Sequence
 
-from fftarena_reports.plotting import Chart, Looks
-from fftarena_reports.results import Record
+from fftarena_reports.exhibits import Table
+from fftarena_reports.records import Record
 from fftarena_reports.suites.fk20.proofs import throughput
-from fftarena_reports.suites.fk20.schedules import launch_table, rows_chart, streams_table
-from fftarena_reports.tables import Table
+from fftarena_reports.suites.fk20.schedules import launch_table, stages_of, streams_table
 
 
 def short_case(case: str) -> str:
@@ -19,16 +18,8 @@ def short_case(case: str) -> str:
     )
 
 
-def exhibits(records: Sequence[Record], looks: Looks) -> Iterator[Chart | Table]:
-    timed = [r for r in records if r.seconds and r.problem.get("rows", 0) > 0]
-    stages = [r for r in timed if r.case.startswith("op=stage,") and "length" in r.problem]
-    proofs = [r for r in timed if r.case.startswith(("op=proofs,", "op=blobs,"))]
-    yield from filter(
-        None,
-        (
-            rows_chart(stages, looks),
-            launch_table(stages),
-            streams_table(stages),
-            throughput(proofs),
-        ),
-    )
+def tables(records: Sequence[Record]) -> Iterator[Table]:
+    stages = stages_of(records)
+    timed = [record for record in records if record.seconds and record.has_counts("rows")]
+    proofs = [record for record in timed if record.case.startswith(("op=proofs,", "op=blobs,"))]
+    yield from filter(None, (launch_table(stages), streams_table(stages), throughput(proofs)))

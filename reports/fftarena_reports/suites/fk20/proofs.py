@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
+from fftarena_reports.exhibits import Row, Table, number
 from fftarena_reports.formats import duration, size
-from fftarena_reports.results import Record
+from fftarena_reports.records import Record
 from fftarena_reports.standings import standings
-from fftarena_reports.tables import Table
 
 
-def _row(record: Record) -> list[str | int]:
+def _row(record: Record) -> Row:
     rate = record.problem["rows"] / record.seconds["end_to_end"]
     return [
         record.short_case,
         record.label,
-        duration(record.seconds["end_to_end"]),
-        f"{rate:,.0f}" if rate >= 100 else f"{rate:.3g}",
-        size(record.metrics.get("table_bytes")),
-        duration(record.seconds["plan"]),
+        number(record.seconds["end_to_end"], duration),
+        number(rate, ("{:,.0f}" if rate >= 100 else "{:.3g}").format),
+        number(record.metrics.get("table_bytes"), size),
+        number(record.seconds["plan"], duration),
         "insecure" if record.problem.get("insecure_setup") else "from a file",
     ]
 

@@ -1,11 +1,8 @@
-"""What a record's case and files say."""
+"""What a record's case says."""
 
-from typing import Any
+from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from fftarena_reports.results import Record, case_keys
+from fftarena_reports.records import Record, case_keys
 
 _USUAL = case_keys(
     "order=2,period=uniform,cell=strut,upsample=2,axis=z,spacing=1x1x1,iso=0.5,range=0:1,fill=ramp"
@@ -27,10 +24,5 @@ def family(record: Record) -> str:
     return record.short_case.partition(" ")[2]
 
 
-def artifact(record: Record, name: str, rank: int) -> NDArray[Any] | None:
-    """None if the file has not come along with the records, or is not such an array."""
-    try:
-        array = np.lib.format.open_memmap(record.artifacts[name], "r")
-    except (KeyError, OSError, ValueError):
-        return None
-    return array if array.ndim == rank and array.size > 0 and array.dtype.kind in "uf" else None
+def right_of(records: Sequence[Record]) -> list[Record]:
+    return [record for record in records if record.status == "ok" and record.has_counts("nodes")]

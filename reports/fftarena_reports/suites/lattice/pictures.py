@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 
-from fftarena_reports.plotting import Chart, finish, new_figure, shortened
-from fftarena_reports.results import Record
-from fftarena_reports.suites.lattice.cases import artifact, family
+from fftarena_reports.exhibits import Chart
+from fftarena_reports.plotting import finish, new_figure, shortened
+from fftarena_reports.records import Record
+from fftarena_reports.suites.lattice.arrays import artifact
+from fftarena_reports.suites.lattice.cases import family
 
 _MOST_LATTICES = 4
 #: For each slice's normal, the axes that run across and upwards.

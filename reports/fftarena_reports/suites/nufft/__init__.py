@@ -1,23 +1,16 @@
-"""The nufft suite's figures and tables."""
+"""The nufft suite's tables."""
 
 from collections.abc import Iterator, Sequence
 
-from fftarena_reports.plotting import Chart, Looks
-from fftarena_reports.results import Record
-from fftarena_reports.suites.nufft.cases import is_described, short_case
-from fftarena_reports.suites.nufft.figures import accuracy_chart, phase_chart
+from fftarena_reports.exhibits import Table
+from fftarena_reports.records import Record
+from fftarena_reports.suites.nufft.cases import right_of, short_case, timed_of
 from fftarena_reports.suites.nufft.rankings import against_peers, method_map, missed_requests
-from fftarena_reports.tables import Table
 
-__all__ = ["exhibits", "short_case"]
+__all__ = ["short_case", "tables"]
 
 
-def exhibits(records: Sequence[Record], looks: Looks) -> Iterator[Chart | Table]:
-    right = [record for record in records if record.status == "ok" and is_described(record)]
-    if timed := [record for record in right if "setpts" in record.seconds]:
-        yield phase_chart(timed)
-        yield from filter(
-            None, (accuracy_chart(timed, looks), method_map(timed), against_peers(timed))
-        )
-    if table := missed_requests(right):
-        yield table
+def tables(records: Sequence[Record]) -> Iterator[Table]:
+    timed = timed_of(records)
+    missed = missed_requests(right_of(records))
+    yield from filter(None, (method_map(timed), against_peers(timed), missed))

@@ -1,13 +1,23 @@
 """What a record's case says."""
 
-from fftarena_reports.results import Record, case_keys
+from collections.abc import Sequence
+
+from fftarena_reports.records import Record, case_keys
 
 _FACTS = {"rank", "points", "density", "tolerance", "requested_error"}
 _USUAL = {"sign": "+1", "batch": "1", "order": "centred", "units": "radians"}
 
 
-def is_described(record: Record) -> bool:
-    return record.problem.keys() >= _FACTS and "l2" in record.error
+def right_of(records: Sequence[Record]) -> list[Record]:
+    """Those that are right, and say enough of their problem."""
+    described = (
+        r for r in records if r.problem.keys() >= _FACTS and r.problem["rank"] in (1, 2, 3)
+    )
+    return [record for record in described if record.status == "ok" and "l2" in record.error]
+
+
+def timed_of(records: Sequence[Record]) -> list[Record]:
+    return [record for record in right_of(records) if "setpts" in record.seconds]
 
 
 def _count(text: str) -> str:

@@ -1,38 +1,40 @@
 """The phases stacked, and time against achieved error."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from matplotlib.ticker import PercentFormatter
 
 from fftarena_reports.charts import MOST_ROWS, PHASES_TITLE, record_rows
+from fftarena_reports.exhibits import Chart
 from fftarena_reports.formats import duration, scientific
 from fftarena_reports.plotting import (
     COLOURS,
-    Chart,
+    FAULT,
     Looks,
     finish,
     log_time_axes,
     new_figure,
+    plottable,
     swatch,
 )
-from fftarena_reports.results import Record, case_keys
+from fftarena_reports.records import Record, case_keys
 from fftarena_reports.standings import standings
-from fftarena_reports.suites.nufft.cases import with_points
+from fftarena_reports.suites.nufft.cases import timed_of, with_points
 
 _UNDIVIDED = "execute, undivided"
 _COLOURS = {
     **dict(zip(("setpts", "spread", "interp", "fft", "deconvolve"), COLOURS, strict=False)),
     _UNDIVIDED: "#a9afb8",
 }
-_MISSED = "#b42318"
 
 
 def _parts(record: Record) -> dict[str, float]:
     """They add up to setpts and execute."""
     inner = {n: s for n, s in record.phases.items() if n in _COLOURS and n != "setpts" and s > 0}
     inner = inner or {_UNDIVIDED: 1.0}
-    scale = record.seconds["execute"] / sum(inner.values())
-    return {"setpts": record.seconds["setpts"], **{n: s * scale for n, s in inner.items()}}
+    shares = {name: seconds / sum(inner.values()) for name, seconds in inner.items()}
+    parts = {name: share * record.seconds["execute"] for name, share in shares.items()}
+    return {"setpts": record.seconds["setpts"], **parts}
 
 
 def _shown(timed: Sequence[Record]) -> tuple[list[Record], str]:
@@ -51,7 +53,7 @@ def _shown(timed: Sequence[Record]) -> tuple[list[Record], str]:
     return [record for pair in kept for record in pair], remark
 
 
-def phase_chart(timed: Sequence[Record]) -> Chart:
+def _phase_chart(timed: Sequence[Record]) -> Chart:
     records, remark = _shown(timed)
     slowest: dict[str, float] = {}
     for record in records:
@@ -68,7 +70,7 @@ def phase_chart(timed: Sequence[Record]) -> Chart:
         text = (
             f"\N{NO-BREAK SPACE}{duration(with_points(record))} at {scientific(record.error['l2'])}"
         )
-        colour = _MISSED if record.missed else "black"
+        colour = FAULT if record.missed else "black"
         axes.text(left, row, text + ", missed" * record.missed, va="center", size=8, c=colour)
     axes.set_xlim(0, 1.4)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
@@ -84,11 +86,11 @@ def phase_chart(timed: Sequence[Record]) -> Chart:
 
 def _seconds_a_point(record: Record) -> float:
     batch = case_keys(record.case).get("batch", "")
-    members = int(batch) if batch.isdecimal() else 1
+    members = float(batch) if batch.isdecimal() else 1
     return record.seconds["execute"] / max(1, record.problem["points"] * members)
 
 
-def accuracy_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
+def _accuracy_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
     records = [record for record in timed if record.error["l2"] > 0]
     if not records:
         return None
@@ -101,7 +103,7 @@ def accuracy_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
         looks.scatter(axes, marks)
         for record, error, seconds in marks:
             if record.missed:
-                axes.plot(error, seconds, "o", ms=12, mfc="none", mec=_MISSED)
+                axes.plot(plottable(error), plottable(seconds), "o", ms=12, mfc="none", mec=FAULT)
         log_time_axes(axes, ".0e")
         low, high = axes.dataLim.intervalx
         axes.set(xlim=(low / 4, high * 4), title=f"{rank:g}D", xlabel="achieved l2 error")
@@ -111,3 +113,8 @@ def accuracy_chart(timed: Sequence[Record], looks: Looks) -> Chart | None:
         " for, which passes only by the allowance for folding."
     )
     return finish(figure, "Time against achieved error", caption, looks.legend(records))
+
+
+def charts(records: Sequence[Record], looks: Looks) -> Iterator[Chart]:
+    if timed := timed_of(records):
+        yield from filter(None, (_phase_chart(timed), _accuracy_chart(timed, looks)))

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from fftarena_reports.formats import DASH, TIMES, duration, scientific
-from fftarena_reports.results import Record, case_keys
+from fftarena_reports.exhibits import Cell, Row, Table, number
+from fftarena_reports.formats import DASH, duration, ratio, scientific
+from fftarena_reports.records import Record, case_keys
 from fftarena_reports.standings import rivals, standings
 from fftarena_reports.suites.nufft.cases import short_case, with_points
-from fftarena_reports.tables import Table
 
 
-def _result(record: Record) -> str:
+def _result(record: Record) -> Cell:
     seconds, error = duration(record.seconds["execute"]), scientific(record.error["l2"])
-    return f"{record.label}: {seconds} at {error}{', missed' * record.missed}"
+    text = f"{record.label}: {seconds} at {error}{', missed' * record.missed}"
+    return Cell(text, record.seconds["execute"])
 
 
 def method_map(timed: Sequence[Record]) -> Table | None:
@@ -25,11 +26,16 @@ def method_map(timed: Sequence[Record]) -> Table | None:
         kind = f"{parts.get('type')} {best.problem['rank']}"
         row = cells.setdefault((kind, best.problem["density"], case, best.precision), {})
         lead = others[0].seconds["execute"] / best.seconds["execute"]
-        row[parts.get("dist", "")] = f"{best.label}, {lead:.2f}{TIMES} over {others[0].label}"
+        row[parts.get("dist", "")] = f"{best.label}, {ratio(lead)} over {others[0].label}"
     known = ("uniform", "clustered", "radial", "spiral", "file")
     columns = [name for name in known if any(name in row for row in cells.values())]
-    rows: list[list[str | int]] = [
-        [case, precision, f"{density:.3g}", *(row.get(name, DASH) for name in columns)]
+    rows: list[Row] = [
+        [
+            case,
+            precision,
+            number(density, "{:.3g}".format),
+            *(row.get(name, DASH) for name in columns),
+        ]
         for (_, density, case, precision), row in sorted(cells.items())
     ]
     caption = (
@@ -40,16 +46,16 @@ def method_map(timed: Sequence[Record]) -> Table | None:
     return Table("Which method wins where", caption, header, rows) if rows else None
 
 
-def _against(ours: Record, peers: Sequence[Record]) -> list[str | int]:
+def _against(ours: Record, peers: Sequence[Record]) -> Row:
     peer, place = peers[0], ours.data
     theirs = peer.memory.get(place, 0)
     return [
         ours.title,
         _result(ours),
         _result(peer),
-        f"{peer.seconds['execute'] / ours.seconds['execute']:.2f}{TIMES}",
-        f"{min(map(with_points, peers)) / with_points(ours):.2f}{TIMES}",
-        f"{ours.memory.get(place, 0) / theirs:.2f}{TIMES}" if theirs else DASH,
+        number(peer.seconds["execute"] / ours.seconds["execute"], ratio),
+        number(min(map(with_points, peers)) / with_points(ours), ratio),
+        number(ours.memory.get(place, 0) / theirs if theirs else None, ratio),
     ]
 
 
@@ -66,8 +72,13 @@ def against_peers(timed: Sequence[Record]) -> Table | None:
 
 
 def missed_requests(right: Sequence[Record]) -> Table | None:
-    rows: list[list[str | int]] = [
-        [r.title, r.label, scientific(r.problem["tolerance"]), scientific(r.error["l2"])]
+    rows: list[Row] = [
+        [
+            r.title,
+            r.label,
+            number(r.problem["tolerance"], scientific),
+            number(r.error["l2"], scientific),
+        ]
         for r in right
         if r.missed
     ]

@@ -1,0 +1,148 @@
+"""One line of results.jsonl."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from fftarena_reports.fields import LARGEST, DamageError, Fields
+
+SCHEMA = 1
+FAILURES = ("wrong", "failed", "crashed", "timeout")
+STATUSES = ("ok", *FAILURES, "unsupported")
+PRECISIONS = ("f32", "f64", "exact")
+#: The times that every timed record has. The other keys of `seconds` are a variant's phases.
+SPANS = ("plan", "first", "execute", "end_to_end")
+#: Far beyond anything real, and near enough that products and quotients of them stay finite.
+SHORTEST_TIME, LONGEST_TIME, LARGEST_COUNT = 1e-15, 1e15, 1e30
+
+#: Suite, case, precision and variant.
+Key = tuple[str, str, str, str]
+
+
+@dataclass(slots=True)
+class Record:
+    suite: str
+    case: str
+    precision: str
+    variant: str
+    role: str
+    status: str
+    reason: str
+    #: The numeric fields of the objects of these names.
+    error: dict[str, float]
+    seconds: dict[str, float]
+    memory: dict[str, float]
+    metrics: dict[str, float]
+    problem: dict[str, float]
+    method: str
+    #: Where execute starts: "host" or "device".
+    data: str
+    floor_seconds: float | None
+    destroys_input: bool
+    plan_cached: bool
+    #: The claim, and the status that the library alone would have; None unless it was audited.
+    size_check: tuple[str, str] | None
+    #: The outcome of each probe.
+    observations: dict[str, str]
+    #: Files for a suite's figures, relative to the folder.
+    artifacts: dict[str, str]
+    folder: Path
+    attempts: list[tuple[str, str]]
+    repeat: list[str]
+    #: The variant, with the run's name where several runs have measured the same thing.
+    label: str
+    #: The case, as briefly as its suite can put it.
+    short_case: str
+    run: str = ""
+
+    @property
+    def key(self) -> Key:
+        return self.suite, self.case, self.precision, self.variant
+
+    @property
+    def title(self) -> str:
+        return f"{self.short_case} {self.precision}"
+
+    @property
+    def cause(self) -> str:
+        """Of its failure, or of the first attempt's if it passed in the end."""
+        return self.reason or (self.attempts[0][1] if self.attempts else "")
+
+    @property
+    def missed(self) -> bool:
+        """Whether the error is above one that the problem asks for, whatever its limit is."""
+        return self.error.get("l2", 0) > self.problem.get("requested_error", math.inf)
+
+    @property
+    def phases(self) -> dict[str, float]:
+        return {name: value for name, value in self.seconds.items() if name not in SPANS}
+
+    @property
+    def floor_share(self) -> float | None:
+        if not self.floor_seconds or not self.seconds:
+            return None
+        return self.floor_seconds / self.seconds["execute"]
+
+    def has_counts(self, *names: str) -> bool:
+        """Whether these facts of the problem are there, and can go on a logarithmic axis."""
+        return all(1 <= self.problem.get(name, 0) <= LARGEST_COUNT for name in names)
+
+    def artifact(self, name: str) -> Path | None:
+        """None unless it is a file within the run's folder."""
+        try:
+            file = (self.folder / self.artifacts[name]).resolve(strict=True)
+        # Before Python 3.13, a loop of links raises RuntimeError.
+        except (KeyError, OSError, RuntimeError):
+            return None
+        return file if file.is_relative_to(self.folder.resolve()) and file.is_file() else None
+
+
+def case_keys(case: str) -> dict[str, str]:
+    """Of a case that is written KEY=VALUE,KEY=VALUE."""
+    return {name: value for name, _, value in (part.partition("=") for part in case.split(","))}
+
+
+def _seconds(fields: Fields) -> dict[str, float]:
+    times = fields.child("seconds")
+    seconds = times.numbers(-LONGEST_TIME, LONGEST_TIME)
+    if times and not all(seconds.get(span, 0) >= SHORTEST_TIME for span in SPANS):
+        raise fields.fault("seconds", f"lacks a positive time for one of {', '.join(SPANS)}")
+    # A phase comes from a variant's own clocks, whose differences may fall below zero.
+    return {name: max(value, 0.0) for name, value in seconds.items()}
+
+
+def parse_record(line: bytes, folder: Path) -> Record:
+    fields = Fields.parse(line)
+    if (schema := fields.integer("schema")) != SCHEMA:
+        raise DamageError(f"it has schema {schema}, and this version reads schema {SCHEMA}")
+    status = fields.choice("status", STATUSES)
+    case, variant = fields.text("case"), fields.text("variant")
+    error, audit = fields.child("error"), fields.child("size_check")
+    probes = fields.child("observations").objects()
+    return Record(
+        suite=fields.text("suite"),
+        case=case,
+        precision=fields.choice("precision", PRECISIONS),
+        variant=variant,
+        role=fields.text("role", ""),
+        status=status,
+        reason=fields.text("reason", ""),
+        error=error.numbers(),
+        seconds=_seconds(fields) if status == "ok" else {},
+        memory=fields.child("memory").numbers(0, LARGEST_COUNT),
+        metrics=fields.child("metrics").numbers(-LARGEST),
+        problem=fields.child("problem").numbers(-LARGEST),
+        method=error.text("method", ""),
+        data=fields.text("data", ""),
+        floor_seconds=fields.number("floor_seconds", 0, LONGEST_TIME) or None,
+        destroys_input=fields.flag("destroys_input"),
+        plan_cached=fields.flag("plan_cached"),
+        size_check=(audit.text("claim"), audit.text("library")) if audit else None,
+        observations={name: seen.text("outcome") for name, seen in probes.items()},
+        artifacts=fields.child("artifacts").texts(),
+        folder=folder,
+        attempts=[(a.text("status"), a.text("reason", "")) for a in fields.children("attempts")],
+        repeat=fields.words("repeat"),
+        label=variant,
+        short_case=case,
+    )
