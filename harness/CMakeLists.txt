@@ -25,6 +25,8 @@ endif()
 
 # The program, which is both the parent and the worker.
 add_executable(fftarena
+  cli/compare_command.cpp
+  cli/export_command.cpp
   cli/list_command.cpp
   cli/main.cpp
   cli/progress.cpp
@@ -32,16 +34,30 @@ add_executable(fftarena
   cli/run_command.cpp
   cli/suite_command.cpp
   cli/summary.cpp
+  compare/comparison.cpp
+  compare/pages.cpp
+  compare/slowdown.cpp
   core/installation.cpp
+  core/json.cpp
+  core/text_file.cpp
+  results/exports.cpp
+  results/junit.cpp
+  results/known_failures.cpp
+  results/markup.cpp
+  results/record.cpp
+  results/stored_run.cpp
   run/agenda.cpp
   run/case_file.cpp
   run/catalogue.cpp
   run/context.cpp
+  run/plugins.cpp
   run/process.cpp
   run/repeat.cpp
   run/request.cpp
+  run/resume.cpp
   run/scheduler.cpp
   run/selection.cpp
+  run/shard.cpp
   run/store.cpp
   run/worker.cpp
   worker/channel.cpp

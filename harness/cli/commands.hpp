@@ -5,6 +5,7 @@
 
 #include <fftarena/command.hpp>
 
+#include "harness/compare/rules.hpp"
 #include "harness/run/options.hpp"
 
 namespace fftarena {
@@ -22,6 +23,32 @@ ExitCode conclude(ExitCode code, const std::vector<std::string>& missing);
 
 /// Writes report.html and report.md into `out`, or into the only folder if `out` is empty.
 ExitCode report_command(const std::vector<std::string>& folders, const std::string& out);
+
+struct CompareOptions {
+  std::string base;
+  std::string next;
+  std::vector<std::string> variants;
+  std::vector<std::string> known_failures;
+  Rules rules;
+  /// Each is empty unless it is wanted.
+  std::string out;
+  std::string markdown;
+  std::string junit;
+  std::string html;
+};
+
+ExitCode compare_command(const CompareOptions& options);
+
+struct ExportOptions {
+  std::vector<std::string> folders;
+  std::vector<std::string> known_failures;
+  /// Each is empty unless it is wanted.
+  std::string csv;
+  std::string benchmark;
+  std::string junit;
+};
+
+ExitCode export_command(const ExportOptions& options);
 
 /// One line on standard error.
 void complain(const std::string& message);

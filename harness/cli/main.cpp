@@ -9,6 +9,7 @@
 #include <fftarena/table.hpp>
 #include "harness/cli/commands.hpp"
 #include "harness/core/installation.hpp"
+#include "harness/core/text_file.hpp"
 #include "harness/run/catalogue.hpp"
 #include "harness/worker/serve.hpp"
 
@@ -45,8 +46,22 @@ void add_list(CLI::App& command, const std::string& flag, const std::string& val
   command.add_option(flag, take, description)->type_name(value_name)->take_all();
 }
 
+/// A file to write. Its name is checked before any work is done.
+void add_document(CLI::App& command, const std::string& flag, std::string& file,
+                  const std::string& description) {
+  command.add_option(flag, file, description)->type_name("FILE")->each(check_document_path);
+}
+
+void add_gate_options(CLI::App& command, std::vector<std::string>& known_failures,
+                      std::string& junit) {
+  add_list(command, "--known-failures", "FILE", known_failures,
+           "Records that may fail, a line each: SUITE CASE PRECISION VARIANT # reason");
+  add_document(command, "--junit", junit, "A test for each record, as JUnit XML");
+}
+
 void add_addition_options(CLI::App& command, Additions& additions) {
-  add_list(command, "--plugin", "FILE", additions.plugins, "A module with variants of your own");
+  add_list(command, "--plugin", "[BUILD=]FILE", additions.plugins,
+           "A module with variants of your own");
   static const auto manifests = installed_modules();
   for (const Manifest& manifest : manifests) {
     if (!manifest.option.empty()) {
@@ -109,12 +124,44 @@ void add_run_options(CLI::App& command, RunOptions& options,
   command.add_flag("--save-output", options.save_output, "Keep each variant's output");
   command.add_option("--out", options.out, "Default: a new folder in fftarena-results/")
       ->type_name("DIR");
+  command.add_flag("--resume", options.resume, "Go on with the run in --out, or begin it");
+  command.add_option("--shard", options.shard, "Every Nth case. Default: mpirun's or srun's rank")
+      ->type_name("I/N")
+      ->check([](const std::string& text) { return text.empty() ? "it takes I/N" : ""; });
+  add_gate_options(command, options.known_failures, options.junit);
   for (const KnownSuite& known : suites) {
     for (const Setting& option :
          known.suite ? known.suite->info().options : std::vector<Setting>{}) {
       add_setting(command, option, known.name + ": ", options.suite_options);
     }
   }
+}
+
+void add_compare_options(CLI::App& command, CompareOptions& options) {
+  command.add_option("base", options.base, "The baseline's folder, or that of its shards")
+      ->required();
+  command.add_option("new", options.next, "The same for the run under test")->required();
+  add_list(command, "--variant", "GLOB[,GLOB]", options.variants,
+           "Compare only these; !GLOB leaves out");
+  command
+      .add_option("--min-slowdown", options.rules.least_slowdown_percent, "The least that counts")
+      ->type_name("PERCENT")
+      ->check(between(0.0, 1e6))
+      ->capture_default_str();
+  command.add_flag("--accuracy-only", options.rules.accuracy_only, "Leave the times out");
+  add_gate_options(command, options.known_failures, options.junit);
+  add_document(command, "--markdown", options.markdown, "A summary for a pull request");
+  add_document(command, "--html", options.html, "A page of the differences");
+  command.add_option("--out", options.out, "For comparison.md, comparison.xml and comparison.html")
+      ->type_name("DIR");
+}
+
+void add_export_options(CLI::App& command, ExportOptions& options) {
+  command.add_option("folders", options.folders, "A run's folder, or its shards'")->required();
+  add_document(command, "--csv", options.csv, "A row for each record");
+  add_document(command, "--benchmark", options.benchmark,
+               "The samples, as Google Benchmark's JSON");
+  add_gate_options(command, options.known_failures, options.junit);
 }
 
 struct SuiteCommand {
@@ -149,7 +196,7 @@ ExitCode dispatch(int argc, char** argv) {
   app.set_version_flag("--version", [] { return "fftarena " + build_facts()["version"]; });
   app.require_subcommand(0, 1);
   app.footer(
-      "Exit codes: 0 nothing failed; 1 a wrong answer, failure, crash or time-out;\n"
+      "Exit codes: 0 nothing failed; 1 a wrong answer, failure, crash, time-out or regression;\n"
       "2 bad usage or input; 3 nothing was judged, or a named variant is unavailable.");
 
   RunOptions options;
@@ -170,6 +217,14 @@ ExitCode dispatch(int argc, char** argv) {
   CLI::App& verify = *app.add_subcommand("verify", "Judge and record only");
   add_run_options(verify, options, suites);
 
+  CompareOptions compare_options;
+  CLI::App& compare = *app.add_subcommand("compare", "Fail if a run is worse than a baseline");
+  add_compare_options(compare, compare_options);
+
+  ExportOptions export_options;
+  CLI::App& exports = *app.add_subcommand("export", "A run's records in other formats");
+  add_export_options(exports, export_options);
+
   std::vector<std::string> folders;
   CLI::App& report = *app.add_subcommand("report", "One report from one or many runs");
   report.add_option("folders", folders, "Folders that hold results.jsonl")->required();
@@ -185,6 +240,12 @@ ExitCode dispatch(int argc, char** argv) {
   }
   if (list.parsed()) {
     return list_command(options.additions, as_json);
+  }
+  if (compare.parsed()) {
+    return compare_command(compare_options);
+  }
+  if (exports.parsed()) {
+    return export_command(export_options);
   }
   if (report.parsed()) {
     return report_command(folders, options.out);

@@ -22,7 +22,8 @@ bool on_terminal() {
 
 }  // namespace
 
-Progress::Progress(std::size_t total) : total_(total), terminal_(on_terminal()) {}
+Progress::Progress(std::size_t total, std::size_t done)
+    : total_(total), done_(std::min(done, total)), terminal_(on_terminal()) {}
 
 Progress::~Progress() {
   if (terminal_) {

@@ -10,7 +10,7 @@ namespace fftarena {
 class Progress {
  public:
   /// `total` is 0 if it is not known.
-  explicit Progress(std::size_t total);
+  explicit Progress(std::size_t total, std::size_t done = 0);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -23,7 +23,7 @@ class Progress {
   [[nodiscard]] std::string count() const;
 
   std::size_t total_;
-  std::size_t done_ = 0;
+  std::size_t done_;
   bool terminal_;
   std::string activity_;
   Stopwatch watch_;

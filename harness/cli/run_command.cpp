@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <set>
 
@@ -6,9 +7,12 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/progress.hpp"
 #include "harness/cli/summary.hpp"
+#include "harness/core/text_file.hpp"
+#include "harness/results/junit.hpp"
 #include "harness/run/context.hpp"
 #include "harness/run/repeat.hpp"
 #include "harness/run/request.hpp"
+#include "harness/run/resume.hpp"
 #include "harness/run/scheduler.hpp"
 #include "harness/run/store.hpp"
 
@@ -38,25 +42,39 @@ std::map<std::string, Numbers> measure_ceilings(Scheduler& scheduler, const Agen
 }
 
 Summary work_through(const RunOptions& options, const Catalogue& catalogue, const Agenda& agenda,
-                     const Store& store) {
+                     const Store& store, KnownFailures& known) {
   Json context = make_context(options, catalogue, agenda);
+  if (const auto earlier = store.earlier_context()) {
+    context = resumed_context(*earlier, context, store.folder());
+  }
+  const auto finished = store.recover();
+  const bool has_work = finished.size() < agenda.records();
+  if (has_work) {
+    context["finished"] = nullptr;
+  }
   store.write_context(context);
   Scheduler scheduler(options.timeout);
-  Progress progress(agenda.records());
-  std::map<std::string, Numbers> ceilings;
-  if (options.timed) {
+  Progress progress(agenda.records(), finished.size());
+  if (options.timed && has_work && member(context, "ceilings").empty()) {
     progress.begin("measuring the ceilings");
-    ceilings = measure_ceilings(scheduler, agenda);
-    context["ceilings"] = ceilings;
+    context["ceilings"] = measure_ceilings(scheduler, agenda);
     store.write_context(context);
   }
+  const auto ceilings = context.value("ceilings", std::map<std::string, Numbers>{});
 
-  Summary summary(options.timed, agenda.records());
+  Summary summary(options.timed, agenda.records(), &known);
   agenda.for_each_job([&](Job job) {
+    std::vector<Json> records;
+    std::erase_if(job.entries, [&](const Entry& entry) {
+      const auto found = finished.find({job.suite, job.key, job.precision, entry.label});
+      if (found != finished.end()) {
+        records.push_back(Json::parse(found->second));
+      }
+      return found != finished.end();
+    });
     job.run.folder = store.folder();
     job.run.ceilings = ceilings;
     progress.begin(fmt::format("{} {} {}", job.suite, job.key, job.precision));
-    std::vector<Json> records;
     scheduler.run(job, [&](Json record) {
       if (record.contains("attempts")) {
         record["repeat"] = repeat_command(options, catalogue, job, record);
@@ -67,35 +85,88 @@ Summary work_through(const RunOptions& options, const Catalogue& catalogue, cons
     });
     summary.add(std::move(records));
   });
-  context["finished"] = utc_now("%FT%TZ");
-  store.write_context(context);
+  if (member(context, "finished").is_null()) {
+    context["finished"] = utc_now("%FT%TZ");
+    store.write_context(context);
+  }
   return summary;
+}
+
+void make_report(const Store& store) {
+  if (report_command({store.folder()}, "") == ExitCode::success) {
+    fmt::print("Report:  {}\n", (store.folder() / "report.html").string());
+  } else {
+    complain("the results are safe, and `fftarena report` can make the report from them later");
+  }
+}
+
+/// Adds a test for each record, if JUnit is wanted.
+ExitCode run_agenda(const RunOptions& options, const Catalogue& catalogue, const Agenda& agenda,
+                    KnownFailures& known, std::vector<TestCase>& tests) {
+  const Shard& shard = agenda.shard();
+  const std::filesystem::path out = options.out;
+  const Store store(shard.from_launcher ? out / shard.name() : out, options.resume);
+  prepare_for_interruption(out.empty() ? store.folder() : out);
+  const Summary summary = work_through(options, catalogue, agenda, store, known);
+  if (agenda.records() == 0) {
+    fmt::print("Shard {}/{} has nothing to do.\n", shard.index, shard.count);
+    return ExitCode::success;
+  }
+  fmt::print("{}Results: {}\n", summary.text(), store.results().string());
+  std::fflush(stdout);
+  if (options.timed) {
+    make_report(store);
+  }
+  if (!options.junit.empty()) {
+    for_each_record(store.results(), [&](const Record& record, const Json& /*json*/) {
+      tests.push_back(as_test_case(record, known));
+    });
+  }
+  return summary.exit_code();
+}
+
+void write_junit(std::filesystem::path file, const Shard& shard, std::vector<TestCase> tests,
+                 ExitCode code, const std::vector<std::string>& missing) {
+  std::ranges::transform(missing, std::back_inserter(tests), command_failure);
+  if (code == ExitCode::nothing_judged && missing.empty()) {
+    tests.push_back(command_failure("nothing was judged"));
+  }
+  if (shard.from_launcher) {
+    file.replace_extension(shard.name() + file.extension().string());
+  }
+  write_document(file, junit_text(tests));
 }
 
 }  // namespace
 
 ExitCode run_command(const RunOptions& options) {
+  const Shard shard = find_shard(options.shard);
+  if (options.out.empty() && (options.resume || shard.from_launcher)) {
+    throw UsageError(options.resume ? "--resume needs the run's folder, as --out DIR"
+                                    : "under mpirun or srun, all ranks need the same --out DIR");
+  }
+  if (!take_local_gpu() && options.timed) {
+    complain("this node has more ranks than GPUs, so times on a GPU are unreliable");
+  }
+  KnownFailures known(options.known_failures);
   const Catalogue catalogue = survey(options.additions);
   const Request request = read_request(options, catalogue);
-  const Agenda agenda(request.items);
+  const Agenda agenda(request.items, shard);
 
-  ExitCode code = ExitCode::nothing_judged;
-  if (agenda.records() > 0) {
-    const Store store(options.out);
-    const Summary summary = work_through(options, catalogue, agenda, store);
-    code = summary.exit_code();
-    fmt::print("{}Results: {}\n", summary.text(), (store.folder() / "results.jsonl").string());
-    std::fflush(stdout);
-    if (options.timed) {
-      if (report_command({store.folder()}, "") == ExitCode::success) {
-        fmt::print("Report:  {}\n", (store.folder() / "report.html").string());
-      } else {
-        complain("the results are safe, and `fftarena report` can make the report from them later");
-      }
-    }
-    std::fflush(stdout);
+  std::vector<TestCase> tests;
+  const ExitCode verdict = agenda.has_work_anywhere()
+                               ? run_agenda(options, catalogue, agenda, known, tests)
+                               : ExitCode::nothing_judged;
+  std::fflush(stdout);
+  const ExitCode code = conclude(verdict, request.missing);
+  if (!options.junit.empty()) {
+    write_junit(options.junit, shard, std::move(tests), code, request.missing);
   }
-  return conclude(code, request.missing);
+  // mpirun ends every rank as soon as one exits with a failure.
+  if (shard.from_launcher && code != ExitCode::success && agenda.has_work_anywhere()) {
+    wait_for_other_shards(shard, options.out);
+  }
+  return code;
 }
 
 ExitCode conclude(ExitCode code, const std::vector<std::string>& missing) {

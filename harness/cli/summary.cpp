@@ -1,7 +1,6 @@
 #include "harness/cli/summary.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -15,7 +14,6 @@ constexpr std::size_t most_rows = 1000;
 constexpr int most_failures_listed = 50;
 /// A longer one gets a line to itself.
 constexpr std::size_t longest_case_in_row = 64;
-constexpr std::array statuses{"ok", "wrong", "failed", "crashed", "timeout", "unsupported"};
 
 Table empty_table(bool timed) {
   if (timed) {
@@ -31,57 +29,64 @@ std::string scientific(const Json& value) {
 }
 
 double execute_seconds(const Json& record) {
-  return record.contains("seconds") ? record["seconds"]["execute"].get<double>() : HUGE_VAL;
+  return record.contains("seconds") ? record.at("seconds").at("execute").get<double>() : HUGE_VAL;
 }
 
 }  // namespace
 
-Summary::Summary(bool timed, std::size_t records)
-    : timed_(timed), is_long_(records > most_rows), table_(empty_table(timed)) {}
+Summary::Summary(bool timed, std::size_t records, KnownFailures* known)
+    : known_(known), timed_(timed), is_long_(records > most_rows), table_(empty_table(timed)) {}
 
 void Summary::add(std::vector<Json> records) {
   std::ranges::stable_sort(records, {}, execute_seconds);
   for (const Json& record : records) {
-    const std::string status = record["status"];
-    ++tallies_[{record["variant"], record["precision"]}][status];
-    failures_ += is_failure(record) ? 1 : 0;
-    if (!is_long_ || (is_failure(record) && failures_ <= most_failures_listed)) {
+    const std::string status = record.at("status");
+    ++tallies_[{record.at("variant"), record.at("precision")}][status];
+    const std::string* excuse =
+        is_failure(record) && known_ != nullptr ? known_->excuse(read_record(record).key) : nullptr;
+    const bool counts = is_failure(record) && excuse == nullptr;
+    failures_ += counts ? 1 : 0;
+    excused_ += excuse != nullptr ? 1 : 0;
+    if (!is_long_ || (counts && failures_ <= most_failures_listed)) {
       add_row(record, is_long_ || &record == &records.front());
+      if (excuse != nullptr) {
+        table_.add({"", "", "", "a known failure: " + *excuse});
+      }
     }
   }
 }
 
 void Summary::add_row(const Json& record, bool first) {
-  const std::string status = record["status"];
-  std::string key = first ? record["case"].get<std::string>() : "";
+  const std::string status = record.at("status");
+  std::string key = first ? record.at("case").get<std::string>() : "";
   if (key.size() > longest_case_in_row) {
     table_.add({std::exchange(key, "")});
   }
-  std::vector<std::string> row{key, first ? record["precision"].get<std::string>() : "",
-                               record["variant"].get<std::string>()};
+  std::vector<std::string> row{key, first ? record.at("precision").get<std::string>() : "",
+                               record.at("variant").get<std::string>()};
   if (status != "ok") {
-    row.push_back(status + ": " + record["reason"].get<std::string>());
+    row.push_back(status + ": " + record.at("reason").get<std::string>());
   } else if (timed_) {
-    const Json& seconds = record["seconds"];
-    const Json& floor = record["floor_seconds"];
+    const Json& seconds = record.at("seconds");
+    const Json& floor = record.at("floor_seconds");
     row.insert(
         row.end(),
-        {status, scientific(record["error"]["l2"]), format_seconds(seconds["execute"]),
-         format_seconds(seconds["end_to_end"]),
-         (record.contains("plan_cached") ? "cached, " : "") + format_seconds(seconds["plan"]),
+        {status, scientific(record.at("error").at("l2")), format_seconds(seconds.at("execute")),
+         format_seconds(seconds.at("end_to_end")),
+         (record.contains("plan_cached") ? "cached, " : "") + format_seconds(seconds.at("plan")),
          floor.is_number()
              ? fmt::format("{:.0f}%", 100 * floor.get<double>() / execute_seconds(record))
              : "-"});
   } else {
-    const Json& error = record["error"];
-    row.insert(row.end(), {status, scientific(error["l2"]), scientific(error["l2_limit"]),
-                           error["method"].get<std::string>()});
+    const Json& error = record.at("error");
+    row.insert(row.end(), {status, scientific(error.at("l2")), scientific(error.at("l2_limit")),
+                           error.at("method").get<std::string>()});
   }
   table_.add(std::move(row));
   if (record.contains("attempts") && !is_failure(record)) {
     table_.add({"", "", "",
                 "passed alone, but beside other variants: " +
-                    record["attempts"][0]["reason"].get<std::string>()});
+                    record.at("attempts").at(0).at("reason").get<std::string>()});
   }
 }
 
@@ -95,11 +100,11 @@ int Summary::count_of(const char* status) const {
 
 std::string Summary::long_text() const {
   std::vector<std::string> header{"variant", "precision"};
-  header.insert(header.end(), statuses.begin(), statuses.end());
+  header.insert(header.end(), record_statuses.begin(), record_statuses.end());
   Table counts(header, "<<>>>>>>");
   for (const auto& [key, tally] : tallies_) {
     std::vector<std::string> row{key.first, key.second};
-    for (const char* status : statuses) {
+    for (const char* status : record_statuses) {
       row.push_back(tally.contains(status) ? std::to_string(tally.at(status)) : "-");
     }
     counts.add(std::move(row));
@@ -115,10 +120,13 @@ std::string Summary::long_text() const {
 
 std::string Summary::text() const {
   std::vector<std::string> counts;
-  for (const char* status : statuses) {
+  for (const char* status : record_statuses) {
     if (const int count = count_of(status); count > 0) {
       counts.push_back(fmt::format("{} {}", count, status));
     }
+  }
+  if (excused_ > 0) {
+    counts.back() += fmt::format("; {} known to fail", excused_);
   }
   return fmt::format("{}\n{}\n", is_long_ ? long_text() : table_.text(), fmt::join(counts, ", "));
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fftarena/table.hpp>
+#include "harness/results/known_failures.hpp"
 #include "harness/run/options.hpp"
 #include "harness/worker/protocol.hpp"
 
@@ -14,7 +15,8 @@ namespace fftarena {
 /// records that did not fail.
 class Summary {
  public:
-  Summary(bool timed, std::size_t records);
+  /// `known`, unless it is null, outlives it.
+  Summary(bool timed, std::size_t records, KnownFailures* known = nullptr);
 
   /// The records of one problem. They are listed fastest first.
   void add(std::vector<Json> records);
@@ -30,9 +32,12 @@ class Summary {
   [[nodiscard]] int count_of(const char* status) const;
   [[nodiscard]] std::string long_text() const;
 
+  KnownFailures* known_;
   bool timed_;
   bool is_long_;
+  /// Without those that are known.
   int failures_ = 0;
+  int excused_ = 0;
   Table table_;
   /// By variant and precision.
   std::map<std::pair<std::string, std::string>, Tally> tallies_;

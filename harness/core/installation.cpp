@@ -24,7 +24,15 @@ Registry open_module(const std::filesystem::path& file) {
   // RTLD_LOCAL: one module's symbols never stand in for another's.
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
-    throw std::runtime_error(dlerror());
+    const std::string cause = dlerror();
+    // Then its version cannot be asked. Mangled names have the namespace after its length.
+    const bool lacks_ours =
+        cause.find("8fftarena", cause.find("undefined symbol")) != std::string::npos;
+    throw std::runtime_error(
+        lacks_ours ? fmt::format("it needs what interface version {} lacks; build it again against "
+                                 "this installation ({})",
+                                 interface_version, cause)
+                   : cause);
   }
   const auto version = reinterpret_cast<int (*)()>(dlsym(library, "fftarena_interface_version"));
   const auto enter = reinterpret_cast<void (*)(Registry&)>(dlsym(library, "fftarena_register"));
@@ -33,7 +41,8 @@ Registry open_module(const std::filesystem::path& file) {
   }
   if (version() != interface_version) {
     throw std::runtime_error(
-        fmt::format("it was built for interface version {}, and this program has version {}",
+        fmt::format("it was built for interface version {}, and this program has version {}; build "
+                    "it again against this installation",
                     version(), interface_version));
   }
   Registry registry;

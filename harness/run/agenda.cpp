@@ -35,9 +35,13 @@ std::size_t hash_of(const Case& problem) {
   return std::hash<std::string>{}(problem.key + ' ' + to_string(problem.precision));
 }
 
+std::size_t case_hash(const Job& job, const Case& problem) {
+  return std::hash<std::string>{}(job.suite + ' ' + problem.key);
+}
+
 }  // namespace
 
-Agenda::Agenda(const std::vector<AgendaItem>& items) {
+Agenda::Agenda(const std::vector<AgendaItem>& items, Shard shard) : shard_(shard) {
   std::vector<std::size_t> hashes;
   for (const AgendaItem& item : items) {
     try {
@@ -49,7 +53,14 @@ Agenda::Agenda(const std::vector<AgendaItem>& items) {
         resolved.cases = resolve(item, item.text);
       }
       for_each_case(resolved, [&](const Resolved& /*resolved*/, const Case& problem) {
+        const Job& job = item.lineup->job;
         hashes.push_back(hash_of(problem));
+        cases_digest_.add(job.suite + ' ' + problem.key + ' ' + to_string(problem.precision));
+        has_work_anywhere_ = has_work_anywhere_ || !job.entries.empty();
+        // Whatever variants a node has, so that all nodes deal alike.
+        if (shard_.count > 1) {
+          shard_of_.try_emplace(case_hash(job, problem), shard_of_.size() % shard_.count);
+        }
       });
       resolved_.push_back(std::move(resolved));
     } catch (const UsageError& error) {
@@ -65,6 +76,9 @@ Agenda::Agenda(const std::vector<AgendaItem>& items) {
   for_each_job([&](const Job& job) {
     records_ += job.entries.size();
     add_to_cast(job);
+    for (const Entry& entry : job.entries) {
+      records_digest_.add(job.suite + ' ' + job.key + ' ' + job.precision + ' ' + entry.label);
+    }
   });
 }
 
@@ -82,6 +96,10 @@ void Agenda::for_each_case(const Resolved& resolved, const CaseVisit& visit) {
 void Agenda::for_each_job(const std::function<void(Job job)>& visit) const {
   std::set<std::array<std::string, 4>> seen;
   const auto make_job = [&](const Resolved& resolved, const Case& problem) {
+    if (shard_.count > 1 &&
+        shard_of_.at(case_hash(resolved.item.lineup->job, problem)) != shard_.index) {
+      return;
+    }
     Job job = resolved.item.lineup->job;
     job.key = problem.key;
     job.precision = to_string(problem.precision);

@@ -4,10 +4,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
+#include "harness/core/digest.hpp"
 #include "harness/run/catalogue.hpp"
 #include "harness/run/options.hpp"
+#include "harness/run/shard.hpp"
 #include "harness/worker/protocol.hpp"
 
 namespace fftarena {
@@ -37,9 +40,16 @@ struct AgendaItem {
 class Agenda {
  public:
   /// Checks every case. Throws UsageError.
-  explicit Agenda(const std::vector<AgendaItem>& items);
+  explicit Agenda(const std::vector<AgendaItem>& items, Shard shard = {});
+
+  [[nodiscard]] const Shard& shard() const { return shard_; }
+
+  /// These two are of all shards, and the rest is of this one.
+  [[nodiscard]] bool has_work_anywhere() const { return has_work_anywhere_; }
+  [[nodiscard]] std::string cases_digest() const { return cases_digest_.text(); }
 
   [[nodiscard]] std::size_t records() const { return records_; }
+  [[nodiscard]] std::string records_digest() const { return records_digest_.text(); }
 
   /// For each suite, a job with no case and with every entry that the run uses.
   [[nodiscard]] const std::vector<Job>& casts() const { return casts_; }
@@ -64,6 +74,12 @@ class Agenda {
   std::vector<std::size_t> repeated_;
   std::vector<Job> casts_;
   std::size_t records_ = 0;
+  Shard shard_;
+  /// Cases are dealt out in turn, by a hash of their suite and key. Empty if there is one shard.
+  std::unordered_map<std::size_t, int> shard_of_;
+  bool has_work_anywhere_ = false;
+  Digest cases_digest_;
+  Digest records_digest_;
 };
 
 }  // namespace fftarena

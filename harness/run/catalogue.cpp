@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -18,6 +17,9 @@ namespace {
 void add_suites(std::vector<KnownSuite>& suites, const std::string& module) {
   const Registry registry = load_module(module);
   for (const auto& suite : registry.suites()) {
+    if (std::ranges::count(suites, suite->info().name, &KnownSuite::name) > 0) {
+      throw UsageError("there is a suite named '" + suite->info().name + "' already");
+    }
     suites.push_back({.name = suite->info().name, .module = module, .suite = suite, .reason = ""});
   }
 }
@@ -39,6 +41,25 @@ std::vector<std::string> library_files(const std::string& list) {
     }
   }
   return files;
+}
+
+template <class Work>
+void using_plugin(const Plugin& plugin, const Work& work) {
+  try {
+    work();
+  } catch (const std::runtime_error& error) {
+    throw UsageError(fmt::format("cannot use the plug-in '{}': {}", plugin.file, error.what()));
+  }
+}
+
+bool share_a_variant(const Json& first, const Json& second) {
+  const auto same = [](const Json& a, const Json& b) {
+    return a.at("suite") == b.at("suite") && a.at("name") == b.at("name");
+  };
+  const Json& ours = first.at("variants");
+  const Json& theirs = second.at("variants");
+  return std::find_first_of(ours.begin(), ours.end(), theirs.begin(), theirs.end(), same) !=
+         ours.end();
 }
 
 class Surveyor {
@@ -66,15 +87,31 @@ class Surveyor {
     }
   }
 
-  void add_plugin(const std::string& file) {
-    try {
-      const Json contents = describe(file);
-      add(contents, file, true);
-      if (!contents.at("suites").empty()) {
-        add_suites(catalogue_.suites, file);
+  /// Plug-ins that hold the same variant are builds of one, and get names where they have none.
+  void add_plugins(const std::vector<Plugin>& plugins) {
+    std::map<std::string, Json> contents;
+    for (const Plugin& plugin : plugins) {
+      using_plugin(plugin, [&] { contents[plugin.file] = describe_alone(plugin.file); });
+    }
+    for (Plugin plugin : plugins) {
+      const Json& own = contents.at(plugin.file);
+      std::vector<std::string> twins;
+      for (const Plugin& other : plugins) {
+        if (other != plugin && other.build.empty() &&
+            share_a_variant(own, contents.at(other.file))) {
+          twins.push_back(other.file);
+        }
       }
-    } catch (const std::runtime_error& error) {
-      throw UsageError(fmt::format("cannot use the plug-in '{}': {}", file, error.what()));
+      if (plugin.build.empty() && !twins.empty()) {
+        plugin.build = build_name(plugin.file, twins);
+      }
+      using_plugin(plugin, [&] {
+        add(own, plugin.file, true, plugin.build);
+        if (!own.at("suites").empty()) {
+          add_suites(catalogue_.suites, plugin.file);
+        }
+      });
+      catalogue_.plugins.push_back(plugin);
     }
   }
 
@@ -131,6 +168,17 @@ class Surveyor {
     }
   }
 
+  /// In a fresh worker, after the suites, whose libraries it may need.
+  Json describe_alone(const std::string& module) {
+    worker_.reset();
+    for (const KnownSuite& known : catalogue_.suites) {
+      if (known.suite) {
+        describe(known.module);
+      }
+    }
+    return describe(module);
+  }
+
   void check_name(const std::string& suite, const std::string& name) const {
     if (name.empty() || trim(name) != name || name.starts_with('!') ||
         name.find_first_of(",[]*?") != std::string::npos) {
@@ -146,7 +194,8 @@ class Surveyor {
     }
   }
 
-  void add(const Json& contents, const std::string& module, bool from_user) {
+  void add(const Json& contents, const std::string& module, bool from_user,
+           const std::string& build = "") {
     for (const Json& device : contents.at("devices")) {
       catalogue_.devices.push_back({.name = device.at("name"),
                                     .module = module,
@@ -154,10 +203,12 @@ class Surveyor {
                                     .reason = device.value("reason", "")});
     }
     for (const Json& variant : contents.at("variants")) {
-      check_name(variant.at("suite"), variant.at("name"));
+      const std::string name =
+          variant.at("name").get<std::string>() + (build.empty() ? "" : '@' + build);
+      check_name(variant.at("suite"), name);
       catalogue_.variants.push_back(
           {.suite = variant.at("suite"),
-           .name = variant.at("name"),
+           .name = name,
            .module = module,
            .description = variant.at("description"),
            .role = variant.at("role"),
@@ -166,11 +217,12 @@ class Surveyor {
            .environment = variant.at("environment").get<Strings>(),
            .libraries = variant.value("libraries", Strings{}),
            .from_user = from_user,
+           .build = build,
            .reason = variant.value("reason", "")});
     }
   }
 
-  Catalogue catalogue_{.suites = installed_suites(), .devices = {}, .variants = {}};
+  Catalogue catalogue_{.suites = installed_suites(), .devices = {}, .variants = {}, .plugins = {}};
   std::optional<Worker> worker_;
 };
 
@@ -232,13 +284,7 @@ Catalogue survey(const Additions& additions) {
       surveyor.add_installed(manifest);
     }
   }
-  std::set<std::string> seen;
-  for (const std::string& plugin : additions.plugins) {
-    const std::string file = std::filesystem::absolute(plugin).lexically_normal();
-    if (seen.insert(file).second) {
-      surveyor.add_plugin(file);
-    }
-  }
+  surveyor.add_plugins(read_plugins(additions.plugins));
   for (const Manifest& manifest : modules) {
     if (additions.libraries.contains(manifest.option)) {
       for (const std::string& argument : additions.libraries.at(manifest.option)) {

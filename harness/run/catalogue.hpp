@@ -8,6 +8,7 @@
 
 #include "harness/core/json.hpp"
 #include "harness/run/options.hpp"
+#include "harness/run/plugins.hpp"
 
 namespace fftarena {
 
@@ -41,6 +42,8 @@ struct KnownVariant {
   /// If the user made it from library files: the option, and the files.
   std::string option = {};
   std::vector<std::string> files = {};
+  /// If it comes from one of several builds of a plug-in: what follows the @ in its name.
+  std::string build = {};
   std::string reason = {};
 };
 
@@ -49,6 +52,7 @@ struct Catalogue {
   std::vector<KnownSuite> suites;
   std::vector<KnownDevice> devices;
   std::vector<KnownVariant> variants;
+  std::vector<Plugin> plugins;
 
   /// Null if there is none of that name.
   [[nodiscard]] const KnownDevice* device(const std::string& name) const;

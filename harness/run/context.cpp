@@ -41,20 +41,46 @@ Strings environment() {
   return variables;
 }
 
+std::string file_digest(const std::string& file) {
+  Digest digest;
+  digest.add_file(file);
+  return digest.text();
+}
+
+Json addition_digests(const Catalogue& catalogue) {
+  Json digests = Json::array();
+  for (const Plugin& plugin : catalogue.plugins) {
+    digests.push_back(file_digest(plugin.file));
+  }
+  for (const KnownVariant& variant : catalogue.variants) {
+    for (const std::string& file : variant.files) {
+      digests.push_back(file_digest(file));
+    }
+  }
+  return digests;
+}
+
 }  // namespace
 
 Json make_context(const RunOptions& options, const Catalogue& catalogue, const Agenda& agenda) {
   Strings build = build_facts();
   Strings inputs;
+  Strings suite_options;
   std::map<std::string, Strings> variant_environment;
   for (const Job& job : agenda.casts()) {
     inputs.insert(job.run.inputs.begin(), job.run.inputs.end());
+    suite_options.insert(job.run.suite_options.begin(), job.run.suite_options.end());
     for (const Entry& entry : job.entries) {
       if (!entry.environment.empty()) {
         variant_environment[entry.label] = entry.environment;
       }
     }
   }
+  Strings input_digests;
+  for (const auto& [name, file] : inputs) {
+    input_digests[name] = file_digest(file);
+  }
+  const Shard& shard = agenda.shard();
   Json context = {
       {"schema", record_schema},
       {"version", build["version"]},
@@ -64,13 +90,21 @@ Json make_context(const RunOptions& options, const Catalogue& catalogue, const A
       {"started", utc_now("%FT%TZ")},
       {"finished", nullptr},
       {"expected_records", agenda.records()},
+      {"shard", shard.count > 1 ? Json{{"index", shard.index}, {"count", shard.count}} : Json()},
+      {"cases_digest", agenda.cases_digest()},
+      {"records_digest", agenda.records_digest()},
       {"seed", options.seed},
       {"threads", options.threads},
       {"timed", options.timed},
       {"time_budget", options.time_budget},
       {"timeout", options.timeout},
       {"flush_cache", !options.no_flush},
+      {"save_output", options.save_output},
+      {"audit", options.audit},
+      {"suite_options", suite_options},
       {"inputs", inputs},
+      {"input_digests", input_digests},
+      {"addition_digests", addition_digests(catalogue)},
       {"host", host()},
       {"ceilings", Json::object()},
       {"environment", environment()},

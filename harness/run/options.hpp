@@ -36,6 +36,11 @@ struct RunOptions {
   /// Those that the user gave.
   Strings suite_options;
   std::string out;
+  /// I/N; empty unless the user gave it.
+  std::string shard;
+  std::string junit;
+  std::vector<std::string> known_failures;
+  bool resume = false;
   bool save_output = false;
   bool audit = false;
   bool no_flush = false;

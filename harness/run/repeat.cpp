@@ -55,8 +55,8 @@ std::vector<std::string> repeat_command(const RunOptions& options, const Catalog
   for (const auto& [name, value] : options.suite_options) {
     add("--" + name, value);
   }
-  for (const std::string& plugin : options.additions.plugins) {
-    add("--plugin", std::filesystem::absolute(plugin));
+  for (const Plugin& plugin : catalogue.plugins) {
+    add("--plugin", plugin.argument());
   }
   if (!entry.files.empty()) {
     add("--" + entry.option, fmt::format("{}={}", entry.name, fmt::join(entry.files, ":")));

@@ -194,7 +194,7 @@ class RequestReader {
       items.push_back({lineup(""), text});
     }
     for (const std::string& file : options_.case_files) {
-      for (const CaseLine& line : read_case_file(file)) {
+      for (const TextLine& line : read_case_file(file)) {
         items.push_back({lineup(""), line.text, line.origin});
       }
     }

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "harness/run/worker.hpp"
@@ -59,9 +60,10 @@ class Scheduler {
 
   class Ledger;
 
-  /// Entries with the same environment and library files can share a worker.
-  using Needs = std::pair<Strings, std::vector<std::string>>;
-  static Needs needs(const Entry& entry) { return {entry.environment, entry.files}; }
+  /// Entries with the same environment and library files can share a worker. Two builds of a
+  /// plug-in cannot, as the loader would give both the first one's libraries and static data.
+  using Needs = std::tuple<Strings, std::vector<std::string>, std::string>;
+  static Needs needs(const Entry& entry) { return {entry.environment, entry.files, entry.build}; }
 
   Seat& seat(const Entry& entry);
   /// All entries of `job` have the same needs. Reports those that do not fail.

@@ -75,7 +75,8 @@ Entry make_entry(const Catalogue& catalogue, const KnownVariant& variant, const 
               .settings = {},
               .environment = worker_environment(variant),
               .option = variant.option,
-              .files = variant.files};
+              .files = variant.files,
+              .build = variant.build};
   std::vector<std::string> changed;
   for (const Setting& setting : variant.settings) {
     const auto found = chosen.find(setting.name);

@@ -1,6 +1,7 @@
 #include "harness/run/store.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -10,7 +11,24 @@
 
 #include <fftarena/errors.hpp>
 
+#include "harness/results/stored_run.hpp"
+
 namespace fftarena {
+namespace {
+
+/// A lock of the open file, which ends with its process however that ends, and works on NFS. Where
+/// the file system has no locks, `command` fails with another error, and nobody is seen.
+bool is_held_elsewhere(const Descriptor& file, int command) {
+  struct flock whole{};
+  whole.l_type = F_WRLCK;
+  whole.l_whence = SEEK_SET;
+  if (fcntl(file.get(), command, &whole) != 0) {
+    return errno == EAGAIN || errno == EACCES;
+  }
+  return command == F_OFD_GETLK && whole.l_type != F_UNLCK;
+}
+
+}  // namespace
 
 std::string utc_now(const char* format) {
   const std::time_t now = std::time(nullptr);
@@ -19,14 +37,18 @@ std::string utc_now(const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, gmtime_r(&now, &parts))};
 }
 
-Store::Store(const std::string& folder) {
+Store::Store(const std::string& folder, bool resume) {
   const std::string stem = "fftarena-results/" + utc_now("%Y%m%d-%H%M%S");
   folder_ = folder.empty() ? stem : folder;
   try {
-    for (int suffix = 2; !claim(); ++suffix) {
+    for (int suffix = 2; !claim(resume); ++suffix) {
       if (!folder.empty()) {
-        throw UsageError(
-            fmt::format("'{}' already holds results; give --out another folder", folder));
+        throw UsageError(fmt::format(
+            fmt::runtime(
+                resume || is_in_use(folder_)
+                    ? "another run is writing into '{}'"
+                    : "'{}' already holds results; give --out another folder, or --resume"),
+            folder));
       }
       folder_ = fmt::format("{}-{}", stem, suffix);
     }
@@ -36,22 +58,58 @@ Store::Store(const std::string& folder) {
   }
 }
 
-bool Store::claim() {
+bool Store::is_in_use(const std::filesystem::path& folder) {
+  const Descriptor file(open((folder / "results.jsonl").c_str(), O_RDONLY | O_CLOEXEC));
+  return file.get() >= 0 && is_held_elsewhere(file, F_OFD_GETLK);
+}
+
+bool Store::claim(bool resume) {
   std::filesystem::create_directories(folder_);
-  if (std::filesystem::exists(folder_ / "context.json")) {
+  if (!resume && std::filesystem::exists(folder_ / "context.json")) {
     return false;
   }
-  const int file = open((folder_ / "results.jsonl").c_str(),
-                        O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
-  if (file < 0 && errno != EEXIST) {
+  results_ = Descriptor(open(
+      results().c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (resume ? 0 : O_EXCL), 0666));
+  if (results_.get() < 0 && errno != EEXIST) {
     throw_errno("cannot create results.jsonl");
   }
-  results_ = Descriptor(file);
-  return file >= 0;
+  return results_.get() >= 0 && !is_held_elsewhere(results_, F_OFD_SETLK);
+}
+
+std::optional<Json> Store::earlier_context() const {
+  if (std::filesystem::exists(folder_ / "context.json")) {
+    return std::optional<Json>(std::in_place, read_context(folder_));
+  }
+  if (std::filesystem::file_size(results()) > 0) {
+    throw UsageError(fmt::format("cannot resume '{}', since it has results but no context.json",
+                                 folder_.string()));
+  }
+  return std::nullopt;
+}
+
+std::map<RecordKey, std::string> Store::recover() const {
+  std::map<RecordKey, std::string> records;
+  const Ending ending = for_each_record(results(), [&](const Record& record, Json json) {
+    json.erase("samples");
+    if (!records.emplace(record.key, to_text(json)).second) {
+      throw UsageError(record.key.text() + " is there twice");
+    }
+  });
+  if (ending.is_torn && ftruncate(results_.get(), ending.whole_bytes) != 0) {
+    throw_errno("cannot remove the torn last line of " + results().string());
+  }
+  if (ending.lacks_newline) {
+    results_.write("\n", results().string());
+  }
+  return records;
 }
 
 void Store::append(const Json& record) const {
-  results_.write(to_text(record) + '\n', (folder_ / "results.jsonl").string());
+  try {
+    results_.write(to_text(record) + '\n', results().string());
+  } catch (const std::system_error& error) {
+    throw UsageError(std::string(error.what()) + ". The earlier records are safe for --resume");
+  }
 }
 
 void Store::write_context(const Json& context) const {

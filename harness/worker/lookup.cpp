@@ -25,8 +25,9 @@ const VariantBase& find_variant(const std::string& suite, const Entry& entry) {
     }
     return *variant;
   }
+  const std::string suffix = entry.build.empty() ? "" : '@' + entry.build;
   for (const auto& variant : registry.variants()) {
-    if (variant->suite() == suite && variant->info().name == entry.name) {
+    if (variant->suite() == suite && variant->info().name + suffix == entry.name) {
       return *variant;
     }
   }

@@ -14,6 +14,7 @@
 // true while the variant's code runs, and false while the referee's does. A probe event says
 // that the entry has passed, and now meets an input on which it may do anything.
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@
 namespace fftarena {
 
 inline constexpr int record_schema = 1;
+inline constexpr std::array record_statuses{"ok",      "wrong",   "failed",
+                                            "crashed", "timeout", "unsupported"};
+inline constexpr int most_shards = 65536;
 
 /// The worker's end of the socket.
 inline constexpr int worker_socket = 3;
@@ -49,6 +53,8 @@ struct Entry {
   /// For a variant that the user made from library files: the option, and the files.
   std::string option;
   std::vector<std::string> files;
+  /// For one of several builds of a plug-in, whose `name` ends in @BUILD.
+  std::string build;
 };
 
 /// What is the same for every job of a run.
@@ -84,7 +90,7 @@ struct Job {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, default_value, description, choices, maximum,
                                    environment_variable, takes_fractions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, label, role, module, device, device_module,
-                                   settings, environment, option, files)
+                                   settings, environment, option, files, build)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, timed, save_output, flush_cache, probe,
                                    planning_budget, threads, seed, time_budget, folder, inputs,
                                    suite_options, ceilings)

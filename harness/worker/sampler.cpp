@@ -98,6 +98,9 @@ void Sampler::time_round(int round, Floor& floor) {
     const auto samples = collect_samples(count, [&] { return sample(span); });
     auto& all = times_[span_name(span)];
     all.insert(all.end(), samples.begin(), samples.end());
+    if (span == Span::execute && !on_device_) {
+      paces_.push_back(host_pace());
+    }
     if (span == Span::execute && device_ != nullptr) {
       announce_("having its floor measured", false);
       floor.read_link(*device_, count);

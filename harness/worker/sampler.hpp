@@ -42,6 +42,9 @@ class Sampler {
   /// Times the plan's own phases, and gives up all samples.
   Times finish();
 
+  /// The `host_pace` after each round, where the host's clock times `execute`.
+  [[nodiscard]] const std::vector<double>& paces() const { return paces_; }
+
  private:
   double sample(Span span);
 
@@ -53,6 +56,7 @@ class Sampler {
   bool on_device_;
 
   Times times_;
+  std::vector<double> paces_;
   std::map<Span, int> counts_;
   double sample_cost_ = 0;
   Stopwatch heartbeat_;

@@ -228,6 +228,7 @@ void Trial::time_round(int round) {
 void Trial::conclude() {
   attempt([&] {
     times_.merge(sampler_->finish());
+    paces_ = sampler_->paces();
     // The record's memory is that of the plan that qualified.
     MemoryWatch unrecorded(nullptr);
     if (!try_other_input(unrecorded, "after timing, ")) {
@@ -326,6 +327,9 @@ Json Trial::record() const {
       record["plan_cached"] = true;
     }
     record["samples"] = times_.at("execute");
+    if (!paces_.empty()) {
+      record["host_pace"] = paces_;
+    }
   }
   return record;
 }

@@ -20,7 +20,7 @@ class FftwPlan final : public Plan {
  public:
   FftwPlan(const Library& library, const Problem& problem, const Buffers& buffers,
            const FftwOptions& options)
-      : library_(library) {
+      : library_(library), tuned_((options.flags & FFTW_ESTIMATE) == 0) {
     if (library_.init_threads != nullptr && library_.init_threads() == 0) {
       throw std::runtime_error("the library cannot start its threads");
     }
@@ -42,6 +42,10 @@ class FftwPlan final : public Plan {
   ~FftwPlan() override { library_.destroy(handle_); }
 
   void execute() override { library_.execute(handle_); }
+
+  [[nodiscard]] Numbers metrics() const override {
+    return tuned_ ? Numbers{{"tuned", 1}} : Numbers{};
+  }
 
  private:
   void forget_wisdom() const {
@@ -70,6 +74,7 @@ class FftwPlan final : public Plan {
   }
 
   Library library_;
+  bool tuned_;
   typename Library::Handle handle_ = nullptr;
 };
 

@@ -1,0 +1,273 @@
+#include "harness/compare/comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include <fmt/format.h>
+
+#include <fftarena/table.hpp>
+
+#include "harness/compare/slowdown.hpp"
+#include "harness/worker/timing.hpp"
+
+namespace fftarena {
+namespace {
+
+constexpr double error_growth = 1.5;
+/// Projection estimates an error from 8 complex draws. For two outputs that are equally good, the
+/// ratio of the estimates passes 1.5 once in 18 times, and this once in 30,000.
+constexpr double estimated_error_growth = 3;
+
+double half_epsilon(const std::string& precision) {
+  if (precision == "f32") {
+    return 0x1p-24;
+  }
+  return precision == "f64" ? 0x1p-53 : 0;
+}
+
+/// Why two parts' errors, or their times, cannot be compared; empty if they can.
+struct Obstacles {
+  std::string to_errors;
+  std::string to_times;
+};
+
+Obstacles obstacles_between(const Json& base, const Json& next) {
+  const auto differ = [&](const char* field) {
+    // Results may predate a field, or lack their context.
+    const Json& before = member(base, field);
+    const Json& after = member(next, field);
+    return !before.is_null() && !after.is_null() && to_text(before) != to_text(after);
+  };
+  Obstacles found;
+  if (differ("seed")) {
+    found.to_errors = fmt::format("The seeds differ ({} and {}), so errors are not compared.",
+                                  to_text(base.at("seed")), to_text(next.at("seed")));
+  }
+  const std::string before = hardware_of(base);
+  const std::string after = hardware_of(next);
+  if (before.empty() || after.empty()) {
+    found.to_times = "A run does not name its hardware, so accuracy alone is compared.";
+  } else if (before != after) {
+    found.to_times = fmt::format(
+        "The hardware differs, so accuracy alone is compared. The baseline has {}; the new run {}.",
+        before, after);
+  } else if (differ("threads") || differ("flush_cache")) {
+    found.to_times = "--threads or --no-flush differs, so accuracy alone is compared.";
+  }
+  if (differ("input_digests")) {
+    found.to_errors = "The input files differ, so neither errors nor times are compared.";
+    found.to_times = found.to_errors;
+  }
+  return found;
+}
+
+std::string side_name(const std::string& path, const StoredRun& run) {
+  const std::string commit = plain_text(member(run.parts().front().context, "commit"));
+  return commit.empty() || commit == "unknown" ? path : fmt::format("{} ({})", path, commit);
+}
+
+class Comparer {
+ public:
+  Comparer(const std::string& base, const std::string& next, const Rules& rules)
+      : base_({base}), next_({next}), rules_(rules) {
+    result_.base_name = side_name(base, base_);
+    result_.next_name = side_name(next, next_);
+  }
+
+  Comparison compare(const VariantFilter& takes_part, KnownFailures& known) {
+    read(takes_part);
+    for (std::size_t i = 0; i < result_.differences.size(); ++i) {
+      compare_record(result_.differences[i], contexts_[i]);
+    }
+    compare_times();
+    excuse(known);
+    std::ranges::stable_sort(result_.differences, {}, &Difference::change);
+    return std::move(result_);
+  }
+
+ private:
+  /// The baseline's and the new run's, for one record.
+  using Contexts = std::array<const Json*, 2>;
+
+  void read(const VariantFilter& takes_part) {
+    std::map<RecordKey, std::size_t> places;
+    for (const int side : {0, 1}) {
+      const auto take = [&](Record record, const Json& /*json*/, const StoredRun::Part& part) {
+        if (!takes_part(record.key.variant)) {
+          return;
+        }
+        const auto [place, is_new] = places.try_emplace(record.key, places.size());
+        if (is_new) {
+          result_.differences.emplace_back().key = record.key;
+          contexts_.emplace_back();
+        }
+        Difference& difference = result_.differences[place->second];
+        (side == 0 ? difference.base : difference.next) = std::move(record);
+        contexts_[place->second].at(side) = &part.context;
+      };
+      for (const std::string& text : (side == 0 ? base_ : next_).read(take)) {
+        remark(fmt::format("In the {}, {}.", side == 0 ? "baseline" : "new run", text));
+      }
+    }
+  }
+
+  void remark(const std::string& text) {
+    if (std::ranges::count(result_.remarks, text) == 0) {
+      result_.remarks.push_back(text);
+    }
+  }
+
+  [[nodiscard]] std::string cause_of_absence(const RecordKey& key) const {
+    for (const StoredRun::Part& part : next_.parts()) {
+      for (const Json& variant : member(part.context, "variants")) {
+        if (member(variant, "suite") == key.suite && member(variant, "available") == false &&
+            member(variant, "name") == key.variant.substr(0, key.variant.find('['))) {
+          return "it is unavailable in the new run: " + plain_text(member(variant, "reason"));
+        }
+      }
+    }
+    return "the new run has no such record";
+  }
+
+  void compare_record(Difference& difference, const Contexts& contexts) {
+    const auto& [key, base, next, change, detail, ratio] = difference;
+    if (!next) {
+      if (base && base->status != "unsupported") {
+        difference.note(Change::vanished, cause_of_absence(key));
+      }
+    } else if (base && base->is_ok() && next->is_ok()) {
+      compare_right_ones(difference, *base, *next, contexts);
+    } else if (base && base->is_failure() && !next->is_ok()) {
+      difference.note(next->is_failure() ? Change::still_failing : Change::fixed, next->outcome());
+    } else if (next->is_failure() || (base && base->is_ok())) {
+      difference.note(Change::broken, fmt::format("was {}, now {}", base ? base->status : "absent",
+                                                  next->outcome()));
+    } else if (next->is_ok()) {
+      difference.note(base && base->is_failure() ? Change::fixed : Change::added,
+                      base ? "was " + base->outcome() : "");
+    }
+  }
+
+  void compare_right_ones(Difference& difference, const Record& base, const Record& next,
+                          const Contexts& contexts) {
+    ++result_.compared;
+    auto found = obstacles_.find(contexts);
+    if (found == obstacles_.end()) {
+      found = obstacles_.emplace(contexts, obstacles_between(*contexts[0], *contexts[1])).first;
+    }
+    const auto& [to_errors, to_times] = found->second;
+    if (to_errors.empty()) {
+      compare_errors(difference, base, next);
+    } else {
+      remark(to_errors);
+    }
+    if (rules_.accuracy_only) {
+      return;
+    }
+    if (!to_times.empty()) {
+      remark(to_times);
+    } else if (base.execute && next.execute) {
+      difference.time_ratio = *next.execute / *base.execute;
+      pairs_.push_back({&base, &next});
+      timed_.push_back(&difference);
+    } else {
+      remark("Records from `verify` have no times, so their accuracy alone is compared.");
+    }
+  }
+
+  static void compare_errors(Difference& difference, const Record& base, const Record& next) {
+    if (!base.l2 || !next.l2 || *next.l2 <= error_growth * *base.l2 ||
+        *next.l2 <= half_epsilon(base.key.precision)) {
+      return;
+    }
+    const bool estimated = base.method == "projection" || next.method == "projection";
+    const bool doubtful = estimated && *next.l2 <= estimated_error_growth * *base.l2;
+    difference.note(doubtful ? Change::inconclusive : Change::less_accurate,
+                    fmt::format("the {}error grew from {:.2e} to {:.2e}",
+                                estimated ? "estimated " : "", *base.l2, *next.l2));
+  }
+
+  void compare_times() {
+    using Kind = SpeedChange::Kind;
+    const auto speeds = judge_speeds(pairs_, 1 + rules_.least_slowdown_percent / 100);
+    const auto percent = [](double ratio) {
+      return ratio < 100 ? fmt::format("{:.0f}%", 100 * (ratio - 1)) : "any amount";
+    };
+    std::vector<double> bars;
+    for (std::size_t i = 0; i < speeds.size(); ++i) {
+      Difference& difference = *timed_[i];
+      const auto [kind, bar] = speeds[i];
+      const std::string text =
+          fmt::format("it takes {:.2f} times as long", difference.time_ratio.value_or(1));
+      if (kind == Kind::inconclusive) {
+        difference.note(Change::inconclusive, text + ", and noise could add " + percent(bar));
+      } else if (kind != Kind::none) {
+        difference.note(kind == Kind::slower ? Change::slower : Change::faster, text);
+      }
+      bars.push_back(bar);
+    }
+    if (!bars.empty()) {
+      remark(
+          fmt::format("The times of {} records are compared. For the median one, a slowdown "
+                      "counts once it passes {}.",
+                      bars.size(), percent(median(bars))));
+    }
+  }
+
+  void excuse(KnownFailures& known) {
+    for (Difference& difference : result_.differences) {
+      if (!is_regression(difference.change) && difference.change != Change::still_failing) {
+        continue;
+      }
+      if (const std::string* reason = known.excuse(difference.key)) {
+        difference.change = Change::known;
+        difference.detail = fmt::format("{} ({})", *reason, difference.detail);
+      }
+    }
+    for (const std::string& origin : known.unused()) {
+      remark(fmt::format("The known failure in {} did not occur.", origin));
+    }
+  }
+
+  StoredRun base_;
+  StoredRun next_;
+  Rules rules_;
+  Comparison result_;
+  /// Beside the result's differences.
+  std::vector<Contexts> contexts_;
+  std::map<Contexts, Obstacles> obstacles_;
+  /// Beside each other.
+  std::vector<TimedPair> pairs_;
+  std::vector<Difference*> timed_;
+};
+
+}  // namespace
+
+const char* to_string(Change change) {
+  constexpr std::array names{"broken", "vanished",     "less accurate", "slower",
+                             "known",  "inconclusive", "still failing", "fixed",
+                             "faster", "added",        "unchanged"};
+  return names.at(static_cast<std::size_t>(change));
+}
+
+void Difference::note(Change found, const std::string& text) {
+  change = std::min(change, found);
+  detail += (detail.empty() ? "" : "; ") + text;
+}
+
+int Comparison::count(Change change) const {
+  return static_cast<int>(std::ranges::count(differences, change, &Difference::change));
+}
+
+int Comparison::regressions() const {
+  return static_cast<int>(std::ranges::count_if(differences, is_regression, &Difference::change));
+}
+
+Comparison compare_runs(const std::string& base, const std::string& next, const Rules& rules,
+                        const VariantFilter& takes_part, KnownFailures& known) {
+  return Comparer(base, next, rules).compare(takes_part, known);
+}
+
+}  // namespace fftarena

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/compare/rules.hpp"
+#include "harness/results/known_failures.hpp"
+#include "harness/results/stored_run.hpp"
+
+namespace fftarena {
+
+/// The gravest first. Those up to `slower` are regressions.
+enum class Change : std::uint8_t {
+  broken,
+  vanished,
+  less_accurate,
+  slower,
+  known,
+  inconclusive,
+  still_failing,
+  fixed,
+  faster,
+  added,
+  unchanged,
+};
+
+constexpr bool is_regression(Change change) {
+  return change <= Change::slower;
+}
+
+const char* to_string(Change change);
+
+/// What became of one record. It has at least one of the two sides.
+struct Difference {
+  RecordKey key;
+  std::optional<Record> base;
+  std::optional<Record> next;
+  Change change = Change::unchanged;
+  std::string detail;
+  /// The new time over the baseline's, if they were compared.
+  std::optional<double> time_ratio;
+
+  /// Keeps the graver change, and all details.
+  void note(Change found, const std::string& text);
+};
+
+struct Comparison {
+  /// Each side's folder, and its commit where that is known.
+  std::string base_name;
+  std::string next_name;
+  /// The gravest first, and else in the baseline's order.
+  std::vector<Difference> differences;
+  /// What was left out, and what is amiss with the runs.
+  std::vector<std::string> remarks;
+  /// How many records are right on both sides.
+  int compared = 0;
+
+  [[nodiscard]] int count(Change change) const;
+  [[nodiscard]] int regressions() const;
+};
+
+/// Whether a variant, given with its settings, takes part.
+using VariantFilter = std::function<bool(const std::string& variant)>;
+
+/// `base` and `next` are paths, as StoredRun takes them. Throws UsageError.
+Comparison compare_runs(const std::string& base, const std::string& next, const Rules& rules,
+                        const VariantFilter& takes_part, KnownFailures& known);
+
+}  // namespace fftarena

@@ -1,0 +1,250 @@
+#include "harness/compare/pages.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fftarena/table.hpp>
+
+#include "harness/core/installation.hpp"
+#include "harness/core/text_file.hpp"
+#include "harness/results/junit.hpp"
+#include "harness/results/markup.hpp"
+
+namespace fftarena {
+namespace {
+
+constexpr std::size_t most_listed = 50;
+constexpr std::size_t longest_markdown_cell = 200;
+constexpr const char* nothing_compared = "Nothing was compared: no record is right in both runs";
+
+struct Cell {
+  std::string text;
+  /// What a number sorts by.
+  std::optional<double> value = std::nullopt;
+};
+
+const std::vector<std::string>& headings() {
+  static const std::vector<std::string> all{"change",   "suite",     "case",      "precision",
+                                            "variant",  "old error", "new error", "old time",
+                                            "new time", "ratio",     "detail"};
+  return all;
+}
+constexpr std::string_view alignment = "<<<<<>>>>><";
+
+std::vector<Cell> cells_of(const Difference& difference) {
+  const auto& [key, base, next, change, detail, ratio] = difference;
+  const auto error = [](const std::optional<Record>& record) {
+    return record && record->l2 ? Cell{fmt::format("{:.1e}", *record->l2), record->l2} : Cell{"-"};
+  };
+  const auto time = [](const std::optional<Record>& record) {
+    return record && record->execute ? Cell{format_seconds(*record->execute), record->execute}
+                                     : Cell{"-"};
+  };
+  return {{to_string(change), static_cast<double>(change)},
+          {key.suite},
+          {key.case_key},
+          {key.precision},
+          {key.variant},
+          error(base),
+          error(next),
+          time(base),
+          time(next),
+          ratio ? Cell{fmt::format("{:.2f}", *ratio), ratio} : Cell{"-"},
+          {detail}};
+}
+
+std::string verdict(const Comparison& comparison) {
+  if (const int count = comparison.regressions(); count > 0) {
+    return fmt::format("{} regression{}", count, count == 1 ? "" : "s");
+  }
+  return comparison.compared == 0 ? nothing_compared : "No regression";
+}
+
+std::string tally(const Comparison& comparison) {
+  std::vector<std::string> counts;
+  for (int i = 0; i <= static_cast<int>(Change::unchanged); ++i) {
+    const auto change = static_cast<Change>(i);
+    if (const int count = comparison.count(change); count > 0) {
+      counts.push_back(fmt::format("{} {}", count, to_string(change)));
+    }
+  }
+  return fmt::format("{} against the baseline {}: {}.", comparison.next_name, comparison.base_name,
+                     counts.empty() ? "no records" : fmt::format("{}", fmt::join(counts, ", ")));
+}
+
+std::span<const Difference> changed(const Comparison& comparison) {
+  return std::span(comparison.differences)
+      .first(comparison.differences.size() - comparison.count(Change::unchanged));
+}
+
+std::span<const Difference> listed(const Comparison& comparison) {
+  return changed(comparison).first(std::min(most_listed, changed(comparison).size()));
+}
+
+/// The lines that follow a short list.
+std::vector<std::string> afterword(const Comparison& comparison) {
+  std::vector<std::string> lines = comparison.remarks;
+  if (const auto more = changed(comparison).size() - listed(comparison).size(); more > 0) {
+    lines.insert(lines.begin(), fmt::format("{} more differences are in the HTML page.", more));
+  }
+  return lines;
+}
+
+std::string markdown_cell(std::string text) {
+  if (text.size() > longest_markdown_cell) {
+    text.replace(longest_markdown_cell, std::string::npos, "...");
+  }
+  return " " + markdown_text(text) + " |";
+}
+
+/// Rightwards for slower. It is full at a factor of two.
+std::string ratio_bar(double ratio) {
+  const double width = 50 * std::min(1.0, std::abs(std::log2(ratio)));
+  return fmt::format(
+      R"(<span class="bar"><span style="margin-left:{:.1f}%;width:{:.1f}%"></span></span>)",
+      ratio < 1 ? 50 - width : 50, width);
+}
+
+std::string html_row(const Difference& difference) {
+  const Change change = difference.change;
+  const char* mood = change == Change::fixed || change == Change::faster ? "good" : "soft";
+  const auto cells = cells_of(difference);
+  std::string row = "<tr>";
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const auto& [text, value] = cells[i];
+    const char* kind = alignment[i] == '>' ? "number" : "name";
+    if (i == 0) {
+      kind = is_regression(change) ? "name bad" : mood;
+    } else if (i + 1 == cells.size()) {
+      kind = "detail";
+    }
+    row += fmt::format(R"(<td class="{}"{}>{}{}</td>)", kind,
+                       value ? fmt::format(R"( data-value="{}")", *value) : "", xml_text(text),
+                       value && headings()[i] == "ratio" ? ratio_bar(*value) : "");
+  }
+  return row + "</tr>\n";
+}
+
+std::string html_table(const char* title, std::span<const Difference> differences) {
+  if (differences.empty()) {
+    return "";
+  }
+  std::string text = fmt::format(
+      "<h2>{}</h2>\n<div class=\"scroll\">\n<table class=\"lined sortable\">\n<thead><tr>", title);
+  for (std::size_t i = 0; i < alignment.size(); ++i) {
+    text +=
+        fmt::format("<th{}>{}</th>", alignment[i] == '>' ? " class=\"number\"" : "", headings()[i]);
+  }
+  text += "</tr></thead>\n<tbody>\n";
+  for (const Difference& difference : differences) {
+    text += html_row(difference);
+  }
+  return text + "</tbody>\n</table>\n</div>\n";
+}
+
+/// The reports' own style and script, so that the pages are alike.
+std::string report_asset(const char* name) {
+  return read_text_file(
+      installation_root() / "share/fftarena/reports/fftarena_reports/templates" / name,
+      "a part of the page");
+}
+
+}  // namespace
+
+std::string terminal_text(const Comparison& comparison) {
+  Table table(headings(), std::string(alignment));
+  for (const Difference& difference : listed(comparison)) {
+    std::vector<std::string> row;
+    std::ranges::transform(cells_of(difference), std::back_inserter(row), &Cell::text);
+    table.add(std::move(row));
+  }
+  std::string text = listed(comparison).empty() ? "" : table.text() + '\n';
+  for (const std::string& line : afterword(comparison)) {
+    text += printable(line) + '\n';
+  }
+  return fmt::format("{}{}\n{}.\n", text, printable(tally(comparison)), verdict(comparison));
+}
+
+std::string markdown_page(const Comparison& comparison) {
+  // The tally begins with a user's text, which at the start of a line could open a list.
+  std::string text = fmt::format("### fftarena: {}\n\nThe run {}\n\n", verdict(comparison),
+                                 markdown_text(tally(comparison)));
+  if (!listed(comparison).empty()) {
+    text += fmt::format("| {} |\n|", fmt::join(headings(), " | "));
+    for (const char side : alignment) {
+      text += side == '>' ? "--:|" : "---|";
+    }
+    for (const Difference& difference : listed(comparison)) {
+      text += "\n|";
+      for (const Cell& cell : cells_of(difference)) {
+        text += markdown_cell(cell.text);
+      }
+    }
+    text += "\n\n";
+  }
+  for (const std::string& line : afterword(comparison)) {
+    text += "- " + markdown_text(line) + '\n';
+  }
+  return text;
+}
+
+std::string html_page(const Comparison& comparison) {
+  std::string remarks;
+  for (const std::string& remark : comparison.remarks) {
+    remarks += "<p class=\"notice\">" + xml_text(remark) + "</p>\n";
+  }
+  const auto rows = changed(comparison);
+  return fmt::format(
+      R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<link rel="icon" href="data:,">
+<title>fftarena: {0}</title>
+<style>
+{1}body {{ max-width: 96rem; }}
+.detail {{ min-width: 16rem; }}
+.bar {{ display: inline-block; width: 5rem; margin-left: 0.5rem; background: #f3f4f6; }}
+.bar span {{ display: block; height: 0.7rem; min-width: 1px; background: var(--soft); }}
+</style>
+</head>
+<body>
+<h1 class="{2}">{0}</h1>
+<p>{3}</p>
+{4}{5}{6}<script>{7}</script>
+</body>
+</html>
+)",
+      verdict(comparison), report_asset("report.css"),
+      comparison.regressions() == 0 && comparison.compared > 0 ? "good" : "bad",
+      xml_text(tally(comparison)), remarks, html_table("Differences", rows),
+      html_table("Unchanged", std::span(comparison.differences).subspan(rows.size())),
+      report_asset("tables.js"));
+}
+
+std::string junit_page(const Comparison& comparison) {
+  using Outcome = TestCase::Outcome;
+  std::vector<TestCase> tests;
+  for (const auto& [key, base, next, change, detail, ratio] : comparison.differences) {
+    Outcome outcome =
+        next && next->is_ok() && change != Change::known ? Outcome::passed : Outcome::skipped;
+    if (is_regression(change)) {
+      outcome = Outcome::failed;
+    }
+    tests.push_back({key, outcome, detail.empty() ? "" : to_string(change) + (": " + detail),
+                     next ? next->execute.value_or(0) : 0});
+  }
+  if (comparison.compared == 0) {
+    tests.push_back(command_failure(nothing_compared));
+  }
+  return junit_text(tests);
+}
+
+}  // namespace fftarena

@@ -1,0 +1,31 @@
+#pragma once
+
+// Tells a change of speed from noise. A run's own samples say little about the next run's: on a
+// shared host, rounds that agree to 1% can be twice as slow a minute later. So the noise of a ratio
+// has terms for what the samples cannot show.
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/results/record.hpp"
+
+namespace fftarena {
+
+/// Two records of the same thing, both with times.
+struct TimedPair {
+  const Record* base;
+  const Record* next;
+};
+
+struct SpeedChange {
+  enum class Kind : std::uint8_t { none, faster, inconclusive, slower };
+
+  Kind kind = Kind::none;
+  /// The new time over the baseline's, past which a slowdown would be believed. It may be infinite.
+  double believed_from = 1;
+};
+
+/// One for each pair. `least_ratio` is above 1.
+std::vector<SpeedChange> judge_speeds(const std::vector<TimedPair>& pairs, double least_ratio);
+
+}  // namespace fftarena

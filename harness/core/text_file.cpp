@@ -1,0 +1,139 @@
+#include "harness/core/text_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include <fftarena/errors.hpp>
+#include <fftarena/text.hpp>
+
+#include "harness/core/system.hpp"
+
+namespace fftarena {
+namespace {
+
+constexpr Size most_text_bytes = 4 * mebibyte;
+
+void append_utf8(std::string& text, unsigned code) {
+  constexpr std::array<unsigned, 4> leads{0, 0xc0, 0xe0, 0xf0};
+  const auto more = std::ranges::count_if(std::array{0x80U, 0x800U, 0x10000U},
+                                          [&](unsigned least) { return code >= least; });
+  text += static_cast<char>(leads.at(more) | code >> (6 * more));
+  for (auto i = more; i-- > 0;) {
+    text += static_cast<char>(0x80U | (code >> (6 * i) & 0x3fU));
+  }
+}
+
+/// As Windows PowerShell saves text.
+std::string from_utf16(std::string_view bytes) {
+  const std::size_t low = bytes[0] == '\xff' ? 0 : 1;
+  const auto unit = [&](std::size_t i) -> unsigned {
+    return static_cast<unsigned char>(bytes[i + low]) +
+           0x100U * static_cast<unsigned char>(bytes[i + 1 - low]);
+  };
+  std::string text;
+  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    unsigned code = unit(i);
+    if (code >> 10 == 0x36 && i + 3 < bytes.size() && unit(i + 2) >> 10 == 0x37) {
+      i += 2;
+      code = 0x10000 + ((code & 0x3ffU) << 10 | (unit(i) & 0x3ffU));
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string read_text_file(const std::string& file, const char* contents) {
+  const auto refusal = [&](const std::string& cause) {
+    return UsageError(fmt::format("cannot read {} from '{}': {}", contents, file, cause));
+  };
+  const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (source.get() < 0) {
+    throw refusal(std::strerror(errno));
+  }
+  std::string text;
+  std::array<char, 65536> piece{};
+  while (const auto count = read(source.get(), piece.data(), piece.size())) {
+    if (count < 0) {
+      throw refusal(std::strerror(errno));
+    }
+    text.append(piece.data(), static_cast<std::size_t>(count));
+    if (std::ssize(text) > most_text_bytes) {
+      throw refusal("it is larger than " + format_bytes(most_text_bytes));
+    }
+  }
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    text = from_utf16(text);
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw refusal("it is not text in UTF-8. An array goes to --input");
+  }
+  return text;
+}
+
+std::vector<TextLine> read_lines(const std::string& file, const char* contents) {
+  const std::string text = read_text_file(file, contents);
+  std::vector<TextLine> lines;
+  std::string_view rest = text;
+  for (int number = 1; !rest.empty(); ++number) {
+    std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    rest.remove_prefix(line.size());
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest.size()));
+    // Files that were joined have a byte order mark in the middle.
+    constexpr std::string_view mark = "\xef\xbb\xbf";
+    line = trim(line.substr(line.starts_with(mark) ? mark.size() : 0));
+    if (!line.empty()) {
+      lines.push_back({std::string(line), fmt::format("{}, line {}", file, number)});
+    }
+  }
+  return lines;
+}
+
+void check_document_path(const std::filesystem::path& path) {
+  std::error_code ignored;
+  for (const auto& name : {path.filename(), weakly_canonical(path, ignored).filename()}) {
+    if (name == "results.jsonl" || name == "context.json") {
+      throw UsageError(fmt::format("'{}' is the name of a run's own file", path.string()));
+    }
+  }
+  if (!path.has_filename() || is_directory(path, ignored)) {
+    throw UsageError(fmt::format("'{}' is a folder, and a file is needed", path.string()));
+  }
+}
+
+void write_document(const std::filesystem::path& path,
+                    const std::function<void(const TextSink&)>& fill) {
+  check_document_path(path);
+  const auto write = [&](const Descriptor& file) {
+    fill([&](std::string_view text) { file.write(text, path.string()); });
+  };
+  std::error_code ignored;
+  create_directories(path.parent_path(), ignored);
+  const auto status = symlink_status(path, ignored);
+  if (!exists(status) || is_regular_file(status)) {
+    write_whole_file(path, write);
+    return;
+  }
+  // What /dev/stdout leads to may be a file that holds our own output already.
+  const bool is_stream = path.string().starts_with("/dev/");
+  const Descriptor file(
+      open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (is_stream ? O_APPEND : O_TRUNC), 0666));
+  if (file.get() < 0) {
+    throw_errno("cannot write " + path.string());
+  }
+  write(file);
+}
+
+void write_document(const std::filesystem::path& path, std::string_view text) {
+  write_document(path, [&](const TextSink& write) { write(text); });
+}
+
+}  // namespace fftarena

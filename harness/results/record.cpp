@@ -1,0 +1,141 @@
+#include "harness/results/record.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fftarena/errors.hpp>
+#include <fftarena/text.hpp>
+
+#include "harness/worker/protocol.hpp"
+
+namespace fftarena {
+namespace {
+
+constexpr Size longest_line = 4 * mebibyte;
+
+[[noreturn]] void refuse_field(const char* name) {
+  throw UsageError(fmt::format("its '{}' is missing or of the wrong type", name));
+}
+
+std::string text_field(const Json& object, const char* name, bool required) {
+  const Json& value = member(object, name);
+  if (!value.is_string() && (required || !value.is_null())) {
+    refuse_field(name);
+  }
+  return value.is_string() ? value.get<std::string>() : "";
+}
+
+double read_time(const Json& value, const char* name) {
+  if (!value.is_number() || value.get<double>() <= 0) {
+    throw UsageError(fmt::format("its '{}' lacks a positive time", name));
+  }
+  return value.get<double>();
+}
+
+std::vector<double> read_times(const Json& json, const char* name) {
+  const Json& list = member(json, name);
+  if (!list.is_null() && !list.is_array()) {
+    refuse_field(name);
+  }
+  std::vector<double> times;
+  for (const Json& time : list) {
+    // A coarse clock may have seen no time pass.
+    if (time != 0) {
+      times.push_back(read_time(time, name));
+    }
+  }
+  return times;
+}
+
+}  // namespace
+
+std::string RecordKey::text() const {
+  return fmt::format("{} {} {} {}", suite, case_key, precision, variant);
+}
+
+std::string Record::outcome() const {
+  return reason.empty() ? status : status + ": " + reason;
+}
+
+Record read_record(const Json& json) {
+  if (!json.is_object()) {
+    throw UsageError("it is not a JSON object");
+  }
+  if (!member(json, "schema").is_number_integer()) {
+    refuse_field("schema");
+  }
+  if (json.at("schema") != record_schema) {
+    throw UsageError(fmt::format("it has schema {}, and this version reads schema {}",
+                                 to_text(json.at("schema")), record_schema));
+  }
+  Record record;
+  record.key = {text_field(json, "suite", true), text_field(json, "case", true),
+                text_field(json, "precision", true), text_field(json, "variant", true)};
+  record.status = text_field(json, "status", true);
+  if (std::ranges::count(record_statuses, record.status) == 0) {
+    throw UsageError(fmt::format("its status is none of {}", fmt::join(record_statuses, ", ")));
+  }
+  record.reason = text_field(json, "reason", false);
+  record.on_device = text_field(json, "data", false) == "device";
+
+  const Json& error = member(json, "error");
+  const Json& l2 = member(error, "l2");
+  if ((!error.is_null() && !error.is_object()) || (!l2.is_null() && !l2.is_number())) {
+    refuse_field("error");
+  }
+  record.l2 = l2.is_null() ? std::nullopt : std::optional(l2.get<double>());
+  record.method = text_field(error, "method", false);
+  if (record.is_ok() && !member(json, "seconds").is_null()) {
+    record.execute = read_time(member(json.at("seconds"), "execute"), "seconds");
+    record.samples = read_times(json, "samples");
+    record.host_pace = read_times(json, "host_pace");
+    record.is_tuned = member(member(json, "metrics"), "tuned") == 1;
+  }
+  return record;
+}
+
+Ending for_each_record(const std::filesystem::path& file, const RecordVisit& visit) {
+  std::error_code ignored;
+  std::ifstream stream;
+  if (std::filesystem::is_regular_file(file, ignored)) {
+    stream.open(file, std::ios::binary);
+  }
+  if (!stream.is_open()) {
+    throw UsageError(fmt::format("cannot read '{}'", file.string()));
+  }
+  Ending ending;
+  std::vector<char> buffer(longest_line + 1);
+  for (Size number = 1; stream.peek() != std::ifstream::traits_type::eof(); ++number) {
+    try {
+      if (!stream.getline(buffer.data(), std::ssize(buffer))) {
+        throw UsageError("it is unreadable, or longer than " + format_bytes(longest_line));
+      }
+      const bool has_newline = !stream.eof();
+      const std::string_view line(buffer.data(), stream.gcount() - (has_newline ? 1 : 0));
+      if (!trim(line).empty()) {
+        const auto json = parse_json(line);
+        if (!json && !has_newline) {
+          ending.is_torn = true;
+          break;
+        }
+        if (!json) {
+          throw UsageError("it is not JSON in UTF-8");
+        }
+        visit(read_record(*json), *json);
+      }
+      ending.whole_bytes += stream.gcount();
+      ending.lacks_newline = !has_newline;
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}, line {}: {}", file.string(), number, error.what()));
+    }
+  }
+  if (stream.bad()) {
+    throw UsageError(fmt::format("cannot read '{}' to its end", file.string()));
+  }
+  return ending;
+}
+
+}  // namespace fftarena

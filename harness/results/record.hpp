@@ -1,0 +1,65 @@
+#pragma once
+
+#include <compare>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <fftarena/sizes.hpp>
+
+#include "harness/core/json.hpp"
+
+namespace fftarena {
+
+struct RecordKey {
+  std::string suite;
+  std::string case_key;
+  std::string precision;
+  std::string variant;
+
+  auto operator<=>(const RecordKey&) const = default;
+  [[nodiscard]] std::string text() const;
+};
+
+/// The fields of a stored record that decide anything, checked.
+struct Record {
+  RecordKey key;
+  std::string status;
+  std::string reason;
+  std::optional<double> l2;
+  std::string method;
+  /// Whether a device's clock timed it.
+  bool on_device = false;
+  /// Positive, like the samples.
+  std::optional<double> execute;
+  std::vector<double> samples;
+  std::vector<double> host_pace;
+  /// Whether its plan was chosen by timing, and so may be another in each run.
+  bool is_tuned = false;
+
+  [[nodiscard]] bool is_ok() const { return status == "ok"; }
+  [[nodiscard]] bool is_failure() const { return !is_ok() && status != "unsupported"; }
+  /// The status, and its reason if there is one.
+  [[nodiscard]] std::string outcome() const;
+};
+
+/// Throws UsageError with the cause.
+Record read_record(const Json& json);
+
+using RecordVisit = std::function<void(Record record, const Json& json)>;
+
+/// How a results.jsonl ends.
+struct Ending {
+  /// Up to the end of the last whole line or record.
+  Size whole_bytes = 0;
+  /// Whether a part of a record follows, as a run that was killed may leave.
+  bool is_torn = false;
+  bool lacks_newline = false;
+};
+
+/// Reads a line at a time. Throws UsageError, which names the file, the line and the cause.
+Ending for_each_record(const std::filesystem::path& file, const RecordVisit& visit);
+
+}  // namespace fftarena

@@ -1,0 +1,54 @@
+#include "harness/run/plugins.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace fftarena {
+namespace {
+
+/// The file's stem, and then its folders from the nearest.
+std::vector<std::string> names_upwards(const std::filesystem::path& file) {
+  std::vector<std::string> names{file.stem()};
+  for (auto folder = file.parent_path(); folder.has_filename(); folder = folder.parent_path()) {
+    names.push_back(folder.filename());
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<Plugin> read_plugins(const std::vector<std::string>& arguments) {
+  std::vector<Plugin> plugins;
+  for (const std::string& argument : arguments) {
+    std::error_code ignored;
+    const auto equals = argument.find('=');
+    const bool is_named =
+        equals < argument.find('/') && !std::filesystem::exists(argument, ignored);
+    const std::string file = is_named ? argument.substr(equals + 1) : argument;
+    Plugin plugin{(std::filesystem::current_path() / file).lexically_normal(),
+                  is_named ? argument.substr(0, equals) : ""};
+    if (std::ranges::count(plugins, plugin) == 0) {
+      plugins.push_back(std::move(plugin));
+    }
+  }
+  return plugins;
+}
+
+std::string build_name(const std::string& file, const std::vector<std::string>& others) {
+  const auto names = names_upwards(file);
+  std::size_t level = 0;
+  const auto shares_it = [&](const std::string& other) {
+    const auto theirs = names_upwards(other);
+    return level < theirs.size() && theirs[level] == names[level];
+  };
+  while (level < names.size() && std::ranges::any_of(others, shares_it)) {
+    ++level;
+  }
+  std::string name = level < names.size() ? names[level] : file;
+  std::ranges::replace_if(
+      name, [](char c) { return std::string_view(",[]*?=/ ").find(c) != std::string_view::npos; },
+      '_');
+  return name;
+}
+
+}  // namespace fftarena

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace fftarena {
+
+/// This process's share of a run's cases.
+struct Shard {
+  int index = 0;
+  int count = 1;
+  /// Whether mpirun or srun gave it, and so the same command line to every other shard.
+  bool from_launcher = false;
+
+  /// "shard-I-of-N".
+  [[nodiscard]] std::string name() const;
+};
+
+/// From `--shard I/N` unless that is empty, and else from the launcher's rank. Throws UsageError.
+Shard find_shard(const std::string& option);
+
+/// Under a launcher, leaves this process and its workers the one GPU of its local rank. Returns
+/// false if another rank has that GPU too.
+bool take_local_gpu();
+
+/// Until each other shard in `folder` has finished, or has had no process for a while.
+void wait_for_other_shards(const Shard& shard, const std::filesystem::path& folder);
+
+}  // namespace fftarena
