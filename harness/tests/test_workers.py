@@ -3,10 +3,9 @@
 import os
 import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
+from processes import is_running, wait_for
 
 
 @pytest.mark.parametrize(
@@ -92,20 +91,6 @@ def test_a_variants_printing_stays_out_of_our_output(arena):
     assert outcome.code == 0
     assert "chatter" in outcome.err
     assert "chatter" not in outcome.out
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def is_running(process):
-    try:
-        return Path(f"/proc/{process}/stat").read_text().split()[2] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 def test_a_killed_parent_keeps_its_records_and_leaves_no_worker(arena):

@@ -1,0 +1,94 @@
+"""Shards add up to the whole run, whoever numbers them."""
+
+import json
+import shutil
+import subprocess
+from collections import Counter
+
+import pytest
+
+CASES = ["fft", "8..13", "9", "--variant=fftw,decomposed-cpu"]
+
+
+def rank_of(launcher, rank, size, local=0):
+    names = {
+        "mpi": ("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"),
+        "slurm": ("SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"),
+    }
+    return dict(zip(names[launcher], map(str, (rank, size, local)), strict=True))
+
+
+def keys(outcome):
+    return [(r["case"], r["precision"], r["variant"]) for r in outcome.records]
+
+
+def test_each_case_is_whole_in_one_shard(arena):
+    shards = [arena.verify(*CASES, f"--shard={i}/4") for i in range(4)]
+    assert sorted(key for shard in shards for key in keys(shard)) == sorted(
+        keys(arena.verify(*CASES))
+    )
+    assert [sorted(Counter(r["case"] for r in s.records).values()) for s in shards] == [
+        [4, 4],
+        [4, 4],
+        [4],
+        [4],
+    ]
+
+
+def test_a_shard_with_no_case_is_no_failure(arena):
+    outcome = arena.run(*arena.toy("right"), "--shard=1/2")
+    assert (outcome.code, outcome.records, outcome.context["expected_records"]) == (0, [], 0)
+    assert arena.verify(*arena.toy("uninst*"), "--shard=1/2").code == 3
+
+
+@pytest.mark.parametrize("text", ["2/2", "-1/2", "1", "a/b", "0/0", "0/1/2", "0/99999999999", ""])
+def test_a_bad_shard_is_refused(arena, text):
+    outcome = arena.verify(*CASES, "--shard", text)
+    assert (outcome.code, "I/N" in outcome.err, outcome.folder.exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize("launcher", ["mpi", "slurm"])
+def test_compare_merges_ranks_and_names_one_that_is_missing(arena, launcher):
+    whole = arena.verify(*CASES).folder
+    for rank in range(3):
+        env = rank_of(launcher, rank, 3)
+        assert arena("verify", *CASES, "--out=out", "--junit=a.xml", env=env).code == 0
+    assert (arena.folder / "a.shard-2-of-3.xml").exists()
+    assert "24 unchanged" in arena("compare", whole, "out").out
+    shutil.rmtree(arena.folder / "out/shard-1-of-3")
+    outcome = arena("compare", whole, "out")
+    assert (outcome.code, "In the new run, shard 1/3 is missing" in outcome.out) == (1, True)
+    assert "shard 1/3 is missing" in arena("report", "out").err
+    assert "same --out" in arena("verify", *CASES, env=rank_of(launcher, 0, 3)).err
+
+
+def test_a_batch_script_is_not_a_rank(arena):
+    outcome = arena.verify(*CASES, env={"SLURM_PROCID": "0", "SLURM_NTASKS": "4"})
+    assert (len(outcome.records), outcome.context["shard"]) == (24, None)
+
+
+@pytest.mark.parametrize(
+    ("local", "card", "warns"), [(0, "3", False), (1, "5", False), (2, "3", True)]
+)
+def test_each_local_rank_gets_its_own_card(arena, local, card, warns):
+    env = {**rank_of("mpi", 0, 4, local), "CUDA_VISIBLE_DEVICES": "3,5"}
+    outcome = arena.run(*arena.toy("right"), env=env)
+    context = json.loads((outcome.folder / "shard-0-of-4/context.json").read_text())
+    assert context["environment"]["CUDA_VISIBLE_DEVICES"] == card
+    assert ("more ranks than GPUs" in outcome.err) == warns
+
+
+@pytest.mark.skipif(not shutil.which("mpirun"), reason="needs Open MPI")
+def test_under_mpirun_a_failing_rank_does_not_end_the_others(arena):
+    # Rank 0 gets 13, which fails at once, and rank 1 takes seconds.
+    cases = arena.toy("spin[us=100000]", "13", "2")
+    mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", arena.program]
+    done = subprocess.run(
+        [*mpirun, "run", *cases, "--time-budget=4", "--out=out"],
+        cwd=arena.folder,
+        capture_output=True,
+        check=False,
+    )
+    files = sorted(arena.folder.glob("out/*/results.jsonl"))
+    assert done.returncode == 1, done.stderr
+    assert [json.loads(file.read_text())["status"] for file in files] == ["failed", "ok"]
