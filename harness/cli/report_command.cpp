@@ -11,14 +11,20 @@
 namespace fftarena {
 namespace {
 
-/// The user's choice; else the one that the build found, if this machine has it; else the PATH's.
+/// The user's choice; else the installation's own, or the one that the build found, if this machine
+/// has it; else the PATH's.
 std::string python() {
   const char* chosen = std::getenv("FFTARENA_PYTHON");
   if (chosen != nullptr && *chosen != '\0') {
     return chosen;
   }
-  const std::string found = build_facts()["python"];
-  return access(found.c_str(), X_OK) == 0 ? found : "python3";
+  const std::string own = installation_root() / "share/fftarena/python/bin/python3";
+  for (const std::string& found : {own, build_facts()["python"]}) {
+    if (access(found.c_str(), X_OK) == 0) {
+      return found;
+    }
+  }
+  return "python3";
 }
 
 }  // namespace

@@ -24,7 +24,12 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Programs are in bin/, libraries in lib/, and modules one or two folders below that.
-set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib" "$ORIGIN" "$ORIGIN/.." "$ORIGIN/../..")
+set(CMAKE_INSTALL_RPATH "")
+foreach(lib IN ITEMS "$ORIGIN/../lib" "$ORIGIN" "$ORIGIN/.." "$ORIGIN/../..")
+  list(APPEND CMAKE_INSTALL_RPATH ${lib} ${lib}/fftarena/libraries)
+endforeach()
+# Else CMake pads the build's search path with empty entries, which stand for the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Why the CUDA modules are left out; empty if they are built.

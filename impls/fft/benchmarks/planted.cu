@@ -1,0 +1,89 @@
+// cuFFT with faults that the environment plants in it, for gate_check.py. A transform of length
+// 1024 waits PLANTED_DELAY seconds, and one of length 256 is off by the factor 1 + PLANTED_ERROR.
+
+#include <cstdlib>
+
+#include <fftarena/cufft.hpp>
+#include <fftarena/fft/variant.hpp>
+#include <fftarena/kernel.hpp>
+#include <fftarena/module.hpp>
+
+namespace fftarena {
+namespace {
+
+struct Scaling {
+  float* values;
+  Size count;
+  float error;
+};
+
+__global__ void spoil(Scaling scaling) {
+  if (const Size i = item_number(); i < scaling.count) {
+    scaling.values[i] += scaling.values[i] * scaling.error;
+  }
+}
+
+double planted(const char* variable, bool applies) {
+  const char* value = std::getenv(variable);
+  return applies && value != nullptr ? std::stod(value) : 0;
+}
+
+class PlantedPlan final : public fft::Plan {
+ public:
+  PlantedPlan(long long length, Size members, const fft::Buffers& buffers, Device& device)
+      : plan_(1, &length, {}, {}, CUFFT_C2C, members, cuda::stream_of(device)),
+        buffers_(buffers),
+        device_(device),
+        delay_(planted("PLANTED_DELAY", length == 1024)),
+        scaling_{static_cast<float*>(buffers.output), 2 * length * members,
+                 static_cast<float>(planted("PLANTED_ERROR", length == 256))} {
+    if (plan_.work_bytes() > 0) {
+      throw Unsupported("it has no work area");
+    }
+  }
+
+  void execute() override {
+    plan_.execute(buffers_.input, buffers_.output, CUFFT_FORWARD);
+    if (delay_ > 0) {
+      device_.hold(delay_);
+    }
+    if (scaling_.error > 0) {
+      launch(spoil, thread_for_each(scaling_.count), cuda::stream_of(device_), scaling_);
+    }
+  }
+
+ private:
+  cufft::Plan plan_;
+  fft::Buffers buffers_;
+  Device& device_;
+  double delay_;
+  Scaling scaling_;
+};
+
+class Planted final : public fft::Variant {
+ public:
+  [[nodiscard]] VariantInfo info() const override { return {.name = "planted", .device = "cuda"}; }
+
+  [[nodiscard]] Refusal refusal(const fft::Problem& problem,
+                                const VariantContext& /*context*/) const override {
+    const auto plain =
+        "ocf" + std::to_string(problem.points()) + '*' + std::to_string(problem.members());
+    return to_string(problem) == plain && problem.precision == Precision::f32
+               ? Refusal()
+               : "it takes ocfN*B in f32";
+  }
+
+  [[nodiscard]] std::unique_ptr<fft::Plan> plan(const fft::Problem& problem,
+                                                const fft::Buffers& buffers,
+                                                const VariantContext& context) const override {
+    return std::make_unique<PlantedPlan>(problem.points(), problem.members(), buffers,
+                                         *context.device);
+  }
+};
+
+}  // namespace
+}  // namespace fftarena
+
+FFTARENA_MODULE(registry) {
+  registry.add(std::make_shared<fftarena::Planted>());
+}

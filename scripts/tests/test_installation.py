@@ -1,0 +1,135 @@
+"""An installation, an archive and a bundle run from wherever they are moved to."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPT = Path(__file__).resolve().parents[1] / "bundle"
+
+
+@pytest.fixture(scope="module")
+def cache(shared_arena):
+    if shared_arena.root != SCRIPT.parents[1] / "build":
+        pytest.skip("these pack build/, and another build is under test")
+    text = (shared_arena.root / "CMakeCache.txt").read_text()
+    return dict(re.findall(r"^(\w+):\w+=(.*)", text, re.MULTILINE))
+
+
+def call(*command):
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def installed(shared_arena, cache):
+    call(
+        cache["CMAKE_COMMAND"],
+        "--install",
+        shared_arena.root,
+        "--prefix",
+        shared_arena.folder / "a",
+    )
+    return (shared_arena.folder / "a").rename(shared_arena.folder / "moved here")
+
+
+def check_that_it_stands_alone(arena, prefix):
+    arena.program = prefix / "bin/fftarena"
+    modules = [*prefix.glob("lib/*.so"), *prefix.glob("lib/fftarena/*.so")]
+    libraries = re.findall(r"\t(\S+) => (.*)", call("ldd", arena.program, *modules))
+    outside = {name.split(".")[0] for name, path in libraries if not path.startswith(str(prefix))}
+    assert "libfftw3.so.3" in dict(libraries)
+    drivers = {"libcuda", "libcufft", "libnvrtc", "libOpenCL"}
+    assert outside <= {"libc", "libm", "libdl", "librt", "libpthread", *drivers}
+
+    # A Python with no packages at all.
+    bare = arena.folder / "python"
+    bare.write_text(f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n')
+    bare.chmod(0o755)
+    outcome = arena.run("fft", "64", "--variant=fftw", env={"FFTARENA_PYTHON": str(bare)})
+    assert (outcome.code, "ocf64" in (outcome.folder / "report.html").read_text()) == (0, True)
+    assert arena("report", outcome.folder).code == 0
+    assert "<img" in (outcome.folder / "report.html").read_text()
+    assert arena("compare", outcome.folder, outcome.folder, "--html=a.html").code == 0
+
+
+def test_an_installation(arena, installed, catalogue):
+    check_that_it_stands_alone(arena, installed)
+    available = arena.verify("fft", "2", "--variant=fftw").context["variants"]
+    assert [v["available"] for v in available] == [v["available"] for v in catalogue["variants"]]
+
+
+def test_an_archive(arena, cache):
+    call(
+        cache["CMAKE_CPACK_COMMAND"],
+        "--config",
+        arena.root / "CPackConfig.cmake",
+        "-B",
+        arena.folder,
+    )
+    (archive,) = arena.folder.glob("fftarena-*.tar.gz")
+    call("tar", "--extract", "--file", archive, "--directory", arena.folder)
+    check_that_it_stands_alone(arena, arena.folder / archive.name.removesuffix(".tar.gz"))
+
+
+@pytest.mark.usefixtures("cache")
+def test_a_bundle_is_small(arena):
+    call(SCRIPT, arena.folder / "packed")
+    bundle = (arena.folder / "packed").rename(arena.folder / "moved here")
+    assert sum(path.stat().st_size for path in bundle.rglob("*")) < 40 << 20
+    check_that_it_stands_alone(arena, bundle)
+
+
+def test_a_bundle_leaves_a_folder_of_other_things_alone(arena):
+    (arena.folder / "bin").mkdir()
+    done = subprocess.run([SCRIPT, arena.folder], capture_output=True, text=True, check=False)
+    assert (done.returncode, (arena.folder / "bin").exists()) == (2, True)
+    assert "neither empty nor a bundle" in done.stderr
+
+
+@pytest.fixture
+def build_example(arena, installed, cache):
+    arena.program = installed / "bin/fftarena"
+
+    def build(name, folder, edit=str):
+        source = shutil.copytree(
+            installed / "share/fftarena/examples" / name, arena.folder / folder
+        )
+        for file in source.glob("*.c*"):
+            file.write_text(edit(file.read_text()))
+        compiler = cache["CMAKE_CXX_COMPILER"]
+        settings = {
+            "CMAKE_PREFIX_PATH": installed,
+            "CMAKE_MAKE_PROGRAM": cache["CMAKE_MAKE_PROGRAM"],
+            "CMAKE_CXX_COMPILER": compiler,
+            "CMAKE_CXX_FLAGS": "-Wall -Werror",
+            "CMAKE_CUDA_COMPILER": cache.get("CMAKE_CUDA_COMPILER"),
+            "CMAKE_CUDA_HOST_COMPILER": compiler,
+            "CMAKE_CUDA_FLAGS": "--Werror=all-warnings",
+        }
+        options = [f"-D{key}={value}" for key, value in settings.items()]
+        cmake = cache["CMAKE_COMMAND"]
+        call(cmake, "-S", source, "-B", source / "build", "-G", cache["CMAKE_GENERATOR"], *options)
+        call(cmake, "--build", source / "build")
+        (plugin,) = source.glob("build/*.so")
+        return f"--plugin={plugin}"
+
+    return build
+
+
+def test_two_builds_of_the_cpu_example_race(arena, build_example):
+    old = build_example("cpu", "old")
+    new = build_example("cpu", "new", lambda text: text.replace("out[k] += odd", "out[k] -= odd"))
+    outcome = arena.run("fft", "1024", "--precision=f64", "--variant=radix2*", old, new)
+    statuses = {name: record["status"] for name, record in outcome.by_variant.items()}
+    assert statuses == {"radix2@old": "ok", "radix2@new": "wrong"}
+
+
+def test_the_cuda_example_builds_and_loads(arena, build_example, cache):
+    if "NVTX_INCLUDE_DIR" not in cache:
+        pytest.skip("this build has no CUDA")
+    assert "direct-sum" in arena("list", build_example("cuda", "example")).out
