@@ -62,6 +62,7 @@ add_executable(fftarena
   run/worker.cpp
   worker/channel.cpp
   worker/floor.cpp
+  worker/host_state.cpp
   worker/job.cpp
   worker/lookup.cpp
   worker/memory_watch.cpp

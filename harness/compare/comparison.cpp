@@ -192,9 +192,8 @@ class Comparer {
   void compare_times() {
     using Kind = SpeedChange::Kind;
     const auto speeds = judge_speeds(pairs_, 1 + rules_.least_slowdown_percent / 100);
-    const auto percent = [](double ratio) {
-      return ratio < 100 ? fmt::format("{:.0f}%", 100 * (ratio - 1)) : "any amount";
-    };
+    const auto percent = [](double ratio) { return fmt::format("{:.0f}%", 100 * (ratio - 1)); };
+    constexpr double hopeless = 100;
     std::vector<double> bars;
     for (std::size_t i = 0; i < speeds.size(); ++i) {
       Difference& difference = *timed_[i];
@@ -202,17 +201,17 @@ class Comparer {
       const std::string text =
           fmt::format("it takes {:.2f} times as long", difference.time_ratio.value_or(1));
       if (kind == Kind::inconclusive) {
-        difference.note(Change::inconclusive, text + ", and noise could add " + percent(bar));
+        difference.note(Change::inconclusive, text + ", and noise could add " +
+                                                  (bar < hopeless ? percent(bar) : "any amount"));
       } else if (kind != Kind::none) {
         difference.note(kind == Kind::slower ? Change::slower : Change::faster, text);
       }
       bars.push_back(bar);
     }
     if (!bars.empty()) {
-      remark(
-          fmt::format("The times of {} records are compared. For the median one, a slowdown "
-                      "counts once it passes {}.",
-                      bars.size(), percent(median(bars))));
+      const double bar = median(bars);
+      remark(bar < hopeless ? "For a typical record, a slowdown counts from " + percent(bar) + '.'
+                            : "Most times are too noisy to show any slowdown.");
     }
   }
 

@@ -23,6 +23,10 @@ constexpr Clock device_clock{.relative = 0.01, .seconds = 200e-9};
 constexpr Clock host_clock{.relative = 0.03, .seconds = 20e-9};
 constexpr double tuned_plan_noise = 0.1;
 
+/// Threads that take turns on a core pay a time slice at each barrier, so past this share of
+/// waiting a time says nothing.
+constexpr double most_waiting = 0.25;
+
 double square(double x) {
   return x * x;
 }
@@ -58,20 +62,39 @@ double variance_between_rounds(const std::vector<double>& samples) {
   return sum / static_cast<double>(rounds - 1);
 }
 
-/// Half the range of the host's pace over both runs, without its outer twentieths.
+/// The lowest and the highest, without the outer twentieths.
+std::pair<double, double> inner_range(std::vector<double> values, double if_none) {
+  if (values.empty()) {
+    return {if_none, if_none};
+  }
+  std::ranges::sort(values);
+  const std::size_t outer = values.size() / 20;
+  return {values[outer], values[values.size() - 1 - outer]};
+}
+
+/// What the host's state adds to every time on it: how its pace ranged over both runs, and how long
+/// the new run waited for cores. Waiting in the baseline cannot feign a slowdown.
 double host_unrest(const std::vector<TimedPair>& pairs) {
   std::vector<double> paces;
+  std::vector<double> waits;
   for (const auto [base, next] : pairs) {
-    paces.insert(paces.end(), base->host_pace.begin(), base->host_pace.end());
-    paces.insert(paces.end(), next->host_pace.begin(), next->host_pace.end());
+    std::ranges::copy(base->host_pace, std::back_inserter(paces));
+    std::ranges::copy(next->host_pace, std::back_inserter(paces));
+    std::ranges::copy(next->host_wait, std::back_inserter(waits));
   }
-  std::ranges::sort(paces);
-  const std::size_t outer = paces.size() / 20;
-  return paces.empty() ? 0 : std::log(paces[paces.size() - 1 - outer] / paces[outer]) / 2;
+  const auto [quickest, slowest] = inner_range(paces, 1);
+  return std::hypot(std::log(slowest / quickest), inner_range(waits, 0).second / 2);
+}
+
+bool has_waited(const Record& record) {
+  return !record.host_wait.empty() && median(record.host_wait) > most_waiting;
 }
 
 double noise(const TimedPair& pair, double unrest) {
   const auto [base, next] = pair;
+  if (has_waited(*next)) {
+    return HUGE_VAL;
+  }
   const bool on_device = base->on_device && next->on_device;
   const Clock clock = on_device ? device_clock : host_clock;
   const bool tuned = base->is_tuned || next->is_tuned;
@@ -94,7 +117,7 @@ std::vector<SpeedChange> judge_speeds(const std::vector<TimedPair>& pairs, doubl
     Kind kind = Kind::none;
     if (ratio > least_ratio) {
       kind = ratio > bar ? Kind::slower : Kind::inconclusive;
-    } else if (1 / ratio > bar) {
+    } else if (1 / ratio > bar && !has_waited(*pair.base)) {
       kind = Kind::faster;
     }
     changes.push_back({kind, bar});

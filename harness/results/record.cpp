@@ -35,18 +35,25 @@ double read_time(const Json& value, const char* name) {
   return value.get<double>();
 }
 
-std::vector<double> read_times(const Json& json, const char* name) {
+std::vector<double> read_list(const Json& json, const char* name) {
   const Json& list = member(json, name);
   if (!list.is_null() && !list.is_array()) {
     refuse_field(name);
   }
-  std::vector<double> times;
-  for (const Json& time : list) {
-    // A coarse clock may have seen no time pass.
-    if (time != 0) {
-      times.push_back(read_time(time, name));
+  std::vector<double> values;
+  for (const Json& value : list) {
+    if (!value.is_number() || value.get<double>() < 0) {
+      refuse_field(name);
     }
+    values.push_back(value.get<double>());
   }
+  return values;
+}
+
+std::vector<double> read_times(const Json& json, const char* name) {
+  std::vector<double> times = read_list(json, name);
+  // A coarse clock may have seen no time pass.
+  std::erase(times, 0.0);
   return times;
 }
 
@@ -92,6 +99,7 @@ Record read_record(const Json& json) {
     record.execute = read_time(member(json.at("seconds"), "execute"), "seconds");
     record.samples = read_times(json, "samples");
     record.host_pace = read_times(json, "host_pace");
+    record.host_wait = read_list(json, "host_wait");
     record.is_tuned = member(member(json, "metrics"), "tuned") == 1;
   }
   return record;

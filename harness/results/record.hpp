@@ -36,6 +36,7 @@ struct Record {
   std::optional<double> execute;
   std::vector<double> samples;
   std::vector<double> host_pace;
+  std::vector<double> host_wait;
   /// Whether its plan was chosen by timing, and so may be another in each run.
   bool is_tuned = false;
 

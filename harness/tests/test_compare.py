@@ -85,6 +85,8 @@ def test_errors_on_other_inputs_are_not_compared(compare):
         (1.30, {"samples": [1e-3]}, ["inconclusive"]),
         (1.20, {"data": "host", "host_pace": [2e-5] * 5}, ["slower"]),
         (1.20, {"data": "host", "host_pace": [2e-5, 3e-5] * 2}, ["inconclusive"]),
+        (1.20, {"data": "host", "host_wait": [0, 0, 0, 0, 0.2]}, ["inconclusive"]),
+        (50.0, {"data": "host", "host_wait": [0.5] * 5}, ["inconclusive"]),
         (1.20, {"data": "host", "metrics": {"tuned": 1}}, ["inconclusive"]),
         (2.00, {"data": "host", "metrics": {"tuned": 1}}, ["slower"]),
     ],

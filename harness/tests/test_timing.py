@@ -1,7 +1,10 @@
 """What a timed record holds, and how its samples were taken."""
 
 import itertools
+import os
 import statistics
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +87,18 @@ def test_only_end_to_end_has_the_copies_inside_its_clock(arena, ranges):
                 (span, names[position + 1 : position + 3] == ["mock upload", "mock download"])
             )
     assert samples == {("execute", False), ("end_to_end", True)}
+
+
+@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="the kernel counts no waits")
+def test_a_record_shows_that_it_shared_its_core(arena):
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as rival:
+            try:
+                record = arena.run(*arena.toy("spin[us=5000]"), budget=0.5).record
+            finally:
+                rival.kill()
+    finally:
+        os.sched_setaffinity(0, cores)
+    assert statistics.median(record["host_wait"]) > 0.25

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/worker/host_state.hpp"
 #include "harness/worker/timing.hpp"
 
 namespace fftarena {
@@ -95,11 +96,15 @@ void Sampler::time_round(int round, Floor& floor) {
       sample(span);
     }
     const int count = total * (round + 1) / rounds - total * round / rounds;
-    const auto samples = collect_samples(count, [&] { return sample(span); });
-    auto& all = times_[span_name(span)];
-    all.insert(all.end(), samples.begin(), samples.end());
-    if (span == Span::execute && !on_device_) {
-      paces_.push_back(host_pace());
+    const auto take_samples = [&] {
+      std::ranges::copy(collect_samples(count, [&] { return sample(span); }),
+                        std::back_inserter(times_[span_name(span)]));
+    };
+    if (on_device_) {
+      take_samples();
+    } else if (count > 0) {
+      host_state_["host_wait"].push_back(share_spent_waiting(take_samples));
+      host_state_["host_pace"].push_back(host_pace());
     }
     if (span == Span::execute && device_ != nullptr) {
       announce_("having its floor measured", false);

@@ -42,8 +42,8 @@ class Sampler {
   /// Times the plan's own phases, and gives up all samples.
   Times finish();
 
-  /// The `host_pace` after each round, where the host's clock times `execute`.
-  [[nodiscard]] const std::vector<double>& paces() const { return paces_; }
+  /// The record's `host_pace` and `host_wait`, for each round that the host's clock has timed.
+  [[nodiscard]] const Times& host_state() const { return host_state_; }
 
  private:
   double sample(Span span);
@@ -56,7 +56,7 @@ class Sampler {
   bool on_device_;
 
   Times times_;
-  std::vector<double> paces_;
+  Times host_state_;
   std::map<Span, int> counts_;
   double sample_cost_ = 0;
   Stopwatch heartbeat_;

@@ -1,13 +1,10 @@
 #include "harness/worker/timing.hpp"
 
 #include <algorithm>
-#include <array>
 #include <exception>
 #include <stdexcept>
 
 #include <benchmark/benchmark.h>
-
-#include <fftarena/phases.hpp>
 
 namespace fftarena {
 namespace {
@@ -51,26 +48,6 @@ std::vector<double> collect_samples(int count, const std::function<double()>& sa
     throw std::runtime_error("Google Benchmark cut the timing loop short");
   }
   return samples;
-}
-
-double host_pace() {
-  // Enough chains to fill the core, so that a neighbour on its other hardware thread shows.
-  using Lanes = float __attribute__((vector_size(16)));
-  std::vector<double> readings(5);
-  for (double& reading : readings) {
-    const Stopwatch watch;
-    std::array<Lanes, 12> chains{};
-    benchmark::DoNotOptimize(chains);
-    auto [a, b, c, d, e, f, g, h, i, j, k, l] = chains;
-    const auto step = [](auto&... chain) { ((chain = chain * 0.5F + 1.0F), ...); };
-    for (int turn = 0; turn < 8192; ++turn) {
-      step(a, b, c, d, e, f, g, h, i, j, k, l);
-    }
-    Lanes sum = a + b + c + d + e + f + g + h + i + j + k + l;
-    benchmark::DoNotOptimize(sum);
-    reading = watch.seconds();
-  }
-  return median(readings);
 }
 
 double median(std::vector<double> values) {

@@ -228,7 +228,7 @@ void Trial::time_round(int round) {
 void Trial::conclude() {
   attempt([&] {
     times_.merge(sampler_->finish());
-    paces_ = sampler_->paces();
+    host_state_ = sampler_->host_state();
     // The record's memory is that of the plan that qualified.
     MemoryWatch unrecorded(nullptr);
     if (!try_other_input(unrecorded, "after timing, ")) {
@@ -327,8 +327,8 @@ Json Trial::record() const {
       record["plan_cached"] = true;
     }
     record["samples"] = times_.at("execute");
-    if (!paces_.empty()) {
-      record["host_pace"] = paces_;
+    for (const auto& [name, values] : host_state_) {
+      record[name] = values;
     }
   }
   return record;

@@ -78,7 +78,7 @@ class Trial {
   bool plan_cached_ = false;
   std::optional<Accuracy> accuracy_;
   Times times_;
-  std::vector<double> paces_;
+  Times host_state_;
   Json observations_ = Json::object();
   Numbers metrics_;
   Strings artifacts_;
