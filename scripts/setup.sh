@@ -109,7 +109,7 @@ install_dependencies() {
     say "No micromamba, mamba or conda is on the PATH, so the system's packages are used. Left out:"
     say "  - the pinned library versions, so figures may differ from the published ones"
     say "  - the fk20 suite, until blst is installed"
-    say "  - the linters, the tests with a browser or MKL, and the C++ unit tests without Catch2 3"
+    say "  - the linters, the gate, the tests with a browser or MKL, and the C++ unit tests without Catch2 3"
     has_nvcc || say "  - the CUDA variants, until the CUDA toolkit (12 or later) is installed"
   else
     die "neither micromamba, mamba, conda nor apt-get is on the PATH; install one of the first three"

@@ -10,47 +10,39 @@
 using namespace fftarena;
 using Value = std::complex<double>;
 
-struct Radix2Plan : fft::Plan {
-  Radix2Plan(const fft::Problem& problem, const fft::Buffers& buffers)
-      : length(problem.points()), buffers(buffers) {
-    for (Size k = 0; k < length / 2; ++k) {
-      roots.push_back(std::polar(1.0, problem.sign() * 2 * std::numbers::pi * k / length));
-    }
-  }
-  void transform(const Value* in, Value* out, Size stride) const {
-    const Size half = length / stride / 2;
-    if (half == 0) {
-      *out = *in;
-      return;
-    }
-    transform(in, out, 2 * stride);
-    transform(in + stride, out + half, 2 * stride);
+void radix2(const Value* in, Value* out, Size length, Size stride) {
+  if (const Size half = length / 2; half > 0) {
+    radix2(in, out, half, 2 * stride);
+    radix2(in + stride, out + half, half, 2 * stride);
     for (Size k = 0; k < half; ++k) {
-      const Value odd = roots[k * stride] * out[half + k];
+      const Value odd = std::polar(1.0, -std::numbers::pi * k / half) * out[half + k];
       out[half + k] = out[k] - odd;
       out[k] += odd;
     }
+  } else {
+    *out = *in;
   }
+}
+
+struct Radix2Plan : fft::Plan {
+  Radix2Plan(Size length, fft::Buffers data) : length(length), data(data) {}
   void execute() override {
-    transform(static_cast<Value*>(buffers.input), static_cast<Value*>(buffers.output), 1);
+    radix2(static_cast<Value*>(data.input), static_cast<Value*>(data.output), length, 1);
   }
   Size length;
-  fft::Buffers buffers;
-  std::vector<Value> roots;
+  fft::Buffers data;
 };
 
 struct Radix2 : fft::Variant {
   VariantInfo info() const override { return {.name = "radix2"}; }
   Refusal refusal(const fft::Problem& problem, const VariantContext&) const override {
-    const std::uint64_t length = problem.points();
-    const bool plain = to_string(problem) == "ocf" + std::to_string(length);
-    return plain && std::has_single_bit(length) && problem.precision == Precision::f64
-               ? Refusal()
-               : "it takes ocfN in f64, for powers of two";
+    const std::size_t power_of_two = std::bit_floor<std::size_t>(problem.points());
+    const bool plain = to_string(problem) == "ocf" + std::to_string(power_of_two);
+    return plain && problem.precision == Precision::f64 ? Refusal() : "it takes ocf2^N in f64";
   }
   std::unique_ptr<fft::Plan> plan(const fft::Problem& problem, const fft::Buffers& buffers,
                                   const VariantContext&) const override {
-    return std::make_unique<Radix2Plan>(problem, buffers);
+    return std::make_unique<Radix2Plan>(problem.points(), buffers);
   }
 };
 
