@@ -15,7 +15,7 @@ class Cell(NamedTuple):
     text: str
     #: What it sorts by, where that is not its text.
     value: float | None = None
-    #: Classes in report.css. A column whose first cell has `number` is set flush right.
+    #: Classes in report.css.
     style: str = ""
     #: Follows the text, more quietly.
     note: str = ""
@@ -61,10 +61,11 @@ class Table:
         return self.total or len(self.rows)
 
     @property
-    def flush_right(self) -> list[bool]:
-        """For each column."""
+    def column_styles(self) -> list[str]:
+        """Each column's style that its heading shares, going by the first whole row."""
         whole = next((row for row in self.rows if len(row) == len(self.header)), self.header)
-        return ["number" in as_cell(item).style for item in whole]
+        styles = (as_cell(item).style.split() for item in whole)
+        return [" ".join(name for name in own if name in ("number", "pinned")) for own in styles]
 
 
 @dataclass(frozen=True)

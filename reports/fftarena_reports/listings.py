@@ -47,30 +47,26 @@ def winners_table(suite: str, problems: Sequence[Standing]) -> Table:
     return Table(f"Winners: {suite}", caption, header, rows, len(problems))
 
 
-_MEASURES = (
-    "l2 error",
-    "Limit",
-    "Plan",
-    "First",
-    "Execute",
-    "End to end",
-    "Of floor",
-    "Host",
-    "Device",
-)
+#: Execute leads, since a long case can push the later columns out of sight.
+_MEASURES = ("Execute", "l2 error", "Limit", "Plan", "First", "End to end", "Of floor")
+_PLACES = {"Host": "host", "Device": "device"}
 
 
 def _measures(record: Record) -> list[Cell]:
     if record.status != "ok":
-        return [Cell(record.reason, style="soft reason", span=len(_MEASURES))]
-    plan, *times = (number(record.seconds.get(span), duration) for span in SPANS)
+        return [Cell(record.reason, style="soft reason", span=len(_MEASURES) + len(_PLACES))]
+    plan, first, execute, end_to_end = (
+        number(record.seconds.get(span), duration) for span in SPANS
+    )
     return [
+        execute,
         error_cell(record),
         number(record.error.get("l2_limit"), scientific),
         plan._replace(text="cached, " * record.plan_cached + plan.text),
-        *times,
+        first,
+        end_to_end,
         number(record.floor_share, percent),
-        *(number(record.memory.get(place), size) for place in ("host", "device")),
+        *(number(record.memory.get(place), size) for place in _PLACES.values()),
     ]
 
 
@@ -90,7 +86,7 @@ def records_table(suite: str, records: Sequence[Record]) -> Table:
         " \N{DAGGER} a variant that overwrites its input. Memory is the peak, the problem's own"
         " arrays included."
     )
-    header = ["Case", "Precision", "Variant", "Status", *_MEASURES]
+    header = ["Case", "Precision", "Variant", "Status", *_MEASURES, *_PLACES]
     return Table(f"All records: {suite}", caption, header, rows, len(records))
 
 

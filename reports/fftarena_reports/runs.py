@@ -57,7 +57,10 @@ def _find(folders: Sequence[Path]) -> list[list[Part]]:
 def _names(runs: Sequence[Sequence[Part]]) -> list[str]:
     """A run's folder, or the one that holds its shards and no other run, from where they differ."""
     places = [[part.folder.resolve() for part in parts] for parts in runs]
-    wanted = [Path(os.path.commonpath(folders)) for folders in places]
+    wanted = [
+        Path(os.path.commonpath([f.parent for f in folders])) if parts[0].shard else folders[0]
+        for parts, folders in zip(runs, places, strict=True)
+    ]
     takers = Counter(home for folders in places for home in {folders[0], *folders[0].parents})
     homes = [
         home if takers[home] == 1 else folders[0]
@@ -68,7 +71,7 @@ def _names(runs: Sequence[Sequence[Part]]) -> list[str]:
 
 
 def _records(parts: Sequence[Part]) -> list[Record]:
-    """Problems are dealt to shards in turn, so they are taken back in turn."""
+    """Cases are dealt to shards in turn, so they are taken back in turn."""
     first_seen: dict[Key, Path] = {}
     for part in parts:
         for record in part.records:
@@ -80,7 +83,7 @@ def _records(parts: Sequence[Part]) -> list[Record]:
     turns = [
         (turn, list(records))
         for part in parts
-        for turn, (_, records) in enumerate(itertools.groupby(part.records, lambda r: r.key[:3]))
+        for turn, (_, records) in enumerate(itertools.groupby(part.records, lambda r: r.key[:2]))
     ]
     return [record for _, records in sorted(turns, key=lambda t: t[0]) for record in records]
 

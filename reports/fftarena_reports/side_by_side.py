@@ -66,7 +66,9 @@ def _ratio_cells(row: dict[int, Record], hardware: Sequence[Sequence[bool]]) -> 
 
 
 def _spread(row: dict[int, Record], ratios: dict[int, Cell], shown: list[int]) -> Iterator[Cell]:
-    """A column each for a run's time, ratio and error."""
+    """A column for each part of the key, and for each run's time, ratio and error."""
+    record = row[max(row)]
+    yield from (case_cell(record), Cell(record.precision), Cell(record.variant, style="name"))
     for place in shown:
         yield _outcome(row.get(place))
         if place:
@@ -75,9 +77,12 @@ def _spread(row: dict[int, Record], ratios: dict[int, Cell], shown: list[int]) -
 
 
 def _stacked(row: dict[int, Record], ratios: dict[int, Cell], shown: list[int]) -> Iterator[Cell]:
-    """One column for each run, after the latest ratio, which would be far off to the right."""
-    latest = shown[-1]
-    yield ratios.get(latest) or _outcome(row.get(latest))._replace(value=None)
+    """One column for the key, which stays in sight, and one for each run. The latest ratio comes
+    before them too, since its run is far off to the right."""
+    named, latest = row[max(row)], row.get(shown[-1])
+    note = f"{named.precision}, {named.variant}"
+    yield case_cell(named)._replace(style="case stacked pinned", note=note)
+    yield ratios.get(shown[-1]) or _outcome(None if latest and latest.seconds else latest)
     for place in shown:
         cell = _outcome(record := row.get(place))
         notes = [ratios[place].text] if place in ratios else []
@@ -91,19 +96,17 @@ def side_by_side(history: History) -> Table:
     runs, foreign = history.runs, history.on_other_hardware
     shown = [0, *range(1, len(runs))[1 - MOST_COLUMNS :]]
     names = [runs[i].name + " (other hardware)" * (runs[i] in foreign) for i in shown]
-    header = ["Case", "Precision", "Variant"]
     caption = (
         "Each run's status or time to execute, its ratio to the first time in the row, and its l2"
         f" error. A ratio above 1 is slower. Colour marks a change of more than {_NOTABLE - 1:.0%},"
         " and is no test against noise; fftarena compare is."
     )
     if len(runs) <= MOST_IN_DETAIL:
-        cells = _spread
+        cells, header = _spread, ["Case", "Precision", "Variant"]
         for place, name in enumerate(names):
             header += [name, "Ratio", "Error"] if place else [name, "Error"]
     else:
-        cells = _stacked
-        header += ["Latest", *names]
+        cells, header = _stacked, ["Case and variant", "Latest ratio", *names]
     if len(shown) < len(runs):
         caption += (
             f" Of {len(runs)} runs, the first and the latest {len(shown) - 1} have columns;"
@@ -114,9 +117,6 @@ def side_by_side(history: History) -> Table:
         ordered.sort(key=_urgency)
         caption += " Rows with a failure come first, and then those that changed most."
     hardware = [[run.differs_in_hardware(other) for other in runs] for run in runs]
-    rows: list[Row] = []
-    for row in ordered[: most_rows(len(header))]:
-        record = row[max(row)]
-        key: Row = [case_cell(record), record.precision, Cell(record.variant, style="name")]
-        rows.append([*key, *cells(row, _ratio_cells(row, hardware), shown)])
+    listed = ordered[: most_rows(len(header))]
+    rows = [list(cells(row, _ratio_cells(row, hardware), shown)) for row in listed]
     return Table(f"Side by side: {history.suite}", caption, header, rows, len(ordered))

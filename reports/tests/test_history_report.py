@@ -72,8 +72,8 @@ def test_of_many_runs_only_the_latest_of_each_suite_gets_the_detail(arena):
     assert (" @ " in text, text.count("## Machine and method")) == (False, 2)
     assert rows(folder, "Winners: fft")[1][4:6] == ["a", "30 s"]
     header, a, b = rows(folder, "Side by side: fft")
-    assert header[3:] == ["Latest", *(f"day{day}" for day in range(1, 31))]
-    assert a[3:6] == ["30.00x", "1 s (1.0e-07)", "2 s (2.00x, 1.0e-07)"]
+    assert header[1:] == ["Latest ratio", *(f"day{day}" for day in range(1, 31))]
+    assert a[:4] == ["ocf8 (f32, a)", "30.00x", "1 s (1.0e-07)", "2 s (2.00x, 1.0e-07)"]
     assert b[header.index("day7")] == "crashed"
     assert [row[4] for row in rows(folder, "Runs")[7:10]] == ["0", "1", "0"]
     chart = figures(folder)["Trend over commits: fft"]
@@ -84,7 +84,7 @@ def test_of_very_many_runs_the_first_and_the_latest_have_columns(arena):
     for day in range(50):
         write_day(arena, f"run/{day}", day, timed("a", 1))
     assert "Of 50 runs, the first and the latest 31 have columns" in summary(arena, "run")
-    assert rows(arena.folder / "run", "Side by side: fft")[0][4:] == ["0", *map(str, range(19, 50))]
+    assert rows(arena.folder / "run", "Side by side: fft")[0][2:] == ["0", *map(str, range(19, 50))]
 
 
 def test_a_long_table_starts_with_what_fails_or_changed_most(arena):

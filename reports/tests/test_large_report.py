@@ -35,7 +35,7 @@ def test_the_page_sorts_and_says_what_it_leaves_out(made, browser):
     assert "fftarena export --csv" in notice
     browser.find_element("xpath", "//*[@id='records']//button[.='Execute']").click()
     times = browser.execute_script(
-        "return [...document.querySelectorAll('#records td:nth-child(9)')]"
+        "return [...document.querySelectorAll('#records td.number:nth-child(5)')]"
         ".map((cell) => Number(cell.dataset.value))"
     )
     assert (len(times), times) == (4000, sorted(times))

@@ -77,7 +77,7 @@ def test_each_variant_against_cg(arena, outcome):
     assert int(table[0][4]) < int(table[1][4]) < int(table[1][5])
 
 
-@pytest.mark.parametrize("mishap", ["missing", "damaged", "outside"])
+@pytest.mark.parametrize("mishap", ["missing", "damaged", "garbled", "outside"])
 def test_files_that_cannot_be_used_cost_their_figures_alone(arena, outcome, mishap):
     def moved(record):
         files = {name: str(outcome.folder / file) for name, file in record["artifacts"].items()}
@@ -89,6 +89,8 @@ def test_files_that_cannot_be_used_cost_their_figures_alone(arena, outcome, mish
             file.unlink()
         elif mishap == "damaged":
             file.write_bytes(file.read_bytes()[: [0, 9, 130][number % 3]])
+        elif mishap == "garbled":
+            file.write_bytes(file.read_bytes().replace(b"}", b"(", 1))
     assert arena("report", folder).code == 0
     titles = figures(folder).keys()
     assert "Time against grid size" in titles

@@ -7,6 +7,7 @@ import copy
 import json
 import os
 import random
+import re
 import shutil
 import warnings
 
@@ -88,7 +89,8 @@ def write(folder, results, context):
 def check_pages(folder):
     page = (folder / "report.html").read_text("utf-8")
     assert (page.count("<script"), page.count("</script"), "\0" in page) == (1, 1, False)
-    assert "\n# x" not in (folder / "report.md").read_text("utf-8")
+    summary = (folder / "report.md").read_text("utf-8")
+    assert "\n# x" not in re.sub(r"(?ms)^(`{3,})$.*?^\1$", "", summary)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -119,14 +121,20 @@ def test_one_fault_gives_a_report_or_names_its_file(source, seed, tmp_path, caps
 
 
 def readable_mutants(records, generator):
-    """One in the place of each record, with no key twice."""
+    """Each record takes one fault after another, and keeps those that the reader lets through."""
     mutants = {}
-    for record in records * 3:
-        mutant = mutated(record, generator)
-        try:
-            mutants[parse_record(json.dumps(mutant).encode(), PUBLISHED).key] = mutant
-        except DamageError:
-            continue
+    for record in records:
+        for _ in range(generator.choice([1, 10, 40])):
+            mutant = mutated(record, generator)
+            # With these intact it stays among its rivals, in its suite's own figures.
+            if generator.random() < 0.9:
+                mutant |= {name: record[name] for name in ("suite", "case", "status")}
+            try:
+                parse_record(json.dumps(mutant).encode(), PUBLISHED)
+            except DamageError:
+                continue
+            record = mutant
+        mutants[parse_record(json.dumps(record).encode(), PUBLISHED).key] = record
     return mutants.values()
 
 

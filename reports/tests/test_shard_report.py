@@ -52,7 +52,9 @@ def test_missing_shards_are_named(arena, present, message):
 
 def test_a_long_stretch_of_missing_shards_is_named_by_its_ends(arena):
     write_shard(arena, "run/a", 2, 65536)
-    assert "shards 0/65536, 1/65536, 3/65536 to 65535/65536 are missing" in summary(arena, "run")
+    assert "run: shards 0/65536, 1/65536, 3/65536 to 65535/65536 are missing" in summary(
+        arena, "run"
+    )
 
 
 @pytest.mark.parametrize("lengths", [[8], []])

@@ -14,6 +14,7 @@ def artifact(record: Record, name: str, rank: int) -> NDArray[Any] | None:
         return None
     try:
         array = np.lib.format.open_memmap(file, "r")
-    except (OSError, ValueError):
+    # NumPy reads the header as Python source, so a damaged one can raise almost anything.
+    except Exception:
         return None
     return array if array.ndim == rank and array.size > 0 and array.dtype.kind in "uf" else None

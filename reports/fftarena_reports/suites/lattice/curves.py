@@ -46,8 +46,8 @@ def grid_chart(records: Sequence[Record], looks: Looks) -> Chart | None:
 
 
 def convergence_chart(records: Sequence[Record], looks: Looks) -> Chart | None:
-    curves = {id(r): curve for r in records if (curve := artifact(r, "residuals", 1)) is not None}
-    families = _families([record for record in records if id(record) in curves]).values()
+    # An open array holds a file descriptor, so only those that are drawn are kept.
+    families = _families([r for r in records if artifact(r, "residuals", 1) is not None]).values()
     problems = [problem.records for own in families for problem in standings(own)][:_MOST_PANELS]
     if not problems:
         return None
@@ -56,8 +56,9 @@ def convergence_chart(records: Sequence[Record], looks: Looks) -> Chart | None:
         axes.set_xscale("symlog", linthresh=1, linscale=0.3)
         axes.set(yscale="log", title=shortened(own[0].title), xlabel="iterations")
         for record in own:
-            # An exact answer stays on the logarithmic axis.
-            axes.plot(curves[id(record)].clip(1e-18), color=looks.colour(record.label))
+            if (curve := artifact(record, "residuals", 1)) is not None:
+                # An exact answer stays on the logarithmic axis.
+                axes.plot(curve.astype(float).clip(1e-18, 1e18), color=looks.colour(record.label))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.0f}"))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:.0e}"))
         axes.set_xlim(left=0)
