@@ -1,6 +1,7 @@
 """One line of results.jsonl."""
 
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,9 @@ PRECISIONS = ("f32", "f64", "exact")
 SPANS = ("plan", "first", "execute", "end_to_end")
 #: Far beyond anything real, and near enough that products and quotients of them stay finite.
 SHORTEST_TIME, LONGEST_TIME, LARGEST_COUNT = 1e-15, 1e15, 1e30
+
+#: No report uses the samples, and converting them would be most of the cost of the JSON.
+_SAMPLES = re.compile(rb'"samples": ?\[[^]["]*\]')
 
 #: Suite, case, precision and variant.
 Key = tuple[str, str, str, str]
@@ -112,7 +116,7 @@ def _seconds(fields: Fields) -> dict[str, float]:
 
 
 def parse_record(line: bytes, folder: Path) -> Record:
-    fields = Fields.parse(line)
+    fields = Fields.parse(_SAMPLES.sub(b'"samples":[]', line, count=1))
     if (schema := fields.integer("schema")) != SCHEMA:
         raise DamageError(f"it has schema {schema}, and this version reads schema {SCHEMA}")
     status = fields.choice("status", STATUSES)
