@@ -58,7 +58,7 @@ ExitCode compare_command(const CompareOptions& options) {
   if (comparison.regressions() > 0) {
     return ExitCode::failure;
   }
-  return comparison.compared > 0 ? ExitCode::success : ExitCode::nothing_judged;
+  return comparison.shortfall() == nullptr ? ExitCode::success : ExitCode::nothing_judged;
 }
 
 }  // namespace fftarena

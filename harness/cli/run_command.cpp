@@ -9,6 +9,7 @@
 #include "harness/cli/summary.hpp"
 #include "harness/core/text_file.hpp"
 #include "harness/results/junit.hpp"
+#include "harness/results/stored_run.hpp"
 #include "harness/run/context.hpp"
 #include "harness/run/repeat.hpp"
 #include "harness/run/request.hpp"
@@ -49,6 +50,10 @@ Summary work_through(const RunOptions& options, const Catalogue& catalogue, cons
   }
   const auto finished = store.recover();
   const bool has_work = finished.size() < agenda.records();
+  if (!finished.empty()) {
+    complain(fmt::format("keeping {} of {} records from the run that began at {}", finished.size(),
+                         agenda.records(), plain_text(member(context, "started"))));
+  }
   if (has_work) {
     context["finished"] = nullptr;
   }
@@ -105,6 +110,7 @@ ExitCode run_agenda(const RunOptions& options, const Catalogue& catalogue, const
                     KnownFailures& known, std::vector<TestCase>& tests) {
   const Shard& shard = agenda.shard();
   const std::filesystem::path out = options.out;
+  check_division(shard, out);
   const Store store(shard.from_launcher ? out / shard.name() : out, options.resume);
   prepare_for_interruption(out.empty() ? store.folder() : out);
   const Summary summary = work_through(options, catalogue, agenda, store, known);
@@ -123,6 +129,14 @@ ExitCode run_agenda(const RunOptions& options, const Catalogue& catalogue, const
     });
   }
   return summary.exit_code();
+}
+
+bool has_judged_anything(const std::string& folder) {
+  bool judged = false;
+  StoredRun({folder}).read([&](const Record& record, const Json&, const StoredRun::Part&) {
+    judged = judged || record.is_ok() || record.is_failure();
+  });
+  return judged;
 }
 
 void write_junit(std::filesystem::path file, const Shard& shard, std::vector<TestCase> tests,
@@ -154,17 +168,21 @@ ExitCode run_command(const RunOptions& options) {
   const Agenda agenda(request.items, shard);
 
   std::vector<TestCase> tests;
-  const ExitCode verdict = agenda.has_work_anywhere()
-                               ? run_agenda(options, catalogue, agenda, known, tests)
-                               : ExitCode::nothing_judged;
-  std::fflush(stdout);
+  ExitCode verdict = ExitCode::nothing_judged;
+  if (agenda.has_work_anywhere()) {
+    verdict = run_agenda(options, catalogue, agenda, known, tests);
+    std::fflush(stdout);
+    // mpirun ends every rank as soon as one exits with a failure.
+    if (shard.from_launcher && (verdict != ExitCode::success || !request.missing.empty())) {
+      wait_for_other_shards(shard, options.out);
+      if (verdict == ExitCode::nothing_judged && has_judged_anything(options.out)) {
+        verdict = ExitCode::success;
+      }
+    }
+  }
   const ExitCode code = conclude(verdict, request.missing);
   if (!options.junit.empty()) {
     write_junit(options.junit, shard, std::move(tests), code, request.missing);
-  }
-  // mpirun ends every rank as soon as one exits with a failure.
-  if (shard.from_launcher && code != ExitCode::success && agenda.has_work_anywhere()) {
-    wait_for_other_shards(shard, options.out);
   }
   return code;
 }

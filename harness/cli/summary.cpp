@@ -135,7 +135,7 @@ ExitCode Summary::exit_code() const {
   if (failures_ > 0) {
     return ExitCode::failure;
   }
-  return count_of("ok") > 0 ? ExitCode::success : ExitCode::nothing_judged;
+  return count_of("ok") + excused_ > 0 ? ExitCode::success : ExitCode::nothing_judged;
 }
 
 }  // namespace fftarena

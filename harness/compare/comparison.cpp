@@ -16,9 +16,10 @@ namespace fftarena {
 namespace {
 
 constexpr double error_growth = 1.5;
-/// Projection estimates an error from 8 complex draws. For two outputs that are equally good, the
-/// ratio of the estimates passes 1.5 once in 18 times, and this once in 30,000.
-constexpr double estimated_error_growth = 3;
+/// For errors that vary by chance. Projection estimates one from 8 complex draws, so for two
+/// outputs that are equally good the ratio passes 1.5 once in 18 times, and this once in 30,000. A
+/// plan that is chosen by timing may use another algorithm, as for FFTW's primes.
+constexpr double chance_error_growth = 3;
 
 double half_epsilon(const std::string& precision) {
   if (precision == "f32") {
@@ -74,6 +75,7 @@ class Comparer {
       : base_({base}), next_({next}), rules_(rules) {
     result_.base_name = side_name(base, base_);
     result_.next_name = side_name(next, next_);
+    result_.next_is_whole = next_.is_whole();
   }
 
   Comparison compare(const VariantFilter& takes_part, KnownFailures& known) {
@@ -173,7 +175,7 @@ class Comparer {
       pairs_.push_back({&base, &next});
       timed_.push_back(&difference);
     } else {
-      remark("Records from `verify` have no times, so their accuracy alone is compared.");
+      remark("Records from `verify` have no times to compare.");
     }
   }
 
@@ -183,7 +185,8 @@ class Comparer {
       return;
     }
     const bool estimated = base.method == "projection" || next.method == "projection";
-    const bool doubtful = estimated && *next.l2 <= estimated_error_growth * *base.l2;
+    const bool doubtful =
+        (estimated || base.is_tuned || next.is_tuned) && *next.l2 <= chance_error_growth * *base.l2;
     difference.note(doubtful ? Change::inconclusive : Change::less_accurate,
                     fmt::format("the {}error grew from {:.2e} to {:.2e}",
                                 estimated ? "estimated " : "", *base.l2, *next.l2));
@@ -262,6 +265,13 @@ int Comparison::count(Change change) const {
 
 int Comparison::regressions() const {
   return static_cast<int>(std::ranges::count_if(differences, is_regression, &Difference::change));
+}
+
+const char* Comparison::shortfall() const {
+  if (compared == 0) {
+    return "Nothing was compared: no record is right in both runs";
+  }
+  return next_is_whole ? nullptr : "The new run is incomplete";
 }
 
 Comparison compare_runs(const std::string& base, const std::string& next, const Rules& rules,

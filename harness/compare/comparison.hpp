@@ -57,9 +57,12 @@ struct Comparison {
   std::vector<std::string> remarks;
   /// How many records are right on both sides.
   int compared = 0;
+  bool next_is_whole = true;
 
   [[nodiscard]] int count(Change change) const;
   [[nodiscard]] int regressions() const;
+  /// Why it cannot pass even without a regression; null if it can.
+  [[nodiscard]] const char* shortfall() const;
 };
 
 /// Whether a variant, given with its settings, takes part.

@@ -19,7 +19,6 @@ namespace {
 
 constexpr std::size_t most_listed = 50;
 constexpr std::size_t longest_markdown_cell = 200;
-constexpr const char* nothing_compared = "Nothing was compared: no record is right in both runs";
 
 struct Cell {
   std::string text;
@@ -61,7 +60,7 @@ std::string verdict(const Comparison& comparison) {
   if (const int count = comparison.regressions(); count > 0) {
     return fmt::format("{} regression{}", count, count == 1 ? "" : "s");
   }
-  return comparison.compared == 0 ? nothing_compared : "No regression";
+  return comparison.shortfall() != nullptr ? comparison.shortfall() : "No regression";
 }
 
 std::string tally(const Comparison& comparison) {
@@ -223,7 +222,7 @@ std::string html_page(const Comparison& comparison) {
 </html>
 )",
       verdict(comparison), report_asset("report.css"),
-      comparison.regressions() == 0 && comparison.compared > 0 ? "good" : "bad",
+      comparison.regressions() == 0 && comparison.shortfall() == nullptr ? "good" : "bad",
       xml_text(tally(comparison)), remarks, html_table("Differences", rows),
       html_table("Unchanged", std::span(comparison.differences).subspan(rows.size())),
       report_asset("tables.js"));
@@ -241,8 +240,8 @@ std::string junit_page(const Comparison& comparison) {
     tests.push_back({key, outcome, detail.empty() ? "" : to_string(change) + (": " + detail),
                      next ? next->execute.value_or(0) : 0});
   }
-  if (comparison.compared == 0) {
-    tests.push_back(command_failure(nothing_compared));
+  if (const char* shortfall = comparison.shortfall()) {
+    tests.push_back(command_failure(shortfall));
   }
   return junit_text(tests);
 }

@@ -1,6 +1,7 @@
 #include "harness/core/installation.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <algorithm>
 #include <fstream>
@@ -88,6 +89,17 @@ Registry load_module(const std::filesystem::path& file) {
     found = loaded.emplace(file, open_module(file)).first;
   }
   return found->second;
+}
+
+std::vector<std::string> loaded_libraries() {
+  std::vector<std::string> files;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &files);
+  return files;
 }
 
 }  // namespace fftarena

@@ -35,4 +35,7 @@ std::vector<Manifest> installed_modules();
 /// Loads a module once for each process; its objects live to the end. Throws with the cause.
 Registry load_module(const std::filesystem::path& file);
 
+/// The files of the shared libraries that this process has loaded so far.
+std::vector<std::string> loaded_libraries();
+
 }  // namespace fftarena

@@ -40,6 +40,19 @@ std::vector<fs::path> folders_at(const fs::path& path) {
   return folders;
 }
 
+/// A folder that is used again may keep a shard of the run before.
+void check_kinship(const StoredRun::Part& first, const StoredRun::Part& other) {
+  if (member(first.context, "shard").is_null() || member(other.context, "shard").is_null()) {
+    return;
+  }
+  for (const char* field : {"commit", "seed", "addition_digests"}) {
+    if (to_text(member(first.context, field)) != to_text(member(other.context, field))) {
+      throw UsageError(fmt::format("'{}' and '{}' are shards of different runs: they differ in {}",
+                                   first.folder.string(), other.folder.string(), field));
+    }
+  }
+}
+
 }  // namespace
 
 Json read_context(const fs::path& folder) {
@@ -80,6 +93,7 @@ StoredRun::StoredRun(const std::vector<std::string>& paths) {
     for (const fs::path& folder : folders_at(path)) {
       if (seen.insert(fs::weakly_canonical(folder)).second) {
         parts_.push_back({folder, read_context(folder)});
+        check_kinship(parts_.front(), parts_.back());
       }
     }
   }
@@ -112,6 +126,12 @@ std::vector<std::string> StoredRun::missing_shards() const {
     }
   }
   return remarks;
+}
+
+bool StoredRun::is_whole() const {
+  return missing_shards().empty() && std::ranges::none_of(parts_, [](const Part& part) {
+           return part.context.contains("finished") && part.context.at("finished").is_null();
+         });
 }
 
 std::vector<std::string> StoredRun::read(

@@ -30,6 +30,9 @@ class StoredRun {
 
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
 
+  /// False if a shard is missing, or a part was cut short.
+  [[nodiscard]] bool is_whole() const;
+
   /// Returns what is amiss: missing shards, torn lines and unfinished parts. Throws UsageError for
   /// a damaged file, and for a key that comes twice.
   std::vector<std::string> read(

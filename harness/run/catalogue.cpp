@@ -111,6 +111,7 @@ class Surveyor {
           add_suites(catalogue_.suites, plugin.file);
         }
       });
+      plugin.loaded_files = own.at("files").get<std::vector<std::string>>();
       catalogue_.plugins.push_back(plugin);
     }
   }

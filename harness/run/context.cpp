@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <fftarena/memory.hpp>
 
@@ -60,6 +61,28 @@ Json addition_digests(const Catalogue& catalogue) {
   return digests;
 }
 
+/// A commit does not tell two builds of a changed tree apart, nor of a plug-in's own library.
+std::string code_digest(const Catalogue& catalogue, const Agenda& agenda) {
+  Digest digest;
+  digest.add_file("/proc/self/exe");
+  std::set<std::string> modules;
+  const auto add = [&](const std::string& file) {
+    if (modules.insert(file).second) {
+      digest.add_file(file);
+    }
+  };
+  for (const Job& job : agenda.casts()) {
+    add(job.suite_module);
+    for (const Entry& entry : job.entries) {
+      add(entry.module);
+    }
+  }
+  for (const Plugin& plugin : catalogue.plugins) {
+    std::ranges::for_each(plugin.loaded_files, add);
+  }
+  return digest.text();
+}
+
 }  // namespace
 
 Json make_context(const RunOptions& options, const Catalogue& catalogue, const Agenda& agenda) {
@@ -85,6 +108,7 @@ Json make_context(const RunOptions& options, const Catalogue& catalogue, const A
       {"schema", record_schema},
       {"version", build["version"]},
       {"commit", build["commit"]},
+      {"code_digest", code_digest(catalogue, agenda)},
       {"compiler", build["compiler"]},
       {"command", options.command},
       {"started", utc_now("%FT%TZ")},

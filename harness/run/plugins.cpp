@@ -36,15 +36,18 @@ std::vector<Plugin> read_plugins(const std::vector<std::string>& arguments) {
 
 std::string build_name(const std::string& file, const std::vector<std::string>& others) {
   const auto names = names_upwards(file);
-  std::size_t level = 0;
-  const auto shares_it = [&](const std::string& other) {
-    const auto theirs = names_upwards(other);
-    return level < theirs.size() && theirs[level] == names[level];
-  };
-  while (level < names.size() && std::ranges::any_of(others, shares_it)) {
-    ++level;
+  // Each name that tells it from one more of the others.
+  std::vector<std::string> alike = others;
+  std::string name;
+  for (std::size_t level = 0; level < names.size(); ++level) {
+    const auto differs = [&](const std::string& other) {
+      const auto theirs = names_upwards(other);
+      return level >= theirs.size() || theirs[level] != names[level];
+    };
+    if (std::erase_if(alike, differs) > 0) {
+      name.insert(0, names[level] + (name.empty() ? "" : "-"));
+    }
   }
-  std::string name = level < names.size() ? names[level] : file;
   std::ranges::replace_if(
       name, [](char c) { return std::string_view(",[]*?=/ ").find(c) != std::string_view::npos; },
       '_');

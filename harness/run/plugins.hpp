@@ -10,6 +10,8 @@ struct Plugin {
   std::string file;
   /// Unless it is empty, the plug-in's variants are called NAME@BUILD.
   std::string build;
+  /// Once it has been surveyed: itself, and the libraries that it brings along.
+  std::vector<std::string> loaded_files = {};
 
   /// As `--plugin` takes it.
   [[nodiscard]] std::string argument() const { return build.empty() ? file : build + '=' + file; }
@@ -19,8 +21,8 @@ struct Plugin {
 /// From the arguments of `--plugin`, which are [BUILD=]FILE. Each comes once.
 std::vector<Plugin> read_plugins(const std::vector<std::string>& arguments);
 
-/// For one of several files that hold the same variants: its stem, or else the nearest folder that
-/// no other has in that place.
+/// For one of several files that hold the same variants: those of its folders and its stem that
+/// tell it from the others.
 std::string build_name(const std::string& file, const std::vector<std::string>& others);
 
 }  // namespace fftarena

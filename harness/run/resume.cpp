@@ -22,9 +22,10 @@ struct Condition {
   const char* name;
 };
 
-constexpr std::array<Condition, 16> conditions{{
+constexpr std::array<Condition, 17> conditions{{
     {"version", "the program's version"},
     {"commit", "the program's commit"},
+    {"code_digest", "the code of the program, a module, or a library that a plug-in links"},
     {"timed", "timing (run, and not verify)"},
     {"seed", "--seed"},
     {"threads", "--threads"},

@@ -125,12 +125,27 @@ bool take_local_gpu() {
   return rank < std::ssize(gpus) || !variable("SLURM_GPUS_PER_TASK").empty();
 }
 
-void wait_for_other_shards(const Shard& shard, const std::filesystem::path& folder) {
+void check_division(const Shard& shard, const std::filesystem::path& out) {
+  const std::string ours = fmt::format("-of-{}", shard.count);
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(out, ignored)) {
+    const std::string name = entry.path().filename();
+    const bool is_shard =
+        name.starts_with("shard-") && exists(entry.path() / "results.jsonl", ignored);
+    if (shard.from_launcher ? name == "results.jsonl" || (is_shard && !name.ends_with(ours))
+                            : is_shard) {
+      throw UsageError(fmt::format("'{}' holds {}, from a run with another number of ranks",
+                                   out.string(), name));
+    }
+  }
+}
+
+void wait_for_other_shards(const Shard& shard, const std::filesystem::path& out) {
   // Ranks start at different times.
   constexpr double patience_seconds = 60;
   const Stopwatch watch;
   for (Shard other{0, shard.count}; other.index < shard.count; ++other.index) {
-    const auto place = folder / other.name();
+    const auto place = out / other.name();
     while (Store::is_in_use(place) ||
            (watch.seconds() < patience_seconds && !has_finished(place))) {
       usleep(100'000);

@@ -23,7 +23,11 @@ Shard find_shard(const std::string& option);
 /// false if another rank has that GPU too.
 bool take_local_gpu();
 
-/// Until each other shard in `folder` has finished, or has had no process for a while.
-void wait_for_other_shards(const Shard& shard, const std::filesystem::path& folder);
+/// Throws UsageError if `out` holds a run that was divided otherwise, which this one would hide or
+/// double.
+void check_division(const Shard& shard, const std::filesystem::path& out);
+
+/// Until each other shard in `out` has finished, or has had no process for a while.
+void wait_for_other_shards(const Shard& shard, const std::filesystem::path& out);
 
 }  // namespace fftarena

@@ -69,6 +69,18 @@ def test_an_error_that_grew(compare, precision, method, before, after, changes):
     assert (outcome.code, outcome.changes) == (int(changes == ["less accurate"]), changes)
 
 
+def test_a_plan_that_is_chosen_by_timing_may_round_otherwise(compare):
+    tuned = [record(metrics={"tuned": 1})]
+    assert compare(tuned, [record(l2=2e-7)]).changes == ["inconclusive"]
+    assert compare(tuned, [record(l2=1e-6)]).changes == ["less accurate"]
+
+
+@pytest.mark.parametrize("context", [{"finished": None}, {"shard": {"index": 0, "count": 2}}])
+def test_an_incomplete_run_does_not_pass(compare, context):
+    outcome = compare([], [], **context)
+    assert (outcome.code, "The new run is incomplete" in outcome.out) == (3, True)
+
+
 def test_errors_on_other_inputs_are_not_compared(compare):
     outcome = compare([record()], [record(l2=1e-6)], seed=2)
     assert (outcome.code, outcome.changes) == (0, [])

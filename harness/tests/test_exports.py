@@ -77,4 +77,4 @@ def test_a_known_failure_is_recorded_and_does_not_fail_a_run(arena):
     assert "a known failure: it is reported" in outcome.out
     assert outcomes(arena.folder / "out.xml")["toy.throws"] == ["skipped"]
     assert arena.verify(*arena.toy("right,throws", "5", "6"), *options).code == 1
-    assert arena.verify(*arena.toy("throws"), *options).code == 3
+    assert arena.verify(*arena.toy("throws"), *options).code == 0

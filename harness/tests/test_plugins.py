@@ -24,6 +24,7 @@ def verify(arena):
         (["a.so", "./a.so"], [""]),
         (["a.so", "b.so"], ["@a", "@b"]),
         (["old/build/a.so", "n,ew/build/a.so"], ["@old", "@n_ew"]),
+        (["a/x/p.so", "a/y/p.so", "b/x/p.so"], ["@a-x", "@y", "@b-x"]),
         (["v1=a.so", "v2=a.so", "b.so"], ["@v1", "@v2", ""]),
     ],
 )

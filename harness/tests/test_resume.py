@@ -151,6 +151,17 @@ def test_other_settings_are_refused(arena, results, change, named):
     assert [path.read_bytes() for path in sorted(results.parent.iterdir())] == before
 
 
+def test_a_plugin_that_was_built_again_is_refused(arena):
+    plugin = shutil.copy(arena.root / "lib/fftarena/tests/toy-suite.so", arena.folder)
+    command = ["verify", "toy", "2", "--variant=right", "--plugin", plugin, "--out=out", "--resume"]
+    assert arena(*command).code == 0
+    assert "keeping 1 of 1 records" in arena(*command).err
+    with (arena.folder / "toy-suite.so").open("ab") as file:
+        file.write(b"more")
+    outcome = arena(*command)
+    assert (outcome.code, "the code of the program, a module" in outcome.err) == (2, True)
+
+
 def test_damage_in_the_middle_is_refused_and_left(arena, command, results):
     arena(*command)
     damaged = results.read_text().replace('"case":"3"', "?") + '{"torn'

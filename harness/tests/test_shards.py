@@ -62,6 +62,25 @@ def test_compare_merges_ranks_and_names_one_that_is_missing(arena, launcher):
     assert "same --out" in arena("verify", *CASES, env=rank_of(launcher, 0, 3)).err
 
 
+@pytest.mark.parametrize(("first", "then"), [(2, 3), (2, 1), (1, 2)])
+def test_another_number_of_ranks_is_refused(arena, first, then):
+    command = ["verify", *CASES, "--out=out", "--resume"]
+    assert arena(*command, env=rank_of("slurm", 0, first)).code == 0
+    outcome = arena(*command, env=rank_of("slurm", 0, then))
+    assert (outcome.code, "another number of ranks" in outcome.err) == (2, True)
+
+
+def test_shards_of_different_runs_do_not_merge(arena):
+    for i in range(2):
+        arena("verify", *CASES, f"--shard={i}/2", f"--seed={i}", f"--out=out/{i}")
+    assert "shards of different runs" in arena("compare", "out", "out").err
+
+
+def test_a_rank_whose_cases_are_declined_passes_if_another_judged_some(arena):
+    command = ["verify", *arena.toy("right", "2", "0"), "--out=out"]
+    assert [arena(*command, env=rank_of("mpi", rank, 2)).code for rank in (0, 1)] == [0, 0]
+
+
 def test_a_batch_script_is_not_a_rank(arena):
     outcome = arena.verify(*CASES, env={"SLURM_PROCID": "0", "SLURM_NTASKS": "4"})
     assert (len(outcome.records), outcome.context["shard"]) == (24, None)

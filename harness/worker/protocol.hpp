@@ -4,7 +4,7 @@
 // the worker answers with events, of which `done` or `error` is the last.
 //
 //   request    carries               events
-//   describe   module                done {suites, devices, variants}
+//   describe   module                done {suites, devices, variants, files}
 //   load       module, name, files   done {devices, variants}, from the module's loader
 //   ceilings   job                   done {ceilings}
 //   job        job                   step {entry, activity, own}, probe {entry, name} and

@@ -37,9 +37,14 @@ Json describe_variant(const VariantBase& variant) {
 }
 
 Json describe(const std::string& module) {
+  const auto loaded_before = std::ssize(loaded_libraries());
   const Registry registry = load_module(module);
-  Json result = {
-      {"suites", Json::array()}, {"devices", Json::array()}, {"variants", Json::array()}};
+  auto files = loaded_libraries();
+  files.erase(files.begin(), files.begin() + std::min(loaded_before, std::ssize(files)));
+  Json result = {{"suites", Json::array()},
+                 {"devices", Json::array()},
+                 {"variants", Json::array()},
+                 {"files", files}};
   for (const auto& suite : registry.suites()) {
     result["suites"].push_back(suite->info().name);
   }
