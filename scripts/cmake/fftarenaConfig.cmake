@@ -19,6 +19,12 @@ if(NOT TARGET fftarena::fftarena)
 endif()
 unset(_fftarena_prefix)
 
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  # Debian 12's CMake does not know nvcc's flag for C++20.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+
 function(fftarena_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "CUDA;OPENCL" "" "")
   add_library(${name} MODULE ${ARG_UNPARSED_ARGUMENTS})
