@@ -209,8 +209,8 @@ std::string html_page(const Comparison& comparison) {
 <title>fftarena: {0}</title>
 <style>
 {1}body {{ max-width: 96rem; }}
-.detail {{ min-width: 16rem; }}
-.bar {{ display: inline-block; width: 5rem; margin-left: 0.5rem; background: #f3f4f6; }}
+.detail {{ min-width: 9rem; }}
+.bar {{ display: inline-block; width: 3rem; margin-left: 0.5rem; background: #f3f4f6; }}
 .bar span {{ display: block; height: 0.7rem; min-width: 1px; background: var(--soft); }}
 </style>
 </head>

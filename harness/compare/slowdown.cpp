@@ -19,7 +19,7 @@ struct Clock {
   double relative;
   double seconds;
 };
-constexpr Clock device_clock{.relative = 0.01, .seconds = 200e-9};
+constexpr Clock device_clock{.relative = 0.01, .seconds = 500e-9};
 constexpr Clock host_clock{.relative = 0.03, .seconds = 20e-9};
 constexpr double tuned_plan_noise = 0.1;
 

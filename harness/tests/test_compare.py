@@ -114,6 +114,10 @@ def test_a_host_that_was_slow_throughout_is_no_slowdown(compare):
     assert compare([base], [new]).changes == ["inconclusive"]
 
 
+def test_a_short_kernel_may_start_later_on_another_card(compare):
+    assert compare([record(seconds=10.3e-6)], [record(seconds=11.6e-6)]).changes == ["inconclusive"]
+
+
 def test_more_cases_need_more_support(compare):
     base, new = record(data="host"), record(data="host", seconds=1.115e-3)
     others = [record(f"ocf{n}") for n in range(10, 2010)]
