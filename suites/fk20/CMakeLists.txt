@@ -14,6 +14,7 @@ if(NOT FFTARENA_NO_BLST)
     text_file.cpp
     workload.cpp)
   target_link_libraries(fk20_suite PUBLIC fftarena_fk20 fk20_reference)
+  fftarena_fuzz_suite(fk20 tests/fuzz_targets.cpp fk20_suite)
 endif()
 
 fftarena_module(suite-fk20 KIND suite SUITE fk20 NEEDS BLST SOURCES module.cpp LIBRARIES fk20_suite)

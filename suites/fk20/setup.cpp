@@ -107,6 +107,8 @@ Size read_count(Words& words, const char* group) {
   return count;
 }
 
+}  // namespace
+
 KnownSetup parse_setup(const std::string& path) {
   const std::string text = read_file(path, most_file_bytes, "no setup is so long");
   Words words(path, text);
@@ -140,8 +142,6 @@ KnownSetup parse_setup(const std::string& path) {
   std::ranges::transform(setup.powers.g1, std::back_inserter(setup.for_variants.powers), to_point);
   return setup;
 }
-
-}  // namespace
 
 std::shared_ptr<const KnownSetup> insecure_setup(const Problem& problem) {
   // It is no root of unity, so it lies in no coset.

@@ -22,8 +22,10 @@ struct KnownSetup {
 /// From a secret that anyone can read in the source.
 std::shared_ptr<const KnownSetup> insecure_setup(const Problem& problem);
 
-/// In the format of Ethereum's trusted_setup.txt. A process reads and checks each file once. Throws
-/// UsageError.
+/// In the format of Ethereum's trusted_setup.txt. Throws UsageError.
+KnownSetup parse_setup(const std::string& path);
+
+/// The same, but a process reads and checks each file once.
 std::shared_ptr<const KnownSetup> read_setup(const std::string& path);
 
 }  // namespace fftarena::fk20

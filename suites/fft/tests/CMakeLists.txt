@@ -8,3 +8,4 @@ if(NOT FFTARENA_NO_CUDA)
     SOURCES broken_cuda_variants.cpp
     LIBRARIES fftarena_fft fftarena_cuda)
 endif()
+fftarena_fuzz_suite(fft fuzz_targets.cpp)

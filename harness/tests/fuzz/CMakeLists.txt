@@ -1,0 +1,27 @@
+option(FFTARENA_FUZZ "Build the program `fuzzer`, with Clang; scripts/fuzz sets the flags" OFF)
+
+# Two programs run the same targets: `fuzzer` under libFuzzer, and `fuzz_tests` briefly.
+add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL
+  libfuzzer.cpp mutation.cpp reader_targets.cpp result_targets.cpp suite_targets.cpp target.cpp)
+target_link_libraries(fuzz_targets PUBLIC $<TARGET_PROPERTY:fftarena,LINK_LIBRARIES>)
+target_compile_options(fuzz_targets PRIVATE $<$<CONFIG:Release>:-O1>)
+set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# They link the program's own objects, but for the command line's, so that nothing is compiled twice.
+target_link_libraries(fuzz_targets INTERFACE
+                      "$<FILTER:$<TARGET_OBJECTS:fftarena>,EXCLUDE,/(cli/|unity_cli_)[^/]*$>")
+add_dependencies(fuzz_targets fftarena)
+
+# Adds a suite's targets. They reach it through its module.
+function(fftarena_fuzz_suite suite source)
+  cmake_path(ABSOLUTE_PATH source)
+  target_sources(fuzz_targets PRIVATE ${source})
+  target_link_libraries(fuzz_targets PUBLIC ${ARGN})
+  add_dependencies(fuzz_targets suite-${suite})
+endfunction()
+
+fftarena_unit_tests(fuzz SOURCES quick_test.cpp LIBRARIES fuzz_targets)
+if(FFTARENA_FUZZ)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
