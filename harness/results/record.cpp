@@ -1,7 +1,9 @@
 #include "harness/results/record.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
+#include <memory>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -107,14 +109,14 @@ Ending for_each_record(const std::filesystem::path& file, const RecordVisit& vis
     throw UsageError(fmt::format("cannot read '{}'", file.string()));
   }
   Ending ending;
-  std::vector<char> buffer(longest_line + 1);
+  const auto buffer = std::make_unique_for_overwrite<std::array<char, longest_line + 1>>();
   for (Size number = 1; stream.peek() != std::ifstream::traits_type::eof(); ++number) {
     try {
-      if (!stream.getline(buffer.data(), std::ssize(buffer))) {
+      if (!stream.getline(buffer->data(), std::ssize(*buffer))) {
         throw UsageError("it is unreadable, or longer than " + format_bytes(longest_line));
       }
       const bool has_newline = !stream.eof();
-      const std::string_view line(buffer.data(), stream.gcount() - (has_newline ? 1 : 0));
+      const std::string_view line(buffer->data(), stream.gcount() - (has_newline ? 1 : 0));
       if (!trim(line).empty()) {
         const auto json = parse_json(line);
         if (!json && !has_newline) {

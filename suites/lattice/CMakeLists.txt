@@ -9,4 +9,4 @@ fftarena_module(suite-lattice KIND suite SUITE lattice
   LIBRARIES fftarena_lattice lattice_reference)
 
 fftarena_test_plugin(lattice-broken SOURCES tests/broken_variants.cpp LIBRARIES lattice_host)
-fftarena_fuzz_suite(lattice tests/fuzz_targets.cpp)
+fftarena_fuzz_suite(lattice tests/fuzz_targets.cpp fftarena_lattice)

@@ -9,19 +9,23 @@ set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_S
 # They link the program's own objects, but for the command line's, so that nothing is compiled twice.
 target_link_libraries(fuzz_targets INTERFACE
                       "$<FILTER:$<TARGET_OBJECTS:fftarena>,EXCLUDE,/(cli/|unity_cli_)[^/]*$>")
-add_dependencies(fuzz_targets fftarena)
+add_custom_target(fuzz_modules)
 
 # Adds a suite's targets. They reach it through its module.
 function(fftarena_fuzz_suite suite source)
   cmake_path(ABSOLUTE_PATH source)
   target_sources(fuzz_targets PRIVATE ${source})
   target_link_libraries(fuzz_targets PUBLIC ${ARGN})
-  add_dependencies(fuzz_targets suite-${suite})
+  add_dependencies(fuzz_modules suite-${suite})
 endfunction()
 
 fftarena_unit_tests(fuzz SOURCES quick_test.cpp LIBRARIES fuzz_targets)
+if(TARGET fuzz_tests)
+  add_dependencies(fuzz_tests fftarena fuzz_modules)
+endif()
 if(FFTARENA_FUZZ)
   add_executable(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzz_targets)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzer fftarena fuzz_modules)
 endif()

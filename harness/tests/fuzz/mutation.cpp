@@ -45,7 +45,10 @@ std::string mutated(std::string input, const Texts& seeds, std::mt19937& random)
   const auto below = [&](std::size_t count) { return random() % count; };
   const std::string& seed = seeds[below(seeds.size())];
   const Word donor = word_at(seed, below(seed.size() + 1));
-  const Word word = word_at(input, below(input.size() + 1));
+  // Numbers are a small part of most inputs, and the likeliest to do harm.
+  const std::size_t place = below(input.size() + 1);
+  const std::size_t digit = input.find_first_of("0123456789", place);
+  const Word word = word_at(input, digit != std::string::npos && below(2) == 0 ? digit : place);
   const auto replace = [&](const std::string& by) {
     return input.replace(word.start, word.size, by);
   };

@@ -109,7 +109,8 @@ Target case_target(const std::string& suite, const Texts& more_seeds) {
   return {seeds, run};
 }
 
-Target array_target(const std::string& suite, Size small_bytes, const std::vector<Texts>& seeds) {
+Target array_target(const std::string& suite, Size small_bytes, const std::vector<Texts>& seeds,
+                    const VariantBase* taker) {
   Texts inputs(seeds.size());
   std::ranges::transform(seeds, inputs.begin(), joined_parts);
   const auto run = [=](std::string_view input) {
@@ -126,7 +127,9 @@ Target array_target(const std::string& suite, Size small_bytes, const std::vecto
     if (problem.host_bytes <= small_bytes) {
       const auto workload = found.workload(problem.key, problem.precision, context);
       std::ignore = workload->facts();
-      workload->prepare();
+      if (taker == nullptr || !workload->refusal(*taker, {})) {
+        workload->prepare();
+      }
     }
   };
   return {[=] { return Texts(inputs); }, run, 500};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fftarena/sizes.hpp>
+#include <fftarena/variant.hpp>
 
 #include "harness/tests/fuzz/target.hpp"
 
@@ -12,6 +12,8 @@ Target case_target(const std::string& suite, const Texts& more_seeds);
 /// An input is a case, and then a part for each of the suite's inputs, in their order. A part is
 /// empty, or an array as in `<f8 C 2,3 0.5 -1`: its type, order, shape, and values, which repeat
 /// until it is full. The reference is computed too, if the case needs `small_bytes` at most.
-Target array_target(const std::string& suite, Size small_bytes, const std::vector<Texts>& seeds);
+/// Where the suite declines cases that its reference cannot do, `taker` is a variant to ask with.
+Target array_target(const std::string& suite, Size small_bytes, const std::vector<Texts>& seeds,
+                    const VariantBase* taker = nullptr);
 
 }  // namespace fftarena::fuzz

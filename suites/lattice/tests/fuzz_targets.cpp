@@ -1,7 +1,22 @@
+#include <fftarena/lattice/variant.hpp>
+
 #include "harness/tests/fuzz/suite_targets.hpp"
 
 namespace fftarena::fuzz {
 namespace {
+
+struct LatticeTaker : lattice::Variant {
+  [[nodiscard]] VariantInfo info() const override { return {.name = "taker"}; }
+  [[nodiscard]] Refusal refusal(const lattice::Problem&, const VariantContext&) const override {
+    return std::nullopt;
+  }
+  [[nodiscard]] std::unique_ptr<lattice::Plan> plan(const lattice::Problem&,
+                                                    const lattice::Buffers&,
+                                                    const VariantContext&) const override {
+    return nullptr;
+  }
+};
+const LatticeTaker lattice_taker;
 
 const Registration lattice_cases(
     "lattice-cases",
@@ -15,7 +30,8 @@ const Registration lattice_arrays(
                   {"order=1,upsample=1", "<f8 F 3,3,3 1 -1", "<f8 C 3,3,4,4,5 0.5 0 1"},
                   {"order=1,kind=twist", "<f16 C 3,4,3 0 1", "", "<f8 C 4,4,4 2 3",
                    "<f4 C 4,4,4 1 0"},
-                  {"", "", "", "", "|u1 C 8,8,8 abc"}}));
+                  {"", "", "", "", "|u1 C 8,8,8 abc"}},
+                 &lattice_taker));
 
 }  // namespace
 }  // namespace fftarena::fuzz
