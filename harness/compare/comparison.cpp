@@ -4,12 +4,14 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
 #include <fftarena/table.hpp>
 
 #include "harness/compare/slowdown.hpp"
+#include "harness/core/text_file.hpp"
 #include "harness/worker/timing.hpp"
 
 namespace fftarena {
@@ -68,6 +70,22 @@ std::string side_name(const std::string& path, const StoredRun& run) {
   return commit.empty() || commit == "unknown" ? path : fmt::format("{} ({})", path, commit);
 }
 
+/// Why, by suite and name.
+using Unavailable = std::map<std::pair<std::string, std::string>, std::string>;
+
+Unavailable unavailable_variants(const StoredRun& run) {
+  Unavailable reasons;
+  for (const StoredRun::Part& part : run.parts()) {
+    for (const Json& variant : member(part.context, "variants")) {
+      if (member(variant, "available") == false) {
+        const auto text = [&](const char* field) { return plain_text(member(variant, field)); };
+        reasons.try_emplace({text("suite"), text("name")}, text("reason").substr(0, longest_text));
+      }
+    }
+  }
+  return reasons;
+}
+
 class Comparer {
  public:
   Comparer(const std::string& base, const std::string& next, const Rules& rules)
@@ -114,21 +132,15 @@ class Comparer {
   }
 
   void remark(const std::string& text) {
-    if (std::ranges::count(result_.remarks, text) == 0) {
+    if (remarked_.insert(text).second) {
       result_.remarks.push_back(text);
     }
   }
 
   [[nodiscard]] std::string cause_of_absence(const RecordKey& key) const {
-    for (const StoredRun::Part& part : next_.parts()) {
-      for (const Json& variant : member(part.context, "variants")) {
-        if (member(variant, "suite") == key.suite && member(variant, "available") == false &&
-            member(variant, "name") == key.variant.substr(0, key.variant.find('['))) {
-          return "it is unavailable in the new run: " + plain_text(member(variant, "reason"));
-        }
-      }
-    }
-    return "the new run has no such record";
+    const auto found = unavailable_.find({key.suite, key.variant.substr(0, key.variant.find('['))});
+    return found == unavailable_.end() ? "the new run has no such record"
+                                       : "it is unavailable in the new run: " + found->second;
   }
 
   void compare_record(Difference& difference, const Contexts& contexts) {
@@ -154,20 +166,23 @@ class Comparer {
                           const Contexts& contexts) {
     ++result_.compared;
     auto found = obstacles_.find(contexts);
-    if (found == obstacles_.end()) {
+    const bool is_first = found == obstacles_.end();
+    if (is_first) {
       found = obstacles_.emplace(contexts, obstacles_between(*contexts[0], *contexts[1])).first;
     }
     const auto& [to_errors, to_times] = found->second;
     if (to_errors.empty()) {
       compare_errors(difference, base, next);
-    } else {
+    } else if (is_first) {
       remark(to_errors);
     }
     if (rules_.accuracy_only) {
       return;
     }
     if (!to_times.empty()) {
-      remark(to_times);
+      if (is_first) {
+        remark(to_times);
+      }
     } else if (base.execute && next.execute) {
       difference.time_ratio = *next.execute / *base.execute;
       pairs_.push_back({&base, &next});
@@ -233,8 +248,10 @@ class Comparer {
 
   StoredRun base_;
   StoredRun next_;
+  Unavailable unavailable_ = unavailable_variants(next_);
   Rules rules_;
   Comparison result_;
+  std::set<std::string> remarked_;
   /// Beside the result's differences.
   std::vector<Contexts> contexts_;
   std::map<Contexts, Obstacles> obstacles_;

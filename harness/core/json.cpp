@@ -1,27 +1,37 @@
 #include "harness/core/json.hpp"
 
+#include <vector>
+
 namespace fftarena {
 namespace {
 
 /// Copying and printing a value are recursive.
-constexpr int deepest_nesting = 64;
+constexpr std::size_t deepest_nesting = 64;
+/// An object keeps its members' order, so each new one is compared with all before it.
+constexpr int most_members = 1024;
 
-bool nests_too_deeply(std::string_view text) {
-  int depth = 0;
+bool is_too_intricate(std::string_view text) {
+  // For the top level, and each array or object that is open.
+  std::vector<int> members{0};
   bool quoted = false;
-  for (std::size_t i = 0; i < text.size() && depth <= deepest_nesting; ++i) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
     const char letter = text[i];
     if (letter == '"') {
       quoted = !quoted;
     } else if (quoted) {
       i += letter == '\\' ? 1 : 0;
     } else if (letter == '[' || letter == '{') {
-      ++depth;
-    } else if (letter == ']' || letter == '}') {
-      --depth;
+      members.push_back(0);
+    } else if ((letter == ']' || letter == '}') && members.size() > 1) {
+      members.pop_back();
+    } else if (letter == ':') {
+      ++members.back();
+    }
+    if (members.size() > 1 + deepest_nesting || members.back() > most_members) {
+      return true;
     }
   }
-  return depth > deepest_nesting;
+  return false;
 }
 
 }  // namespace
@@ -39,7 +49,7 @@ std::string plain_text(const Json& value) {
 
 std::optional<Json> parse_json(std::string_view text) {
   // The parser would take a zero byte for the end of the text.
-  if (nests_too_deeply(text) || text.find('\0') != std::string_view::npos) {
+  if (is_too_intricate(text) || text.find('\0') != std::string_view::npos) {
     return std::nullopt;
   }
   Json value = Json::parse(text, nullptr, false);

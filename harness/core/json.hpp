@@ -17,7 +17,8 @@ std::string to_text(const Json& value, int indent = -1);
 /// A string without its quotes, nothing for null, and anything else as JSON.
 std::string plain_text(const Json& value);
 
-/// For text from a file. Empty if it is not JSON in UTF-8, or nests more than 64 deep.
+/// For text from a file. Empty if it is not JSON in UTF-8, nests more than 64 deep, or has an
+/// object of more than 1024 members.
 std::optional<Json> parse_json(std::string_view text);
 
 /// Null unless `object` is one, and has that member.

@@ -97,6 +97,12 @@ std::vector<TextLine> read_lines(const std::string& file, const char* contents) 
   return lines;
 }
 
+void check_length(std::string_view text, const std::string& subject) {
+  if (text.size() > longest_text) {
+    throw UsageError(fmt::format("{} is longer than {} characters", subject, longest_text));
+  }
+}
+
 void check_document_path(const std::filesystem::path& path) {
   std::error_code ignored;
   for (const auto& name : {path.filename(), weakly_canonical(path, ignored).filename()}) {

@@ -21,6 +21,12 @@ struct TextLine {
 /// Those that are not blank, trimmed. They may end as on any system.
 std::vector<TextLine> read_lines(const std::string& file, const char* contents);
 
+/// Text that is copied or matched once for each record has to be short.
+inline constexpr std::size_t longest_text = 1000;
+
+/// Throws UsageError, which begins with `subject`, if it is longer.
+void check_length(std::string_view text, const std::string& subject);
+
 using TextSink = std::function<void(std::string_view text)>;
 
 /// Throws UsageError if a document at this path would replace a run's own files, or a folder.

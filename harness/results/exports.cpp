@@ -1,6 +1,7 @@
 #include "harness/results/exports.hpp"
 
 #include <array>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -56,7 +57,8 @@ Json benchmark_context(const Json& context) {
 }
 
 /// The two times are the same, since only one clock was read.
-std::vector<Json> benchmark_runs(const Record& record, double median, int family) {
+void for_each_benchmark_run(const Record& record, double median, int family,
+                            const std::function<void(const Json&)>& visit) {
   const RecordKey& key = record.key;
   const std::string name =
       fmt::format("{}/{}/{}/{}", key.suite, key.case_key, key.precision, key.variant);
@@ -76,17 +78,14 @@ std::vector<Json> benchmark_runs(const Record& record, double median, int family
     result.update(rest);
     return result;
   };
-  std::vector<Json> runs;
-  runs.reserve(samples.size() + 1);
-  for (const double sample : samples) {
-    runs.push_back(entry(sample, {{"repetition_index", runs.size()}}));
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    visit(entry(samples[i], {{"repetition_index", i}}));
   }
-  runs.push_back(entry(median, {{"name", name + "_median"},
-                                {"run_type", "aggregate"},
-                                {"aggregate_name", "median"},
-                                {"aggregate_unit", "time"},
-                                {"iterations", samples.size()}}));
-  return runs;
+  visit(entry(median, {{"name", name + "_median"},
+                       {"run_type", "aggregate"},
+                       {"aggregate_name", "median"},
+                       {"aggregate_unit", "time"},
+                       {"iterations", samples.size()}}));
 }
 
 }  // namespace
@@ -114,16 +113,13 @@ void write_benchmark_json(const StoredRun& run, const TextSink& write) {
   write(fmt::format("{{\"context\": {},\n\"benchmarks\": [",
                     ascii(benchmark_context(run.parts().front().context))));
   int families = 0;
+  const char* separator = "\n";
   run.read([&](const Record& record, const Json& /*json*/, const StoredRun::Part& /*part*/) {
-    if (!record.execute) {
-      return;
+    if (record.execute) {
+      for_each_benchmark_run(record, *record.execute, families++, [&](const Json& entry) {
+        write(std::exchange(separator, ",\n") + ascii(entry));
+      });
     }
-    std::string text;
-    for (const Json& entry : benchmark_runs(record, *record.execute, families)) {
-      text += (families == 0 && text.empty() ? "\n" : ",\n") + ascii(entry);
-    }
-    write(text);
-    ++families;
   });
   write("\n]}\n");
 }

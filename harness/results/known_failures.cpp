@@ -47,6 +47,7 @@ KnownFailures::KnownFailures(const std::vector<std::string>& files) {
       if (text.starts_with('#')) {
         continue;
       }
+      check_length(text, line.origin);
       const auto mark = std::min(text.find(" #"), text.find("\t#"));
       std::string_view rest = trim(text.substr(0, mark));
       RecordKey pattern{take_word(rest), take_word(rest), take_word(rest), as_glob(rest)};

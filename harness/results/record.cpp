@@ -11,12 +11,16 @@
 #include <fftarena/errors.hpp>
 #include <fftarena/text.hpp>
 
+#include "harness/core/text_file.hpp"
 #include "harness/worker/protocol.hpp"
 
 namespace fftarena {
 namespace {
 
 constexpr Size longest_line = 4 * mebibyte;
+/// Between these, times have finite ratios, sums and counts of nanoseconds.
+constexpr double shortest_time = 1e-15;
+constexpr double longest_time = 1e15;
 
 [[noreturn]] void refuse_field(const char* name) {
   throw UsageError(fmt::format("its '{}' is missing or of the wrong type", name));
@@ -28,6 +32,20 @@ std::string text_field(const Json& object, const char* name, bool required) {
     refuse_field(name);
   }
   return value.is_string() ? value.get<std::string>() : "";
+}
+
+std::string key_field(const Json& json, const char* name) {
+  std::string text = text_field(json, name, true);
+  check_length(text, fmt::format("its '{}'", name));
+  return text;
+}
+
+void check_times(const std::vector<double>& times, const char* name) {
+  for (const double time : times) {
+    if (time < shortest_time || time > longest_time) {
+      throw UsageError(fmt::format("its '{}' has {} seconds, which no clock measures", name, time));
+    }
+  }
 }
 
 double read_time(const Json& value, const char* name) {
@@ -74,8 +92,8 @@ Record read_record(const Json& json) {
                                  to_text(json.at("schema")), record_schema));
   }
   Record record;
-  record.key = {text_field(json, "suite", true), text_field(json, "case", true),
-                text_field(json, "precision", true), text_field(json, "variant", true)};
+  record.key = {key_field(json, "suite"), key_field(json, "case"), key_field(json, "precision"),
+                key_field(json, "variant")};
   record.status = text_field(json, "status", true);
   if (std::ranges::count(record_statuses, record.status) == 0) {
     throw UsageError(fmt::format("its status is none of {}", fmt::join(record_statuses, ", ")));
@@ -95,6 +113,9 @@ Record read_record(const Json& json) {
     record.samples = read_times(json, "samples");
     record.host_pace = read_times(json, "host_pace");
     record.is_tuned = member(member(json, "metrics"), "tuned") == 1;
+    check_times({*record.execute}, "seconds");
+    check_times(record.samples, "samples");
+    check_times(record.host_pace, "host_pace");
   }
   return record;
 }
@@ -124,7 +145,7 @@ Ending for_each_record(const std::filesystem::path& file, const RecordVisit& vis
           break;
         }
         if (!json) {
-          throw UsageError("it is not JSON in UTF-8");
+          throw UsageError("it is not JSON in UTF-8, or has too many levels or members");
         }
         visit(read_record(*json), *json);
       }

@@ -50,7 +50,8 @@ Json read_context(const fs::path& folder) {
   }
   auto context = parse_json(read_text_file(file, "a context"));
   if (!context || !context->is_object()) {
-    throw UsageError(file.string() + ": it is not a JSON object");
+    throw UsageError(file.string() +
+                     ": it is not a JSON object, or has too many levels or members");
   }
   return std::move(*context);
 }

@@ -8,8 +8,6 @@
 namespace fftarena {
 namespace {
 
-constexpr std::size_t longest_case = 1000;
-
 /// Shells need quotes around a case with '*', and spreadsheets put them around one with ','.
 std::string_view unquoted(std::string_view text) {
   const bool quoted =
@@ -28,9 +26,7 @@ std::vector<TextLine> read_case_file(const std::string& file) {
   std::vector<TextLine> cases;
   for (const TextLine& line : read_lines(file, "cases")) {
     const std::string_view found = case_in(line.text);
-    if (found.size() > longest_case) {
-      throw UsageError(fmt::format("{} is longer than {} characters", line.origin, longest_case));
-    }
+    check_length(found, line.origin);
     if (!found.empty()) {
       cases.push_back({std::string(found), line.origin});
     }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <csignal>
+#include <map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -51,13 +52,16 @@ Json portable_environment(const Json& context) {
 }
 
 Json library_versions(const Json& context) {
-  Json versions = Json::object();
+  std::map<std::string, Json> versions;
   for (const Json& variant : member(context, "variants")) {
     if (const Json& libraries = member(variant, "libraries"); libraries.is_object()) {
-      versions.update(libraries);
+      for (const auto& [name, version] : libraries.items()) {
+        versions[name] = version;
+      }
     }
   }
-  return versions;
+  // As pairs, since a large object is slow to build.
+  return std::vector<std::pair<std::string, Json>>(versions.begin(), versions.end());
 }
 
 /// A signal handler may not allocate.
