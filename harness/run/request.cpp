@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -75,6 +76,11 @@ class RequestReader {
     for (const std::string& list : options.variants) {
       std::ranges::move(parse_selectors(list), std::back_inserter(selectors_));
     }
+    for (const KnownVariant& variant : catalogue.variants) {
+      if (chooses(selectors_, variant.name)) {
+        chosen_names_.insert(variant.name);
+      }
+    }
     for (const std::string& list : options.precisions) {
       for (const std::string& name : split(list, ',')) {
         precisions_.push_back(parse_precision(name));
@@ -89,7 +95,7 @@ class RequestReader {
     }
     for (const KnownVariant& variant : catalogue_.variants) {
       // Naming a library is asking for it, unless --variant says otherwise.
-      if (only_excludes(selectors_) && chooses(selectors_, variant.name) &&
+      if (only_excludes(selectors_) && chosen_names_.contains(variant.name) &&
           !variant.files.empty() && is_in_play(variant)) {
         require(variant);
       }
@@ -126,7 +132,7 @@ class RequestReader {
       names.push_back(variant.name);
       if (selector.matches(variant.name)) {
         matched = true;
-        if (selector.is_full_name() && chooses(selectors_, variant.name)) {
+        if (selector.is_full_name() && chosen_names_.contains(variant.name)) {
           require(variant);
         }
       }
@@ -154,7 +160,7 @@ class RequestReader {
     std::erase_if(chosen, [&](const Entry& entry) {
       const bool allowed =
           chooses(preset, entry.name) || catalogue_.variant(suite, entry.name).from_user;
-      return !allowed || !chooses(selectors_, entry.name);
+      return !allowed || !chosen_names_.contains(entry.name);
     });
     return chosen;
   }
@@ -217,6 +223,7 @@ class RequestReader {
   const RunOptions& options_;
   const Catalogue& catalogue_;
   std::vector<Selector> selectors_;
+  std::set<std::string> chosen_names_;
   std::vector<Precision> precisions_;
   Request request_;
 };

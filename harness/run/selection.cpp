@@ -143,12 +143,17 @@ std::vector<Entry> select_entries(const Catalogue& catalogue, const std::string&
   if (only_excludes(selectors)) {
     selectors.push_back({.glob = "*", .settings = {}});
   }
+  std::vector<const KnownVariant*> chosen;
+  for (const KnownVariant& variant : catalogue.variants) {
+    if (variant.suite == suite && variant.reason.empty() && chooses(selectors, variant.name)) {
+      chosen.push_back(&variant);
+    }
+  }
   std::vector<Entry> entries;
   for (const Selector& selector : selectors) {
-    for (const KnownVariant& variant : catalogue.variants) {
-      if (variant.suite == suite && variant.reason.empty() && selector.matches(variant.name) &&
-          chooses(selectors, variant.name)) {
-        Entry entry = make_entry(catalogue, variant, selector.settings);
+    for (const KnownVariant* variant : chosen) {
+      if (selector.matches(variant->name)) {
+        Entry entry = make_entry(catalogue, *variant, selector.settings);
         if (std::ranges::find(entries, entry.label, &Entry::label) == entries.end()) {
           entries.push_back(std::move(entry));
         }
