@@ -55,8 +55,9 @@ std::vector<Size> sample(Size first, Size last, const std::optional<std::string>
   if (most > most_samples) {
     throw UsageError(fmt::format("most may be up to {}", most_samples));
   }
-  // Smooth lengths are few and far apart. The others are too many to list, and one is always near.
-  const bool sparse = only && !is_primes(only);
+  // Smooth lengths are few and far apart. The others are too many to list, and one is always near,
+  // unless a range has fewer primes than samples are asked for.
+  const bool sparse = only && (!is_primes(only) || last - first < most * usual_prime_gap);
   auto near = sparse ? all_between(first, last, only) : std::vector<Size>{};
   std::vector<Size> lengths;
   for (Size i = 0; i < most; ++i) {

@@ -14,6 +14,9 @@
 namespace fftarena::fft {
 namespace {
 
+/// A case has up to six axes, each with a length and two strides.
+constexpr std::size_t most_ranges = 18;
+
 /// The keys that belong to the sweep, apart from those that each of its cases gets.
 class Keys {
  public:
@@ -67,6 +70,9 @@ class Pattern {
       const std::string word = text.substr(at, std::max<std::size_t>(1, end - at));
       at += word.size();
       if (word.find("..") != std::string::npos) {
+        if (ranges_.size() == most_ranges) {
+          throw UsageError("it has more ranges than a case has lengths and strides");
+        }
         ranges_.push_back(range_lengths(word, selection));
         count_ = checked_product(count_, std::ssize(ranges_.back()));
       } else if (word != "n" || ranges_.empty()) {

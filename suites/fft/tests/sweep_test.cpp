@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <ctime>
 #include <set>
 
 #include <fftarena/fft/problem.hpp>
@@ -86,6 +87,18 @@ TEST_CASE("a sweep that cannot be used says why") {
   for (const auto& [text, cause] : faults) {
     CHECK_THROWS_WITH(parse_sweep(text), ContainsSubstring(cause));
   }
+}
+
+TEST_CASE("a sweep's ranges are bounded in number, and narrow ones are searched once") {
+  std::string text = "4294967290..4294967291";
+  for (int ranges = 1; ranges < 18; ++ranges) {
+    text += "x::x::x::*::x::x::"[ranges];
+    text += "4294967290..4294967291";
+  }
+  const std::clock_t start = std::clock();
+  CHECK(expand(text + ",most=1000,only=primes").size() == 1);
+  CHECK(std::clock() - start < CLOCKS_PER_SEC);
+  CHECK_THROWS_WITH(parse_sweep(text + "x2..2,only=primes"), ContainsSubstring("more ranges than"));
 }
 
 TEST_CASE("random layouts are valid, of every kind, and depend on their seed alone") {
