@@ -40,7 +40,7 @@ std::string mutated(std::string input, const Texts& seeds, std::mt19937& random)
       "0 1 2 3 -1 -0 0.5 1e-45 1e30 3e38 1e39 1e154 1e-300 5e-324 1.7e308 -1.7e308 1e4000 nan inf "
       "9223372036854775807 9223372036854775808 18446744073709551615 4096m 2^44 null true \"\" [] "
       "{} "
-      "\"<&\\\"\\u0000\\uffff\\n,\" \xef\xbb\xbf \xff\xfe",
+      "<&\\\"\\u0000\\uffff\\n, \xef\xbb\xbf \xff\xfe",
       ' ');
   const auto below = [&](std::size_t count) { return random() % count; };
   const std::string& seed = seeds[below(seeds.size())];

@@ -33,10 +33,10 @@ Texts result_seeds() {
       R"("devices":[{"details":{"name":"card","kind":"gpu"}}],"variants":[{"suite":"fft",)"
       R"("name":"b","available":false,"reason":"gone","libraries":{"FFTW":"3"}}]})";
   const std::string right = record_line("a", "ok", 2);
-  return {
-      joined_parts({right, plain, record_line("a", "ok", 8), plain}),
-      joined_parts({right + record_line("b[x=1]", "ok", 1), full, right + "{\"sch", full}),
-      joined_parts({record_line("a", "wrong", 1), "", right + record_line("b", "unsupported", 1)})};
+  return {joined_parts({right, plain, record_line("a", "ok", 8), plain}),
+          joined_parts({right + record_line("b[x=1]", "ok", 1), full, right + "{\"sch", full}),
+          joined_parts({record_line(R"(=<a,\"&\n\uffff)", "wrong", 1), "",
+                        right + record_line("b", "unsupported", 1)})};
 }
 
 void require_clean(std::string text) {

@@ -11,7 +11,7 @@ const Registration fft_arrays("fft-arrays", array_target("fft", 64 * kibibyte,
                                                          {{"", "<c8 C 4,6 1 -2 3"},
                                                           {"irf4x5", "<f8 F 3,4,5 0.5 2"},
                                                           {"rb", "<c16 C 2,3 1 0"},
-                                                          {"6:3:2v2,offset=1", "<f16 C 2,1,6 1e-3"},
+                                                          {"6:3:2v2,offset=1", "<f16 C 6,1,2 1e-3"},
                                                           {"memory=1k", ">i2 F 3,3 abc"}}));
 
 }  // namespace
