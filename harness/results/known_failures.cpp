@@ -19,7 +19,7 @@ std::string as_glob(std::string_view text) {
   };
   std::string glob;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool wild = text[i] == '*' && !(i > 0 && is_digit(i - 1) && is_digit(i + 1));
+    const bool wild = text[i] == '*' && (i == 0 || !is_digit(i - 1) || !is_digit(i + 1));
     if (!wild && std::string_view("*?[\\").find(text[i]) != std::string_view::npos) {
       glob += '\\';
     }
