@@ -29,7 +29,15 @@ bool overlaps(const Layout& layout) {
   if (count > Size{1} << 22) {
     throw UsageError("its strides interleave too irregularly to check more than 4194304 elements");
   }
+  if (dimensions.empty()) {
+    return false;
+  }
 
+  // Only the starts of the lines along the longest dimension are listed. Two lines meet if their
+  // starts are a whole number of its steps apart, and fewer than its length.
+  std::ranges::sort(dimensions, {}, &Dimension::length);
+  const Dimension line = dimensions.back();
+  dimensions.pop_back();
   std::vector<Size> places{0};
   for (const auto [length, stride] : dimensions) {
     const Size inner = std::ssize(places);
@@ -37,8 +45,16 @@ bool overlaps(const Layout& layout) {
       places.push_back(places[i - inner] + stride);
     }
   }
-  std::ranges::sort(places);
-  return std::ranges::adjacent_find(places) != places.end();
+  using Start = std::pair<Size, Size>;
+  std::vector<Start> starts(places.size());
+  std::ranges::transform(places, starts.begin(), [&](Size place) {
+    return Start{place % line.stride, place / line.stride};
+  });
+  std::ranges::sort(starts);
+  const auto meet = [&](const Start& a, const Start& b) {
+    return a.first == b.first && b.second - a.second < line.length;
+  };
+  return std::ranges::adjacent_find(starts, meet) != starts.end();
 }
 
 }  // namespace fftarena::fft

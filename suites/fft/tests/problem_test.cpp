@@ -1,6 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <cmath>
+#include <ctime>
 #include <random>
 #include <set>
 
@@ -139,4 +140,13 @@ TEST_CASE("the work model counts each byte once for each trip that it must make"
         Numbers{{"two_way", 2 * 0x1p31}});
   CHECK(least_work(parse("1k*4,memory=16k"), Residence::pinned_host, true) ==
         Numbers{{"upload", 8192}, {"two_way", 3 * 8192}, {"download", 8192}});
+}
+
+TEST_CASE("long lines that interleave are checked at once") {
+  const std::clock_t start = std::clock();
+  for (int repeat = 0; repeat < 20; ++repeat) {
+    CHECK_NOTHROW(parse_problem("1001162:64*4:40:16850", Precision::f32));
+    CHECK_THROWS(parse_problem("1001162:64*4:40:16864", Precision::f32));
+  }
+  CHECK(std::clock() - start < CLOCKS_PER_SEC);
 }
