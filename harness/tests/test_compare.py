@@ -69,6 +69,18 @@ def test_an_error_that_grew(compare, precision, method, before, after, changes):
     assert (outcome.code, outcome.changes) == (int(changes == ["less accurate"]), changes)
 
 
+def test_a_plan_that_is_chosen_by_timing_may_round_otherwise(compare):
+    tuned = [record(metrics={"tuned": 1})]
+    assert compare(tuned, [record(l2=2e-7)]).changes == ["inconclusive"]
+    assert compare(tuned, [record(l2=1e-6)]).changes == ["less accurate"]
+
+
+@pytest.mark.parametrize("context", [{"finished": None}, {"shard": {"index": 0, "count": 2}}])
+def test_an_incomplete_run_does_not_pass(compare, context):
+    outcome = compare([], [], **context)
+    assert (outcome.code, "The new run is incomplete" in outcome.out) == (3, True)
+
+
 def test_errors_on_other_inputs_are_not_compared(compare):
     outcome = compare([record()], [record(l2=1e-6)], seed=2)
     assert (outcome.code, outcome.changes) == (0, [])
@@ -85,6 +97,8 @@ def test_errors_on_other_inputs_are_not_compared(compare):
         (1.30, {"samples": [1e-3]}, ["inconclusive"]),
         (1.20, {"data": "host", "host_pace": [2e-5] * 5}, ["slower"]),
         (1.20, {"data": "host", "host_pace": [2e-5, 3e-5] * 2}, ["inconclusive"]),
+        (1.20, {"data": "host", "host_wait": [0, 0, 0, 0, 0.2]}, ["inconclusive"]),
+        (50.0, {"data": "host", "host_wait": [0.5] * 5}, ["inconclusive"]),
         (1.20, {"data": "host", "metrics": {"tuned": 1}}, ["inconclusive"]),
         (2.00, {"data": "host", "metrics": {"tuned": 1}}, ["slower"]),
     ],
@@ -98,6 +112,10 @@ def test_a_host_that_was_slow_throughout_is_no_slowdown(compare):
     base = record(data="host", host_pace=[2e-5] * 5)
     new = record(data="host", host_pace=[3.4e-5] * 5, seconds=1.9e-3)
     assert compare([base], [new]).changes == ["inconclusive"]
+
+
+def test_a_short_kernel_may_start_later_on_another_card(compare):
+    assert compare([record(seconds=10.3e-6)], [record(seconds=11.6e-6)]).changes == ["inconclusive"]
 
 
 def test_more_cases_need_more_support(compare):
