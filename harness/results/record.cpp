@@ -115,6 +115,7 @@ Record read_record(const Json& json) {
   }
   record.l2 = l2.is_null() ? std::nullopt : std::optional(l2.get<double>());
   record.method = text_field(error, "method", false);
+  record.is_tuned = member(member(json, "metrics"), "tuned") == 1;
   if (record.is_ok() && !member(json, "seconds").is_null()) {
     record.execute = read_time(member(json.at("seconds"), "execute"), "seconds");
     record.samples = read_times(json, "samples");

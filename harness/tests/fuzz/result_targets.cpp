@@ -19,7 +19,8 @@ std::string record_line(const char* variant, const char* status, double scale) {
   return fmt::format(
       R"({{"schema":1,"suite":"fft","case":"8","precision":"f32","variant":"{}","status":"{}",)"
       R"("reason":"why","data":"host","error":{{"l2":{},"method":"projection"}},)"
-      R"("seconds":{{"execute":{}}},"samples":[{},2,0],"host_pace":[1,2],"host_wait":[0,1]}})"
+      R"("seconds":{{"execute":{}}},"samples":[{},2,0],"host_pace":[1,2],"host_wait":[0,1],)"
+      R"("metrics":{{"tuned":1}}}})"
       "\n",
       variant, status, 1e-7 * scale, scale, scale);
 }
