@@ -19,7 +19,7 @@ std::string as_glob(std::string_view text) {
   };
   std::string glob;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool wild = text[i] == '*' && !(i > 0 && is_digit(i - 1) && is_digit(i + 1));
+    const bool wild = text[i] == '*' && (i == 0 || !is_digit(i - 1) || !is_digit(i + 1));
     if (!wild && std::string_view("*?[\\").find(text[i]) != std::string_view::npos) {
       glob += '\\';
     }
@@ -47,6 +47,7 @@ KnownFailures::KnownFailures(const std::vector<std::string>& files) {
       if (text.starts_with('#')) {
         continue;
       }
+      check_length(text, line.origin);
       const auto mark = std::min(text.find(" #"), text.find("\t#"));
       std::string_view rest = trim(text.substr(0, mark));
       RecordKey pattern{take_word(rest), take_word(rest), take_word(rest), as_glob(rest)};

@@ -1,7 +1,9 @@
 #include "harness/results/record.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fstream>
+#include <memory>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,12 +11,16 @@
 #include <fftarena/errors.hpp>
 #include <fftarena/text.hpp>
 
+#include "harness/core/text_file.hpp"
 #include "harness/worker/protocol.hpp"
 
 namespace fftarena {
 namespace {
 
 constexpr Size longest_line = 4 * mebibyte;
+/// Between these, times have finite ratios, sums and counts of nanoseconds.
+constexpr double shortest_time = 1e-15;
+constexpr double longest_time = 1e15;
 
 [[noreturn]] void refuse_field(const char* name) {
   throw UsageError(fmt::format("its '{}' is missing or of the wrong type", name));
@@ -26,6 +32,20 @@ std::string text_field(const Json& object, const char* name, bool required) {
     refuse_field(name);
   }
   return value.is_string() ? value.get<std::string>() : "";
+}
+
+std::string key_field(const Json& json, const char* name) {
+  std::string text = text_field(json, name, true);
+  check_length(text, fmt::format("its '{}'", name));
+  return text;
+}
+
+void check_times(const std::vector<double>& times, const char* name) {
+  for (const double time : times) {
+    if (time < shortest_time || time > longest_time) {
+      throw UsageError(fmt::format("its '{}' has {} seconds, which no clock measures", name, time));
+    }
+  }
 }
 
 double read_time(const Json& value, const char* name) {
@@ -79,8 +99,8 @@ Record read_record(const Json& json) {
                                  to_text(json.at("schema")), record_schema));
   }
   Record record;
-  record.key = {text_field(json, "suite", true), text_field(json, "case", true),
-                text_field(json, "precision", true), text_field(json, "variant", true)};
+  record.key = {key_field(json, "suite"), key_field(json, "case"), key_field(json, "precision"),
+                key_field(json, "variant")};
   record.status = text_field(json, "status", true);
   if (std::ranges::count(record_statuses, record.status) == 0) {
     throw UsageError(fmt::format("its status is none of {}", fmt::join(record_statuses, ", ")));
@@ -101,6 +121,9 @@ Record read_record(const Json& json) {
     record.samples = read_times(json, "samples");
     record.host_pace = read_times(json, "host_pace");
     record.host_wait = read_list(json, "host_wait");
+    check_times({*record.execute}, "seconds");
+    check_times(record.samples, "samples");
+    check_times(record.host_pace, "host_pace");
   }
   return record;
 }
@@ -115,14 +138,14 @@ Ending for_each_record(const std::filesystem::path& file, const RecordVisit& vis
     throw UsageError(fmt::format("cannot read '{}'", file.string()));
   }
   Ending ending;
-  std::vector<char> buffer(longest_line + 1);
+  const auto buffer = std::make_unique_for_overwrite<std::array<char, longest_line + 1>>();
   for (Size number = 1; stream.peek() != std::ifstream::traits_type::eof(); ++number) {
     try {
-      if (!stream.getline(buffer.data(), std::ssize(buffer))) {
+      if (!stream.getline(buffer->data(), std::ssize(*buffer))) {
         throw UsageError("it is unreadable, or longer than " + format_bytes(longest_line));
       }
       const bool has_newline = !stream.eof();
-      const std::string_view line(buffer.data(), stream.gcount() - (has_newline ? 1 : 0));
+      const std::string_view line(buffer->data(), stream.gcount() - (has_newline ? 1 : 0));
       if (!trim(line).empty()) {
         const auto json = parse_json(line);
         if (!json && !has_newline) {
@@ -130,7 +153,7 @@ Ending for_each_record(const std::filesystem::path& file, const RecordVisit& vis
           break;
         }
         if (!json) {
-          throw UsageError("it is not JSON in UTF-8");
+          throw UsageError("it is not JSON in UTF-8, or has too many levels or members");
         }
         visit(read_record(*json), *json);
       }
