@@ -22,6 +22,8 @@ struct Clock {
 constexpr Clock device_clock{.relative = 0.01, .seconds = 500e-9};
 constexpr Clock host_clock{.relative = 0.03, .seconds = 20e-9};
 constexpr double tuned_plan_noise = 0.1;
+/// What unsettles one thread's arithmetic unsettles caches and threads that work together more.
+constexpr double pace_weight = 1.25;
 
 /// Threads that take turns on a core pay a time slice at each barrier, so past this share of
 /// waiting a time says nothing.
@@ -83,7 +85,7 @@ double host_unrest(const std::vector<TimedPair>& pairs) {
     std::ranges::copy(next->host_wait, std::back_inserter(waits));
   }
   const auto [quickest, slowest] = inner_range(paces, 1);
-  return std::hypot(std::log(slowest / quickest), inner_range(waits, 0).second / 2);
+  return std::hypot(pace_weight * std::log(slowest / quickest), inner_range(waits, 0).second / 2);
 }
 
 bool has_waited(const Record& record) {
