@@ -44,8 +44,8 @@ Entries ci() {
 
 Entries headline() {
   Entries entries;
-  // The libraries side by side, on 2^24 points at a time. FFTW plans a long length for many seconds,
-  // so it gets the short ones.
+  // The libraries side by side, on 2^24 points at a time. FFTW plans a long length for many
+  // seconds, so it gets the short ones.
   constexpr const char* libraries = "cufft,vkfft,clfft,fftw";
   constexpr const char* on_device = "cufft,vkfft,clfft,fused";
   add(entries, {"ocf256..4k,only=pow2,most=3,fill=16m"}, {Precision::f32},
