@@ -1,3 +1,5 @@
+#include <fftarena/errors.hpp>
+
 #include "harness/cli/commands.hpp"
 #include "harness/results/exports.hpp"
 #include "harness/results/junit.hpp"

@@ -186,8 +186,8 @@ class Comparer {
         remark(to_times);
       }
     } else if (base.execute && next.execute) {
-      difference.time_ratio = *next.execute / *base.execute;
-      pairs_.push_back({&base, &next});
+      pairs_.push_back({&base, &next, *base.execute, *next.execute / *base.execute});
+      difference.time_ratio = pairs_.back().ratio;
       timed_.push_back(&difference);
     } else {
       remark("Records from `verify` have no times to compare.");
@@ -216,8 +216,7 @@ class Comparer {
     for (std::size_t i = 0; i < speeds.size(); ++i) {
       Difference& difference = *timed_[i];
       const auto [kind, bar] = speeds[i];
-      const std::string text =
-          fmt::format("it takes {:.2f} times as long", difference.time_ratio.value_or(1));
+      const std::string text = fmt::format("it takes {:.2f} times as long", pairs_[i].ratio);
       if (kind == Kind::inconclusive) {
         difference.note(Change::inconclusive, text + ", and noise could add " +
                                                   (bar < hopeless ? percent(bar) : "any amount"));

@@ -79,7 +79,7 @@ std::pair<double, double> inner_range(std::vector<double> values, double if_none
 double host_unrest(const std::vector<TimedPair>& pairs) {
   std::vector<double> paces;
   std::vector<double> waits;
-  for (const auto [base, next] : pairs) {
+  for (const auto& [base, next, seconds, ratio] : pairs) {
     std::ranges::copy(base->host_pace, std::back_inserter(paces));
     std::ranges::copy(next->host_pace, std::back_inserter(paces));
     std::ranges::copy(next->host_wait, std::back_inserter(waits));
@@ -93,7 +93,7 @@ bool has_waited(const Record& record) {
 }
 
 double noise(const TimedPair& pair, double unrest) {
-  const auto [base, next] = pair;
+  const auto& [base, next, seconds, ratio] = pair;
   if (has_waited(*next)) {
     return HUGE_VAL;
   }
@@ -101,7 +101,7 @@ double noise(const TimedPair& pair, double unrest) {
   const Clock clock = on_device ? device_clock : host_clock;
   const bool tuned = base->is_tuned || next->is_tuned;
   return std::sqrt(variance_between_rounds(base->samples) + variance_between_rounds(next->samples) +
-                   square(clock.relative) + square(clock.seconds / *base->execute) +
+                   square(clock.relative) + square(clock.seconds / seconds) +
                    square(on_device ? 0 : unrest) + square(tuned ? tuned_plan_noise : 0));
 }
 
@@ -114,7 +114,7 @@ std::vector<SpeedChange> judge_speeds(const std::vector<TimedPair>& pairs, doubl
   std::vector<SpeedChange> changes;
   changes.reserve(pairs.size());
   for (const TimedPair& pair : pairs) {
-    const double ratio = *pair.next->execute / *pair.base->execute;
+    const double ratio = pair.ratio;
     const double bar = std::max(least_ratio, std::exp(z * noise(pair, unrest)));
     Kind kind = Kind::none;
     if (ratio > least_ratio) {

@@ -11,10 +11,12 @@
 
 namespace fftarena {
 
-/// Two records of the same thing, both with times.
+/// Two records of the same thing, and the new one's time over the baseline's.
 struct TimedPair {
   const Record* base;
   const Record* next;
+  double base_seconds;
+  double ratio;
 };
 
 struct SpeedChange {
