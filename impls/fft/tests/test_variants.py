@@ -21,7 +21,7 @@ def out_of_core(arena, count):
 
 def assert_all_right(outcome):
     assert [(r["case"], r["reason"]) for r in outcome.records if r["status"] != "ok"] == []
-    assert not any("attempts" in record for record in outcome.records)
+    assert [(r["case"], r["attempts"]) for r in outcome.records if "attempts" in r] == []
     assert outcome.code == 0
 
 
