@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,6 +69,15 @@ class Arena:
 
     def plugins(self, *names):
         return [f"--plugin={ROOT}/lib/fftarena/tests/{name}.so" for name in names]
+
+    def move_to_a_copy(self):
+        """Runs a copy of the installation from now on, which a test may damage."""
+        copy = self.folder / "copy"
+        unwanted = shutil.ignore_patterns("*_tests", "tests", "reports")
+        for part in ("bin", "lib", "share"):
+            shutil.copytree(self.root / part, copy / part, ignore=unwanted)
+        self.program = copy / "bin/fftarena"
+        return copy
 
     def inputs(self, **arrays):
         """Saves arrays, and returns the arguments that pass them by their names."""

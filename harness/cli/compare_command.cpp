@@ -13,10 +13,7 @@ namespace fftarena {
 namespace {
 
 std::vector<Selector> selectors_without_settings(const std::vector<std::string>& lists) {
-  std::vector<Selector> selectors;
-  for (const std::string& list : lists) {
-    std::ranges::move(parse_selectors(list), std::back_inserter(selectors));
-  }
+  auto selectors = parse_selectors(lists);
   if (std::ranges::any_of(selectors, [](const Selector& s) { return !s.settings.empty(); })) {
     throw UsageError("compare's --variant takes no settings; a name stands for all of them");
   }
@@ -29,7 +26,7 @@ ExitCode compare_command(const CompareOptions& options) {
   const auto selectors = selectors_without_settings(options.variants);
   std::set<std::string> names;
   const auto takes_part = [&](const std::string& variant) {
-    return chooses(selectors, *names.insert(variant.substr(0, variant.find('['))).first);
+    return chooses(selectors, *names.insert(name_without_settings(variant)).first);
   };
   KnownFailures known(options.known_failures);
   const Comparison comparison =

@@ -84,7 +84,7 @@ ExitCode suite_command(const Command& command, RunOptions options, bool as_json)
   const Catalogue catalogue = survey(options.additions);
   // What the command chooses by itself may be unavailable without that being a fault.
   const auto missing = read_request(options, catalogue).missing;
-  if (std::ranges::all_of(options.variants, only_excludes, parse_selectors)) {
+  if (only_excludes(parse_selectors(options.variants))) {
     options.variants.push_back(command.default_variants);
   }
   const Lineup lineup = *read_request(options, catalogue).items.at(0).lineup;

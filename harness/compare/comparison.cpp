@@ -140,7 +140,7 @@ class Comparer {
   }
 
   [[nodiscard]] std::string cause_of_absence(const RecordKey& key) const {
-    const auto found = unavailable_.find({key.suite, key.variant.substr(0, key.variant.find('['))});
+    const auto found = unavailable_.find({key.suite, name_without_settings(key.variant)});
     return found == unavailable_.end() ? "the new run has no such record"
                                        : "it is unavailable in the new run: " + found->second;
   }
@@ -154,7 +154,8 @@ class Comparer {
     } else if (base && base->is_ok() && next->is_ok()) {
       compare_right_ones(difference, *base, *next, contexts);
     } else if (base && base->is_failure() && !next->is_ok()) {
-      difference.note(next->is_failure() ? Change::still_failing : Change::fixed, next->outcome());
+      difference.note(next->is_failure() ? Change::still_failing : Change::declined,
+                      next->outcome());
     } else if (next->is_failure() || (base && base->is_ok())) {
       difference.note(Change::broken, fmt::format("was {}, now {}", base ? base->status : "absent",
                                                   next->outcome()));
@@ -168,23 +169,20 @@ class Comparer {
                           const Contexts& contexts) {
     ++result_.compared;
     auto found = obstacles_.find(contexts);
-    const bool is_first = found == obstacles_.end();
-    if (is_first) {
+    if (found == obstacles_.end()) {
       found = obstacles_.emplace(contexts, obstacles_between(*contexts[0], *contexts[1])).first;
     }
     const auto& [to_errors, to_times] = found->second;
     if (to_errors.empty()) {
       compare_errors(difference, base, next);
-    } else if (is_first) {
+    } else {
       remark(to_errors);
     }
     if (rules_.accuracy_only) {
       return;
     }
     if (!to_times.empty()) {
-      if (is_first) {
-        remark(to_times);
-      }
+      remark(to_times);
     } else if (base.execute && next.execute) {
       pairs_.push_back({&base, &next, *base.execute, *next.execute / *base.execute});
       difference.time_ratio = pairs_.back().ratio;
@@ -265,8 +263,8 @@ class Comparer {
 
 const char* to_string(Change change) {
   constexpr std::array names{"broken", "vanished",     "less accurate", "slower",
-                             "known",  "inconclusive", "still failing", "fixed",
-                             "faster", "added",        "unchanged"};
+                             "known",  "inconclusive", "still failing", "declined",
+                             "fixed",  "faster",       "added",         "unchanged"};
   return names.at(static_cast<std::size_t>(change));
 }
 

@@ -21,6 +21,7 @@ enum class Change : std::uint8_t {
   known,
   inconclusive,
   still_failing,
+  declined,
   fixed,
   faster,
   added,

@@ -18,6 +18,8 @@ namespace fftarena {
 namespace {
 
 constexpr std::size_t most_listed = 50;
+/// Keeps the page small enough for a browser.
+constexpr std::size_t most_html_rows = 5000;
 constexpr std::size_t longest_markdown_cell = 200;
 
 struct Cell {
@@ -88,7 +90,10 @@ std::span<const Difference> listed(const Comparison& comparison) {
 std::vector<std::string> afterword(const Comparison& comparison) {
   std::vector<std::string> lines = comparison.remarks;
   if (const auto more = changed(comparison).size() - listed(comparison).size(); more > 0) {
-    lines.insert(lines.begin(), fmt::format("{} more differences are in the HTML page.", more));
+    lines.insert(
+        lines.begin(),
+        fmt::format("{} more differences are not listed here; --html and --junit hold more.",
+                    more));
   }
   return lines;
 }
@@ -132,8 +137,14 @@ std::string html_table(const char* title, std::span<const Difference> difference
   if (differences.empty()) {
     return "";
   }
-  std::string text = fmt::format(
-      "<h2>{}</h2>\n<div class=\"scroll\">\n<table class=\"lined sortable\">\n<thead><tr>", title);
+  std::string text = fmt::format("<h2>{}</h2>\n", title);
+  if (differences.size() > most_html_rows) {
+    text +=
+        fmt::format("<p class=\"notice\">These are the first {} of {}. --junit has them all.</p>\n",
+                    most_html_rows, differences.size());
+    differences = differences.first(most_html_rows);
+  }
+  text += "<div class=\"scroll\">\n<table class=\"lined sortable\">\n<thead><tr>";
   for (std::size_t i = 0; i < alignment.size(); ++i) {
     text +=
         fmt::format("<th{}>{}</th>", alignment[i] == '>' ? " class=\"number\"" : "", headings()[i]);

@@ -23,6 +23,11 @@ struct RecordKey {
   [[nodiscard]] std::string text() const;
 };
 
+/// `fftw` for `fftw[threads=1]`.
+inline std::string name_without_settings(const std::string& variant) {
+  return variant.substr(0, variant.find('['));
+}
+
 /// The fields of a stored record that decide anything, checked.
 struct Record {
   RecordKey key;

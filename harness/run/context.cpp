@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <set>
 
 #include <fftarena/memory.hpp>
@@ -61,6 +62,17 @@ Json addition_digests(const Catalogue& catalogue) {
   return digests;
 }
 
+/// Sorted. Some are loaded only by workers.
+std::set<std::string> own_libraries() {
+  std::set<std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(installation_root() / "lib")) {
+    if (entry.path().filename().string().starts_with("libfftarena_")) {
+      files.insert(entry.path());
+    }
+  }
+  return files;
+}
+
 /// A commit does not tell two builds of a changed tree apart, nor of a plug-in's own library.
 std::string code_digest(const Catalogue& catalogue, const Agenda& agenda) {
   Digest digest;
@@ -71,6 +83,7 @@ std::string code_digest(const Catalogue& catalogue, const Agenda& agenda) {
       digest.add_file(file);
     }
   };
+  std::ranges::for_each(own_libraries(), add);
   for (const Job& job : agenda.casts()) {
     add(job.suite_module);
     for (const Entry& entry : job.entries) {

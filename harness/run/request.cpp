@@ -72,10 +72,7 @@ Strings named_inputs(const std::vector<std::string>& arguments, const SuiteInfo&
 class RequestReader {
  public:
   RequestReader(const RunOptions& options, const Catalogue& catalogue)
-      : options_(options), catalogue_(catalogue) {
-    for (const std::string& list : options.variants) {
-      std::ranges::move(parse_selectors(list), std::back_inserter(selectors_));
-    }
+      : options_(options), catalogue_(catalogue), selectors_(parse_selectors(options.variants)) {
     for (const KnownVariant& variant : catalogue.variants) {
       if (chooses(selectors_, variant.name)) {
         chosen_names_.insert(variant.name);
@@ -146,7 +143,7 @@ class RequestReader {
   /// A preset's list of variants restricts those that ship with it, never the user's own.
   [[nodiscard]] std::vector<Entry> entries(const std::string& suite,
                                            const std::string& preset_variants) const {
-    const auto preset = parse_selectors(preset_variants.empty() ? "*" : preset_variants);
+    const auto preset = parse_selectors({preset_variants.empty() ? "*" : preset_variants});
     const bool user_chose = !only_excludes(selectors_);
     auto chosen = select_entries(catalogue_, suite, user_chose ? selectors_ : preset);
     if (!user_chose) {

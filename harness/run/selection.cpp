@@ -117,10 +117,12 @@ bool Selector::is_full_name() const {
   return glob.find_first_of("*?") == std::string::npos;
 }
 
-std::vector<Selector> parse_selectors(const std::string& text) {
+std::vector<Selector> parse_selectors(const std::vector<std::string>& lists) {
   std::vector<Selector> selectors;
-  for (const std::string& item : split(text, ',')) {
-    selectors.push_back(parse_selector(item));
+  for (const std::string& list : lists) {
+    for (const std::string& item : split(list, ',')) {
+      selectors.push_back(parse_selector(item));
+    }
   }
   return selectors;
 }

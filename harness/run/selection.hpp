@@ -22,8 +22,8 @@ struct Selector {
 /// The variables that a variant needs, with the user's values where there are any.
 Strings worker_environment(const KnownVariant& variant);
 
-/// Reads a comma-separated list. Throws UsageError.
-std::vector<Selector> parse_selectors(const std::string& text);
+/// Reads comma-separated lists, as one. Throws UsageError.
+std::vector<Selector> parse_selectors(const std::vector<std::string>& lists);
 
 /// Whether a list names nothing to include. That is true of an empty one.
 bool only_excludes(const std::vector<Selector>& selectors);

@@ -4,7 +4,6 @@ import json
 import os
 import pty
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -169,17 +168,13 @@ def test_a_plugin_that_crashes_while_loading_is_named(arena):
 
 @pytest.mark.parametrize("damage", ["missing", "garbage", "crashing"])
 def test_a_module_that_cannot_load_makes_only_its_variants_unavailable(arena, damage):
-    copy = arena.folder / "copy"
-    for part in ("bin", "lib", "share"):
-        wanted = shutil.ignore_patterns("*_tests", "tests", "reports")
-        shutil.copytree(arena.root / part, copy / part, ignore=wanted)
+    copy = arena.move_to_a_copy()
     module = copy / "lib/fftarena/fft-cpu.so"
     module.unlink()
     if damage == "garbage":
         module.write_text("no library")
     elif damage == "crashing":
         module.symlink_to(arena.root / "lib/fftarena/tests/crashes-on-load.so")
-    arena.program = copy / "bin/fftarena"
 
     listing = arena("list", "--json")
     variants = {variant["name"]: variant for variant in json.loads(listing.out)["variants"]}

@@ -38,6 +38,7 @@ def compare(arena):
         (failure(), None, 1, ["vanished"]),
         (failure("unsupported"), None, 0, []),
         (failure(), failure("crashed"), 0, ["still failing"]),
+        (failure(), failure("unsupported"), 0, ["declined"]),
         (failure(), record(), 0, ["fixed"]),
         (None, record(), 0, ["added"]),
     ],
@@ -209,6 +210,14 @@ def test_the_markdown_fits_a_comment_however_much_broke(arena, compare):
     markdown = (arena.folder / "a.md").read_text()
     assert (len(markdown) < 65536, "450 more differences" in markdown) == (True, True)
     assert (arena.folder / "a.html").read_text().count(">broken<") == 500
+
+
+def test_a_long_html_table_is_cut_and_says_so(arena, compare):
+    base = [record(f"ocf{n}", samples=[1e-3]) for n in range(10, 5011)]
+    assert compare(base, [], "--html=a.html", "--junit=a.xml").code == 1
+    page = (arena.folder / "a.html").read_text()
+    assert (page.count(">vanished<"), page.count("the first 5000 of 5001")) == (5000, 1)
+    assert ElementTree.parse(arena.folder / "a.xml").find("testsuite").get("failures") == "5001"
 
 
 @pytest.mark.parametrize(

@@ -162,6 +162,18 @@ def test_a_plugin_that_was_built_again_is_refused(arena):
     assert (outcome.code, "the code of the program, a module" in outcome.err) == (2, True)
 
 
+@pytest.mark.parametrize("library", ["harness", "fft"])
+def test_a_library_of_the_program_that_was_built_again_is_refused(arena, library):
+    copy = arena.move_to_a_copy()
+    command = ["verify", "fft", "8", "--variant=fftw", "--out=out", "--resume"]
+    assert arena(*command).code == 0
+    assert "keeping 2 of 2 records" in arena(*command).err
+    with (copy / f"lib/libfftarena_{library}.so").open("ab") as file:
+        file.write(b"more")
+    outcome = arena(*command)
+    assert (outcome.code, "the code of the program, a module" in outcome.err) == (2, True)
+
+
 def test_damage_in_the_middle_is_refused_and_left(arena, command, results):
     arena(*command)
     damaged = results.read_text().replace('"case":"3"', "?") + '{"torn'

@@ -134,6 +134,19 @@ def test_without_javascript_the_rows_are_there_and_no_dead_controls(start_browse
         assert browser.find_elements("css selector", "input, button") == []
 
 
+def test_the_gates_page_sorts_filters_and_keeps_names_as_text(browser, arena):
+    for side, errors in (("old", (1e-8, 1e-8, 1e-8)), ("new", (2e-6, 9e-7, 1e-5))):
+        pairs = zip(NAMES, errors, strict=True)
+        write_run(arena, side, *(record(variant=name, error={"l2": l2}) for name, l2 in pairs))
+    assert arena("compare", "old", "new", "--html=page.html").code == 1
+    table = Shown(browser, (arena.folder / "page.html").as_uri(), "Differences")
+    assert (browser.title, table.column(5)) == ("fftarena: 3 regressions", NAMES)
+    table.header("new error").click()
+    assert table.column(7) == ["9.0e-07", "2.0e-06", "1.0e-05"]
+    table.next("input").send_keys("=1+")
+    assert table.column(5) == ["=1+1"]
+
+
 def test_another_page_can_inline_the_two_files(browser, tmp_path):
     style, script = (
         (PACKAGE / "fftarena_reports/templates" / name).read_text()

@@ -24,15 +24,6 @@ void radix2(const Value* in, Value* out, Size length, Size stride) {
   }
 }
 
-struct Radix2Plan : fft::Plan {
-  Radix2Plan(Size length, fft::Buffers data) : length(length), data(data) {}
-  void execute() override {
-    radix2(static_cast<Value*>(data.input), static_cast<Value*>(data.output), length, 1);
-  }
-  Size length;
-  fft::Buffers data;
-};
-
 struct Radix2 : fft::Variant {
   VariantInfo info() const override { return {.name = "radix2"}; }
   Refusal refusal(const fft::Problem& problem, const VariantContext&) const override {
@@ -42,7 +33,9 @@ struct Radix2 : fft::Variant {
   }
   std::unique_ptr<fft::Plan> plan(const fft::Problem& problem, const fft::Buffers& buffers,
                                   const VariantContext&) const override {
-    return std::make_unique<Radix2Plan>(problem.points(), buffers);
+    auto* in = static_cast<Value*>(buffers.input);
+    auto* out = static_cast<Value*>(buffers.output);
+    return fft::plan_calling([=, &problem] { radix2(in, out, problem.points(), 1); });
   }
 };
 

@@ -25,13 +25,6 @@ __global__ void add_up(Sums sums) {
   }
 }
 
-struct DirectSumPlan : fft::Plan {
-  DirectSumPlan(Sums sums, cudaStream_t stream) : sums(sums), stream(stream) {}
-  void execute() override { launch(add_up, thread_for_each(sums.length), stream, sums); }
-  Sums sums;
-  cudaStream_t stream;
-};
-
 struct DirectSum : fft::Variant {
   VariantInfo info() const override { return {.name = "direct-sum", .device = "cuda"}; }
   Refusal refusal(const fft::Problem& problem, const VariantContext&) const override {
@@ -42,7 +35,8 @@ struct DirectSum : fft::Variant {
                                   const VariantContext& context) const override {
     const Sums sums{static_cast<float2*>(buffers.input), static_cast<float2*>(buffers.output),
                     problem.points()};
-    return std::make_unique<DirectSumPlan>(sums, cuda::stream_of(*context.device));
+    cudaStream_t stream = cuda::stream_of(*context.device);
+    return fft::plan_calling([=] { launch(add_up, thread_for_each(sums.length), stream, sums); });
   }
 };
 

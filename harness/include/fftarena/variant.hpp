@@ -70,6 +70,11 @@ class VariantBase : public Interface {
   virtual Numbers measure_ceilings(Device* /*device*/) const { return {}; }
 };
 
+/// The metric that tells the gate of a plan which was chosen by timing.
+inline Numbers tuned_metric(bool is_tuned) {
+  return is_tuned ? Numbers{{"tuned", 1}} : Numbers{};
+}
+
 /// What the plans of all suites share. A plan owns its resources and executes any number of times.
 class PlanBase : public Interface {
  public:

@@ -74,7 +74,7 @@ void run_selectors(std::string_view input) {
                                         {"sort", "on", "", {"on", "off"}, 0, "SORT"},
                                         {"tol", "auto", "", {"auto"}, 0, "", true}};
   const auto select = [&](const std::string& list) {
-    return select_entries(catalogue, "toy", parse_selectors(list));
+    return select_entries(catalogue, "toy", parse_selectors({list}));
   };
   for (const Entry& entry : select(std::string(input))) {
     require_accepted(entry.label, [&] {

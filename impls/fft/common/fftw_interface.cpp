@@ -43,9 +43,7 @@ class FftwPlan final : public Plan {
 
   void execute() override { library_.execute(handle_); }
 
-  [[nodiscard]] Numbers metrics() const override {
-    return tuned_ ? Numbers{{"tuned", 1}} : Numbers{};
-  }
+  [[nodiscard]] Numbers metrics() const override { return tuned_metric(tuned_); }
 
  private:
   void forget_wisdom() const {

@@ -82,9 +82,10 @@ template <class TargetCount>
 class PeerPlan final : public Plan {
  public:
   PeerPlan(const PeerLibrary& library, const Problem& problem, const Buffers& buffers,
-           void* options)
+           void* options, bool is_tuned = false)
       : problem_(problem),
         buffers_(buffers),
+        is_tuned_(is_tuned),
         set_points_(library.function<SetPoints>("setpts", problem.precision)),
         execute_(library.function<Execute>("execute", problem.precision)),
         plan_(nullptr, library.function<Destroy>("destroy", problem.precision)) {
@@ -125,6 +126,8 @@ class PeerPlan final : public Plan {
                "executing");
   }
 
+  [[nodiscard]] Numbers metrics() const override { return tuned_metric(is_tuned_); }
+
  private:
   using SetPoints = int(void*, std::int64_t, const void*, const void*, const void*, TargetCount,
                         const void*, const void*, const void*);
@@ -133,6 +136,7 @@ class PeerPlan final : public Plan {
 
   const Problem& problem_;
   Buffers buffers_;
+  bool is_tuned_;
   SetPoints* set_points_;
   Execute* execute_;
   std::unique_ptr<void, Destroy*> plan_;

@@ -33,6 +33,8 @@ class Pipeline : public Plan {
     return backend_->time_phases([this] { execute(); });
   }
 
+  [[nodiscard]] Numbers metrics() const final { return backend_->metrics(); }
+
  protected:
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Buffers& buffers() const { return buffers_; }

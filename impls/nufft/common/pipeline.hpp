@@ -73,6 +73,8 @@ class Backend : public Interface {
   /// Runs `work` as a part of a phase. `time_phases` returns the phases' times within its `work`.
   virtual void in_phase(const char* name, const std::function<void()>& work) = 0;
   [[nodiscard]] virtual Numbers time_phases(const std::function<void()>& work) = 0;
+
+  [[nodiscard]] virtual Numbers metrics() const { return {}; }
 };
 
 std::unique_ptr<Plan> make_pipeline(const Problem& problem, const Buffers& buffers,

@@ -35,8 +35,8 @@ class HostBackend final : public Backend {
   }
 
   std::unique_ptr<FineGrid> make_fine_grid(const Spectrum& spectrum) override {
-    const bool measures = context_.timed && context_.settings.text("effort") == "measure";
-    return make_fftw_grid(spectrum, context_.threads, measures ? FFTW_MEASURE : FFTW_ESTIMATE);
+    is_tuned_ = context_.timed && context_.settings.text("effort") == "measure";
+    return make_fftw_grid(spectrum, context_.threads, is_tuned_ ? FFTW_MEASURE : FFTW_ESTIMATE);
   }
 
   [[nodiscard]] Profile profile() const override { return Profile::bessel; }
@@ -84,10 +84,13 @@ class HostBackend final : public Backend {
     return std::exchange(phases_, std::nullopt).value_or(Numbers{});
   }
 
+  [[nodiscard]] Numbers metrics() const override { return tuned_metric(is_tuned_); }
+
  private:
   Precision precision_;
   const VariantContext& context_;
   std::optional<Numbers> phases_;
+  bool is_tuned_ = false;
 };
 
 class CpuVariant final : public Variant {

@@ -73,10 +73,12 @@ class FinufftVariant final : public Variant {
     options.shows_warnings = 0;
     options.threads = context.threads;
     options.oversampling = oversampling(context.settings, options.oversampling);
-    if (context.timed && context.settings.text("effort") == "measure") {
+    const bool is_tuned = context.timed && context.settings.text("effort") == "measure";
+    if (is_tuned) {
       options.fftw_flags = 0;
     }
-    return std::make_unique<PeerPlan<std::int64_t>>(library(), problem, buffers, &options);
+    return std::make_unique<PeerPlan<std::int64_t>>(library(), problem, buffers, &options,
+                                                    is_tuned);
   }
 };
 

@@ -8,7 +8,7 @@ import pytest
 
 def listed(arena, name, **env):
     variants = json.loads(arena("list", "--json", env=env).out)["variants"]
-    (variant,) = (variant for variant in variants if variant["name"] == name)
+    (variant,) = (each for each in variants if (each["suite"], each["name"]) == ("nufft", name))
     return variant
 
 
@@ -17,6 +17,14 @@ def peer(arena, request):
     if not (variant := listed(arena, request.param))["available"]:
         pytest.skip(f"needs {request.param}: {variant['reason']}")
     return request.param
+
+
+@pytest.mark.parametrize("peer", ["finufft", "cpu"], indirect=True)
+def test_a_plan_that_is_chosen_by_timing_tells_the_gate(arena, peer):
+    measuring = f"{peer}[effort=measure]"
+    case = ["nufft", "type=1,modes=64,points=100", "--precision=f64", "--threads=1"]
+    records = arena.run(*case, f"--variant={peer},{measuring}").by_variant
+    assert [records[name].get("metrics", {}) for name in (peer, measuring)] == [{}, {"tuned": 1}]
 
 
 PEERS = ["finufft", pytest.param("cufinufft-m1", marks=pytest.mark.gpu)]

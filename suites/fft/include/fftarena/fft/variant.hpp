@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include <fftarena/fft/problem.hpp>
 #include <fftarena/variant.hpp>
@@ -18,6 +19,20 @@ struct Buffers {
 
 /// A plan transforms the buffers that it was made for. Their contents change between executions.
 using Plan = PlanBase;
+
+/// A plan that only calls `transform`, which holds what it needs.
+template <class Transform>
+std::unique_ptr<Plan> plan_calling(Transform transform) {
+  class Calling final : public Plan {
+   public:
+    explicit Calling(Transform held) : transform_(std::move(held)) {}
+    void execute() override { transform_(); }
+
+   private:
+    Transform transform_;
+  };
+  return std::make_unique<Calling>(std::move(transform));
+}
 
 /// One way to compute DFTs.
 class Variant : public VariantBase {
