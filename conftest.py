@@ -1,5 +1,6 @@
 """Fixtures for the tests that drive the built program as a user would."""
 
+import contextlib
 import itertools
 import json
 import os
@@ -11,6 +12,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+pytest.register_assert_rewrite("kernel_contract", "kernel_library")
 
 HERE = Path(__file__).resolve().parent
 # In a bundle, this file is in share/fftarena/tests.
@@ -196,6 +199,16 @@ def arena(tmp_path):
 def side(request, arena):
     """For the SUITE and the VARIANTS that the test's module names."""
     return Side(arena, request.module.SUITE, request.module.VARIANTS, request.param == "emulated")
+
+
+@pytest.fixture
+def place(request):
+    """Where a test calls the kernel library: "host", "emulated" or "gpu"."""
+    import kernel_library
+
+    kind = kernel_library.Gpu if request.param == "gpu" else kernel_library.Place
+    with contextlib.closing(kind(request.param, ROOT)) as made:
+        yield made
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,6 @@ add_library(fftarena_harness SHARED
   core/notation.cpp
   core/npy.cpp
   core/npy_header.cpp
-  core/packages.cpp
-  core/phases.cpp
   core/precision.cpp
   core/settings.cpp
   core/sizes.cpp
@@ -17,12 +15,8 @@ add_library(fftarena_harness SHARED
   core/table.cpp
   core/text.cpp)
 target_include_directories(fftarena_harness PUBLIC include)
-target_link_libraries(fftarena_harness PRIVATE fftarena_internal ${CMAKE_DL_LIBS})
+target_link_libraries(fftarena_harness PUBLIC runtime_headers PRIVATE runtime_base fftarena_internal)
 fftarena_one_unit(fftarena_harness)
-if(NVTX_INCLUDE_DIR)
-  target_include_directories(fftarena_harness SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})
-  target_compile_definitions(fftarena_harness PRIVATE FFTARENA_HAVE_NVTX)
-endif()
 
 # The program, which is both the parent and the worker.
 add_executable(fftarena
@@ -130,19 +124,11 @@ if(NOT FFTARENA_NO_CUDA)
   add_library(fftarena_cuda INTERFACE)
   target_include_directories(fftarena_cuda INTERFACE cuda/include)
   target_link_libraries(fftarena_cuda INTERFACE fftarena_harness CUDA::cudart_static)
-
-  # For our modules, in place of CUDA::cufft and CUDA::nvrtc.
-  add_library(fftarena_nvidia STATIC cuda/compatibility.cpp cuda/cufft_calls.cpp cuda/nvidia_library.cpp)
-  if(NOT FFTARENA_NO_VKFFT)
-    target_sources(fftarena_nvidia PRIVATE cuda/nvrtc_calls.cpp)
-  endif()
-  target_link_libraries(fftarena_nvidia PUBLIC fftarena_cuda PRIVATE fftarena_internal ${CMAKE_DL_LIBS})
-  target_link_options(fftarena_nvidia INTERFACE LINKER:--exclude-libs,libfftarena_nvidia.a)
 endif()
 fftarena_module(device-cuda KIND device PROVIDES cuda NEEDS CUDA
   SOURCES cuda/arithmetic.cu cuda/cuda_device.cpp cuda/fenced_memory.cpp cuda/hold.cu
           cuda/throttle.cpp
-  LIBRARIES fftarena_nvidia)
+  LIBRARIES fftarena_cuda runtime_cuda)
 set_source_files_properties(cuda/cuda_device.cpp PROPERTIES
                             COMPILE_DEFINITIONS "FFTARENA_CUDA_CODE=\"${FFTARENA_CUDA_CODE}\"")
 

@@ -77,9 +77,9 @@ def main(build: Path, files: list[Path]) -> bool:
     cache = dict(re.findall(r"^(\w+):\w+=(.*)", (build / "CMakeCache.txt").read_text(), re.M))
     common = compiler_flags(cache["CMAKE_CXX_COMPILER"])
     compiled = compiled_files(build)
-    example = ("-std=c++20", f"-I{build}/include")
     jobs = []
     for file in files:
+        example = ("-std=c99" if file.suffix == ".c" else "-std=c++20", f"-I{build}/include")
         ways = {example} if ROOT / "docs" in file.parents else compiled.get(file, set())
         if file.suffix == ".cu" and cache["FFTARENA_CUDA"] == "OFF":
             ways = set()

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <system_error>
 
-#include <fftarena/packages.hpp>
+#include <fftarena/runtime/shared_library.hpp>
 
 #include "harness/cli/commands.hpp"
 #include "harness/core/installation.hpp"

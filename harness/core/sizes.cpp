@@ -1,7 +1,6 @@
 #include <fftarena/sizes.hpp>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <optional>
 
@@ -73,22 +72,6 @@ std::optional<Size> read_size(const std::string& text) {
 
 }  // namespace
 
-Size checked_sum(Size a, Size b) {
-  Size sum = 0;
-  if (__builtin_add_overflow(a, b, &sum)) {
-    throw UsageError(fmt::format("a size overflows 64 bits ({} + {})", a, b));
-  }
-  return sum;
-}
-
-Size checked_product(Size a, Size b) {
-  Size product = 0;
-  if (__builtin_mul_overflow(a, b, &product)) {
-    throw UsageError(fmt::format("a size overflows 64 bits ({} x {})", a, b));
-  }
-  return product;
-}
-
 Size parse_size(std::string_view text) {
   const auto size = read_size(lower_case(text));
   if (!size) {
@@ -98,16 +81,6 @@ Size parse_size(std::string_view text) {
                     text));
   }
   return *size;
-}
-
-std::string format_bytes(Size bytes) {
-  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  auto value = static_cast<double>(bytes);
-  std::size_t unit = 0;
-  for (; value >= 1024; ++unit) {
-    value /= 1024;
-  }
-  return fmt::format("{:.4g} {}", value, units.at(unit));
 }
 
 }  // namespace fftarena

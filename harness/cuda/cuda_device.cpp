@@ -10,10 +10,10 @@
 #include <fftarena/module.hpp>
 
 #include "harness/cuda/arithmetic.hpp"
-#include "harness/cuda/compatibility.hpp"
 #include "harness/cuda/fenced_memory.hpp"
 #include "harness/cuda/hold.hpp"
 #include "harness/cuda/throttle.hpp"
+#include "impls/runtime/cuda/compatibility.hpp"
 
 namespace fftarena::cuda {
 namespace {
@@ -49,7 +49,7 @@ cudaDeviceProp first_device() {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, 0), "reading the device's properties");
   if (!architecture_of_kernels()) {
-    throw std::runtime_error(card_mismatch(
+    throw std::runtime_error(device_mismatch(
         CUDART_VERSION, driver, 10 * properties.major + properties.minor, FFTARENA_CUDA_CODE));
   }
   return properties;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include <fftarena/cuda.hpp>
+#include <fftarena/runtime/launch.hpp>
 
 namespace fftarena::cuda {
 namespace {
@@ -67,8 +67,7 @@ std::optional<int> architecture_of_kernels() {
 }
 
 void launch_hold(double seconds, cudaStream_t stream) {
-  hold<<<1, 1, 0, stream>>>(in_nanoseconds(seconds));
-  check(cudaGetLastError(), "launching a kernel");
+  launch(hold, {1, 1}, stream, in_nanoseconds(seconds));
 }
 
 Gatekeeper::Gatekeeper(cudaStream_t stream) : stream_(stream) {
@@ -82,8 +81,8 @@ Gatekeeper::Gatekeeper(cudaStream_t stream) : stream_(stream) {
 }
 
 void Gatekeeper::close(double patience_seconds) {
-  wait_at_gate<<<1, 1, 0, stream_>>>(on_device_, ++number_, in_nanoseconds(patience_seconds));
-  check(cudaGetLastError(), "launching a kernel");
+  launch<volatile Signals*>(wait_at_gate, {1, 1}, stream_, on_device_, ++number_,
+                            in_nanoseconds(patience_seconds));
 }
 
 void Gatekeeper::open() {
@@ -96,8 +95,7 @@ bool Gatekeeper::has_held() const {
 }
 
 double Gatekeeper::measure_absence(double seconds) {
-  watch_for_gaps<<<1, 1, 0, stream_>>>(on_device_, in_nanoseconds(seconds));
-  check(cudaGetLastError(), "launching a kernel");
+  launch<volatile Signals*>(watch_for_gaps, {1, 1}, stream_, on_device_, in_nanoseconds(seconds));
   check(cudaStreamSynchronize(stream_), "the work on a stream");
   const std::uint64_t elapsed = signals().elapsed_nanoseconds;
   return static_cast<double>(signals().absent_nanoseconds) /

@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include <fftarena/packages.hpp>
+#include <fftarena/runtime/shared_library.hpp>
 #include <fftarena/text.hpp>
 
 #include "harness/core/host_load.hpp"

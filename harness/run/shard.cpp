@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include <fftarena/errors.hpp>
-#include <fftarena/packages.hpp>
 #include <fftarena/phases.hpp>
+#include <fftarena/runtime/shared_library.hpp>
 #include <fftarena/text.hpp>
 
 #include "harness/core/system.hpp"

@@ -1,14 +1,11 @@
 fftarena_unit_tests(harness
-  SOURCES arithmetic_test.cpp compatibility_test.cpp core_test.cpp noise_test.cpp spelling_test.cpp
+  SOURCES arithmetic_test.cpp core_test.cpp noise_test.cpp spelling_test.cpp
           table_test.cpp throttle_test.cpp ../core/host_load.cpp ../core/statistics.cpp
-          ../cuda/compatibility.cpp ../cuda/throttle.cpp ../run/race_verdict.cpp ../worker/rounds.cpp
+          ../cuda/throttle.cpp ../run/race_verdict.cpp ../worker/rounds.cpp
   LIBRARIES fftarena_harness nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(TARGET harness_tests)
   # throttle_test.cpp stands in for NVML.
   set_target_properties(harness_tests PROPERTIES ENABLE_EXPORTS ON)
-endif()
-if(NOT FFTARENA_NO_CUDA AND NOT FFTARENA_NO_VKFFT)
-  fftarena_unit_tests(nvrtc SOURCES nvrtc_test.cpp LIBRARIES fftarena_nvidia)
 endif()
 fftarena_test_plugin(toy-suite SOURCES toy_suite.cpp LIBRARIES fftarena_harness)
 fftarena_test_plugin(mock-device SOURCES mock_device.cpp LIBRARIES fftarena_harness)

@@ -41,12 +41,12 @@ fftarena_module(fft-cuda KIND variants SUITE fft DEVICE cuda NEEDS CUDA
   SOURCES cuda_module.cpp common/cufft_plan.cpp common/reorder_kernel.cu cufft/cufft.cpp
           decomposed-baseline/decomposed_baseline.cpp decomposed/decomposed.cpp
           decomposed/fetch_rows.cu decomposed/link.cpp ${fused_sources}
-  LIBRARIES fft_common fftarena_nvidia)
+  LIBRARIES fft_common fftarena_cuda runtime_cuda)
 
 fftarena_module(fft-vkfft KIND variants SUITE fft DEVICE cuda NEEDS CUDA VKFFT
   PROVIDES vkfft
   SOURCES vkfft/vkfft.cpp
-  LIBRARIES fft_common fftarena_nvidia CUDA::cuda_driver)
+  LIBRARIES fft_common fftarena_cuda runtime_cuda CUDA::cuda_driver)
 if(TARGET fft-vkfft)
   target_include_directories(fft-vkfft SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
   target_compile_definitions(fft-vkfft PRIVATE VKFFT_BACKEND=1)
@@ -73,5 +73,5 @@ if(NOT FFTARENA_NO_CUDA)
   target_link_libraries(bare_loop PRIVATE CUDA::cudart_static CUDA::cufft)
   fftarena_only_for_tests(bare_loop bin)
   fftarena_test_plugin(fft-planted SOURCES benchmarks/planted.cu
-                       LIBRARIES fftarena_fft fftarena_nvidia ${CMAKE_DL_LIBS})
+                       LIBRARIES fftarena_fft fftarena_cuda runtime_cuda ${CMAKE_DL_LIBS})
 endif()

@@ -29,6 +29,6 @@ list(TRANSFORM device_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 fftarena_module(lattice-cuda KIND variants SUITE lattice DEVICE cuda NEEDS CUDA
   PROVIDES cg-per-harmonic cg pcg-dct direct
   SOURCES cuda_module.cpp ${device_sources}
-  LIBRARIES lattice_common fftarena_nvidia)
+  LIBRARIES lattice_common fftarena_cuda runtime_cuda)
 
 add_subdirectory(tests)

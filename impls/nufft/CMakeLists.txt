@@ -38,7 +38,7 @@ fftarena_module(nufft-cuda KIND variants SUITE nufft DEVICE cuda NEEDS CUDA
   PROVIDES nupts-driven-direct nupts-driven-horner subprob-direct subprob-horner paul-direct
            paul-horner block-gather-direct block-gather-horner output-driven tiled
   SOURCES cuda_module.cpp ${device_sources}
-  LIBRARIES nufft_common fftarena_nvidia)
+  LIBRARIES nufft_common fftarena_cuda runtime_cuda)
 
 fftarena_module(nufft-finufft KIND variants SUITE nufft
   PROVIDES finufft

@@ -2,15 +2,21 @@
 
 file(GLOB public_headers LIST_DIRECTORIES true
      ${PROJECT_SOURCE_DIR}/harness/include ${PROJECT_SOURCE_DIR}/harness/*/include
-     ${PROJECT_SOURCE_DIR}/suites/*/include)
+     ${PROJECT_SOURCE_DIR}/suites/*/include ${PROJECT_SOURCE_DIR}/impls/runtime/include
+     ${PROJECT_SOURCE_DIR}/impls/*/kernels/include)
 install(DIRECTORY ${public_headers} DESTINATION .)
 
 # The build tree has the headers and the package too, so a plug-in builds against it as it is.
-list(TRANSFORM public_headers APPEND /fftarena/*)
-file(GLOB entries LIST_DIRECTORIES true CONFIGURE_DEPENDS ${public_headers})
-foreach(entry IN LISTS entries)
-  cmake_path(GET entry FILENAME name)
-  fftarena_link(${entry} include/fftarena/${name})
+foreach(folder IN LISTS public_headers)
+  file(GLOB_RECURSE headers RELATIVE ${folder} CONFIGURE_DEPENDS ${folder}/*)
+  foreach(header IN LISTS headers)
+    cmake_path(GET header PARENT_PATH parent)
+    # A folder that an earlier build linked whole would lead back into the source.
+    if(IS_SYMLINK ${PROJECT_BINARY_DIR}/include/${parent})
+      file(REMOVE ${PROJECT_BINARY_DIR}/include/${parent})
+    endif()
+    fftarena_link(${folder}/${header} include/${header})
+  endforeach()
 endforeach()
 
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/fftarena)

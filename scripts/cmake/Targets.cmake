@@ -81,7 +81,7 @@ endfunction()
 # A plug-in of CUDA variants' own sources, against headers that run their kernels on the host.
 function(fftarena_emulated_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
-  set(emulation ${PROJECT_SOURCE_DIR}/harness/tests/emulation)
+  set(emulation ${PROJECT_SOURCE_DIR}/impls/runtime/tests/emulation)
   set_source_files_properties(${ARG_SOURCES} PROPERTIES LANGUAGE CXX)
   fftarena_test_plugin(${name}
     SOURCES ${emulation}/emulator.cpp ${ARG_SOURCES}

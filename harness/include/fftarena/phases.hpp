@@ -1,25 +1,13 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-
 #include <fftarena/device.hpp>
-#include <fftarena/interface.hpp>
+#include <fftarena/runtime/clock.hpp>
 
 namespace fftarena {
 
-/// Wall-clock time since construction. It keeps <chrono>, which doubles the time that a small file
-/// takes to compile, out of the headers.
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const { return 1e-9 * static_cast<double>(now() - start_); }
-
- private:
-  /// In nanoseconds.
-  static std::int64_t now();
-
-  std::int64_t start_ = now();
-};
+/// The seconds for which a stream is held before phases are timed. The host queues the kernels
+/// meanwhile, so that no phase counts the time that it takes to launch one.
+inline constexpr double phase_head_start = 200e-6;
 
 /// `device` is null for the host, here and below.
 inline void wait_for(Device* device) {
@@ -36,26 +24,6 @@ double wall_seconds(Device* device, Work&& work) {
   work();
   wait_for(device);
   return watch.seconds();
-}
-
-/// An NVTX range for as long as it lives. It does nothing in a build without CUDA.
-class TraceRange {
- public:
-  explicit TraceRange(const char* name);
-  TraceRange(const TraceRange&) = delete;
-  TraceRange& operator=(const TraceRange&) = delete;
-  ~TraceRange();
-};
-
-/// Runs `work` inside a trace range and, unless `phases` is null, adds its time to a phase.
-template <class Work>
-void host_phase(Numbers* phases, const char* name, Work&& work) {
-  const TraceRange range(name);
-  const Stopwatch watch;
-  work();
-  if (phases != nullptr) {
-    (*phases)[name] += watch.seconds();
-  }
 }
 
 }  // namespace fftarena

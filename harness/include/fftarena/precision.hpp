@@ -1,14 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace fftarena {
+#include <fftarena/runtime/precision.hpp>
 
-enum class Precision : std::uint8_t { f32, f64, exact };
+namespace fftarena {
 
 std::string to_string(Precision precision);
 
@@ -19,14 +18,5 @@ Precision parse_precision(std::string_view text);
 /// `own`, or else both. Throws UsageError for `exact`.
 std::vector<Precision> real_precisions(const std::vector<Precision>& asked,
                                        std::optional<Precision> own);
-
-/// Calls `function(float{})` or `function(double{})`.
-template <class Function>
-decltype(auto) with_real_type(Precision precision, Function&& function) {
-  if (precision == Precision::f32) {
-    return function(float{});
-  }
-  return function(double{});
-}
 
 }  // namespace fftarena

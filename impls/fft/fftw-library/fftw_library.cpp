@@ -4,9 +4,6 @@
 // the whole process to see, as MKL does. What keeps the two apart is the harness's promise to a
 // loader: a worker to itself, in which the reference has bound all its symbols already.
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <array>
 #include <cstring>
 
@@ -14,6 +11,7 @@
 #include <fmt/ranges.h>
 
 #include <fftarena/module.hpp>
+#include <fftarena/runtime/shared_library.hpp>
 #include <fftarena/text.hpp>
 
 #include "impls/fft/common/fftw_variant.hpp"
@@ -31,22 +29,14 @@ class Files {
       if (name.starts_with("libfftw3") && name.find('/') == std::string::npos) {
         throw std::runtime_error(name + " would be fftarena's own FFTW; give the path of yours");
       }
-      handles_.push_back(dlopen(name.c_str(), RTLD_LAZY | scope));
-      if (handles_.back() == nullptr) {
-        throw std::runtime_error(dlerror());
-      }
+      libraries_.emplace_back(name, RTLD_LAZY | scope);
     }
   }
 
   /// Only what one of the files defines itself. What it depends on may be the reference's library.
   [[nodiscard]] void* find(const std::string& symbol) const {
-    for (void* handle : handles_) {
-      void* address = dlsym(handle, symbol.c_str());
-      link_map* file = nullptr;
-      void* owner = nullptr;
-      Dl_info ignored;
-      if (address != nullptr && dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&file)) == 0 &&
-          dladdr1(address, &ignored, &owner, RTLD_DL_LINKMAP) != 0 && owner == file) {
+    for (const SharedLibrary& library : libraries_) {
+      if (void* address = library.find(symbol)) {
         return address;
       }
     }
@@ -60,7 +50,7 @@ class Files {
   }
 
  private:
-  std::vector<void*> handles_;
+  std::vector<SharedLibrary> libraries_;
 };
 
 /// All null if the files have nothing of this precision.

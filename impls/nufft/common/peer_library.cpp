@@ -1,14 +1,10 @@
 #include "impls/nufft/common/peer_library.hpp"
 
-#include <dlfcn.h>
-
 #include <fstream>
 #include <map>
 #include <sstream>
 
 #include <fmt/format.h>
-
-#include <fftarena/packages.hpp>
 
 #include "impls/nufft/common/fine_grid.hpp"
 
@@ -16,11 +12,6 @@ namespace fftarena::nufft {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path file_that_holds(const void* address) {
-  Dl_info info{};
-  return dladdr(address, &info) != 0 ? info.dli_fname : "";
-}
 
 /// The version that follows a marker in a file, or nothing.
 std::string version_after(const fs::path& file, const std::string& marker) {
@@ -37,69 +28,54 @@ std::string version_after(const fs::path& file, const std::string& marker) {
       rest.substr(begin, rest.find_first_of(std::string_view(" '\"\r\n\0", 6), begin) - begin));
 }
 
+std::string variable_for(const std::string& name) {
+  return name == "finufft" ? "FFTARENA_FINUFFT" : "FFTARENA_CUFINUFFT";
+}
+
+SharedLibrary load(const std::string& name, const std::vector<std::string>& companions) {
+  const std::string file_name = "lib" + name + ".so";
+  fs::path file = environment_variable(variable_for(name));
+  if (file.empty()) {
+    file = find_in_packages(fs::path(name) / file_name);
+  }
+  for (const std::string& companion : file.empty() ? std::vector<std::string>() : companions) {
+    preload(file.parent_path() / ".." / companion);
+  }
+  try {
+    return SharedLibrary(file.empty() ? fs::path(file_name) : file);
+  } catch (const std::runtime_error& error) {
+    if (!file.empty() || !std::string_view(error.what()).starts_with(file_name)) {
+      throw;
+    }
+    throw std::runtime_error(
+        fmt::format("{0} {1} is not installed; `pip install {0}=={1}` beside fftarena's wheel, "
+                    "or give the path of its {2} in {3}",
+                    name, peer_version, file_name, variable_for(name)));
+  }
+}
+
 }  // namespace
 
 PeerLibrary::PeerLibrary(std::string name, const std::vector<std::string>& companions)
-    : name_(std::move(name)), file_(environment_variable(variable())) {
-  const std::string file_name = "lib" + name_ + ".so";
-  std::error_code ignored;
-  for (const fs::path& folder : package_folders()) {
-    if (file_.empty() && fs::exists(folder / name_ / file_name, ignored)) {
-      file_ = folder / name_ / file_name;
-    }
-  }
-  const bool searches = file_.empty();
-  if (searches) {
-    file_ = file_name;
-  }
-  for (const std::string& companion : companions) {
-    // If one is needed and does not load, the library's own error names it.
-    dlopen((file_.parent_path() / ".." / companion).c_str(), RTLD_LAZY | RTLD_LOCAL);
-  }
-  handle_ = dlopen(file_.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle_ == nullptr) {
-    const std::string cause = dlerror();
-    throw std::runtime_error(
-        searches && cause.starts_with(file_name)
-            ? fmt::format(
-                  "{0} {1} is not installed; `pip install {0}=={1}` beside fftarena's wheel, "
-                  "or give the path of its {2} in {3}",
-                  name_, peer_version, file_name, variable())
-            : cause);
-  }
-  file_ = file_that_holds(symbol(name_ + "_default_opts"));
+    : name_(std::move(name)), library_(load(name_, companions)) {
+  std::ignore = function<void()>("default_opts");
   if (const std::string found = version(); found.empty()) {
-    refuse(fmt::format("its version is unknown; if you built it from {0}, set {1}_VERSION={0}",
-                       peer_version, variable()));
+    library_.refuse(
+        fmt::format("its version is unknown; if you built it from {0}, set {1}_VERSION={0}",
+                    peer_version, variable_for(name_)));
   } else if (found != peer_version) {
-    refuse(fmt::format("it is version {}, and only the interface of {} is known", found,
-                       peer_version));
+    library_.refuse(fmt::format("it is version {}, and only the interface of {} is known", found,
+                                peer_version));
   }
-}
-
-void PeerLibrary::refuse(const std::string& cause) const {
-  throw std::runtime_error(fmt::format("cannot use {}: {}", file_.string(), cause));
-}
-
-std::string PeerLibrary::variable() const {
-  return name_ == "finufft" ? "FFTARENA_FINUFFT" : "FFTARENA_CUFINUFFT";
 }
 
 std::string PeerLibrary::version() const {
   // FINUFFT has its version in a message of its own, and both have it in their Python packages.
-  std::string found = name_ == "finufft" ? version_after(file_, "FINUFFT version") : "";
+  std::string found = name_ == "finufft" ? version_after(library_.file(), "FINUFFT version") : "";
   if (found.empty()) {
-    found = version_after(file_.parent_path() / "__init__.py", "__version__ =");
+    found = version_after(library_.file().parent_path() / "__init__.py", "__version__ =");
   }
-  return found.empty() ? environment_variable(variable() + "_VERSION") : found;
-}
-
-void* PeerLibrary::symbol(const std::string& name) const {
-  void* address = dlsym(handle_, name.c_str());
-  if (address == nullptr) {
-    refuse("it has no function " + name);
-  }
-  return address;
+  return found.empty() ? environment_variable(variable_for(name_) + "_VERSION") : found;
 }
 
 void check_peer(int status, const char* action) {

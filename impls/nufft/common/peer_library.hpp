@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <filesystem>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include <fftarena/nufft/variant.hpp>
+#include <fftarena/runtime/shared_library.hpp>
 
 namespace fftarena::nufft {
 
@@ -33,8 +33,7 @@ class PeerLibrary {
   template <class Function>
   [[nodiscard]] Function* function(const std::string& action,
                                    Precision precision = Precision::f64) const {
-    return reinterpret_cast<Function*>(
-        symbol(name_ + (precision == Precision::f32 ? "f_" : "_") + action));
+    return library_.function<Function>(name_ + (precision == Precision::f32 ? "f_" : "_") + action);
   }
 
   /// The library's defaults. Throws unless it wrote no more than the struct, and they are
@@ -49,20 +48,17 @@ class PeerLibrary {
     const auto untouched = padded.beyond;
     function<void(Options*)>("default_opts")(&padded.options);
     if (padded.beyond != untouched || !plausible(padded.options)) {
-      refuse(std::string("its options are not laid out as those of version ") + peer_version);
+      library_.refuse(std::string("its options are not laid out as those of version ") +
+                      peer_version);
     }
     return padded.options;
   }
 
  private:
-  [[noreturn]] void refuse(const std::string& cause) const;
-  [[nodiscard]] std::string variable() const;
   [[nodiscard]] std::string version() const;
-  [[nodiscard]] void* symbol(const std::string& name) const;
 
   std::string name_;
-  std::filesystem::path file_;
-  void* handle_ = nullptr;
+  SharedLibrary library_;
 };
 
 /// Throws for a status other than success: Unsupported where the library declines a size or a

@@ -1,4 +1,4 @@
-#include <fftarena/phases.hpp>
+#include <fftarena/runtime/clock.hpp>
 
 #include <chrono>
 

@@ -16,7 +16,16 @@
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-enum cudaError_t { cudaSuccess, cudaErrorInvalidConfiguration, cudaErrorIllegalAddress };
+#define CUDART_VERSION 13000
+
+enum cudaError_t {
+  cudaSuccess,
+  cudaErrorInvalidConfiguration,
+  cudaErrorIllegalAddress,
+  cudaErrorMemoryAllocation
+};
+enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice };
+enum cudaMemcpyKind { cudaMemcpyDefault };
 enum {
   cudaStreamNonBlocking,
   cudaEventDefault,
@@ -27,6 +36,15 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxSharedMemoryPerBlockOptin,
   cudaDevAttrMultiProcessorCount,
   cudaDevAttrL2CacheSize
+};
+
+struct cudaFuncAttributes {
+  std::size_t sharedSizeBytes;
+  int maxDynamicSharedSizeBytes;
+};
+struct cudaPointerAttributes {
+  cudaMemoryType type;
+  int device;
 };
 
 struct CUstream_st;
@@ -72,8 +90,10 @@ inline void atomicMax(unsigned long long* most, unsigned long long value) {
 template <class Kernel>
 cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 blocks, dim3 threads, void** arguments,
                              std::size_t shared, cudaStream_t) {
-  const auto call = [&]<class Arguments>(void (*typed)(Arguments)) {
-    typed(*static_cast<Arguments*>(arguments[0]));
+  const auto call = [&]<class... Arguments>(void (*typed)(Arguments...)) {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      typed(*static_cast<Arguments*>(arguments[I])...);
+    }(std::index_sequence_for<Arguments...>());
   };
   return emulation::run(blocks, threads, shared, [&] { call(kernel); });
 }
@@ -89,7 +109,44 @@ inline cudaError_t cudaMemsetAsync(void* memory, int value, std::size_t bytes, c
   return cudaSuccess;
 }
 
+inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind,
+                                   cudaStream_t) {
+  std::memcpy(to, from, bytes);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
+  *free = *total = std::size_t{1} << 30;
+  return cudaSuccess;
+}
+
+/// New memory holds NaNs.
+inline cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
+  if (bytes > std::size_t{1} << 30 || posix_memalign(memory, 256, bytes) != 0) {
+    return cudaErrorMemoryAllocation;
+  }
+  return cudaMemsetAsync(*memory, 0xff, bytes, nullptr);
+}
+
+inline cudaError_t cudaFree(void* memory) {
+  std::free(memory);
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void*) {
+  *attributes = {cudaMemoryTypeHost, 0};
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaDriverGetVersion(int* version) {
+  *version = CUDART_VERSION;
+  return cudaSuccess;
+}
+
 inline const char* cudaGetErrorString(cudaError_t status) {
+  if (status == cudaErrorMemoryAllocation) {
+    return "out of memory";
+  }
   return status == cudaErrorIllegalAddress ? "a write past the end of shared memory"
                                            : "an invalid configuration";
 }
@@ -116,7 +173,8 @@ inline cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, 
 
 // All work is done by the time that its call returns, so these have nothing to do.
 inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
-inline constexpr auto cudaFuncSetAttribute = succeed, cudaGetLastError = succeed,
+inline constexpr auto cudaFuncSetAttribute = succeed, cudaFuncGetAttributes = succeed,
+                      cudaGetDevice = succeed, cudaSetDevice = succeed, cudaGetLastError = succeed,
                       cudaStreamCreateWithFlags = succeed, cudaStreamSynchronize = succeed,
                       cudaStreamWaitEvent = succeed, cudaEventSynchronize = succeed;
 

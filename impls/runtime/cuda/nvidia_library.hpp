@@ -6,6 +6,8 @@
 #include <array>
 #include <string>
 
+#include <fftarena/runtime/shared_library.hpp>
+
 namespace fftarena::cuda {
 
 /// A library as one major version of CUDA ships it.
@@ -19,20 +21,12 @@ struct Edition {
   const char* companion;
 };
 
-class NvidiaLibrary {
- public:
-  /// Prefers the edition of this build's CUDA. Throws with the cure if none loads.
-  NvidiaLibrary(const std::string& name, std::array<Edition, 2> editions);
-
-  [[nodiscard]] void* symbol(const char* name) const;
-
- private:
-  void* handle_ = nullptr;
-};
+/// Prefers the edition of this build's CUDA. Throws Unsupported, with the cure, if none loads.
+SharedLibrary load_nvidia_library(const std::string& name, std::array<Edition, 2> editions);
 
 }  // namespace fftarena::cuda
 
 /// The body of a function that calls its namesake in a library.
-#define FFTARENA_CALL(library, name, ...)                                                  \
-  static const auto target = reinterpret_cast<decltype(&(name))>((library).symbol(#name)); \
+#define FFTARENA_CALL(library, name, ...)                               \
+  static const auto target = (library).function<decltype(name)>(#name); \
   return target(__VA_ARGS__)

@@ -2,12 +2,12 @@
 
 #include <cufftXt.h>
 
-#include "harness/cuda/nvidia_library.hpp"
+#include "impls/runtime/cuda/nvidia_library.hpp"
 
 namespace {
 
-const fftarena::cuda::NvidiaLibrary& cufft() {
-  static const fftarena::cuda::NvidiaLibrary library(
+const fftarena::SharedLibrary& cufft() {
+  static const auto library = fftarena::cuda::load_nvidia_library(
       "cuFFT", {{{12, "libcufft.so.11", "nvidia-cufft-cu12", "nvidia/cufft/lib",
                   "../../nvjitlink/lib/libnvJitLink.so.12"},
                  {13, "libcufft.so.12", "nvidia-cufft", "nvidia/cu13/lib", "libnvJitLink.so.13"}}});

@@ -2,12 +2,12 @@
 
 #include <nvrtc.h>
 
-#include "harness/cuda/nvidia_library.hpp"
+#include "impls/runtime/cuda/nvidia_library.hpp"
 
 namespace {
 
-const fftarena::cuda::NvidiaLibrary& nvrtc() {
-  static const fftarena::cuda::NvidiaLibrary library(
+const fftarena::SharedLibrary& nvrtc() {
+  static const auto library = fftarena::cuda::load_nvidia_library(
       "NVRTC", {{{12, "libnvrtc.so.12", "nvidia-cuda-nvrtc-cu12", "nvidia/cuda_nvrtc/lib",
                   "libnvrtc-builtins.so.12.*"},
                  {13, "libnvrtc.so.13", "nvidia-cuda-nvrtc", "nvidia/cu13/lib",

@@ -2,7 +2,7 @@
 
 // Barriers are slow here, so each thread commits its own value. See cuda_runtime_api.h.
 
-#include <fftarena/kernel.hpp>
+#include <fftarena/runtime/launch.hpp>
 
 namespace fftarena {
 

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "harness/cuda/compatibility.hpp"
+#include "impls/runtime/cuda/compatibility.hpp"
 
 namespace fftarena::cuda {
 
@@ -20,14 +20,14 @@ TEST_CASE("a driver serves its own major version of CUDA and older ones") {
 
 TEST_CASE("a card with no code is told the cause and the cure") {
   using Catch::Matchers::ContainsSubstring;
-  CHECK_THAT(card_mismatch(12090, 12040, 52, ""),
+  CHECK_THAT(device_mismatch(12090, 12040, 52, ""),
              ContainsSubstring("5.2") && !ContainsSubstring("CUDAARCHS"));
-  CHECK_THAT(card_mismatch(13000, 13000, 70, ""),
+  CHECK_THAT(device_mismatch(13000, 13000, 70, ""),
              ContainsSubstring("CUDA 13 has dropped") && ContainsSubstring("CUDAARCHS=70"));
-  CHECK_THAT(card_mismatch(12090, 12020, 80, "PTX"),
+  CHECK_THAT(device_mismatch(12090, 12020, 80, "PTX"),
              ContainsSubstring("8.0 with a driver for CUDA 12.2. It has PTX") &&
                  ContainsSubstring("CUDAARCHS=80"));
-  CHECK_THAT(card_mismatch(13000, 13000, 120, "code"), ContainsSubstring("12.0. It has code"));
+  CHECK_THAT(device_mismatch(13000, 13000, 120, "code"), ContainsSubstring("12.0. It has code"));
 }
 
 }  // namespace fftarena::cuda

@@ -1,4 +1,4 @@
-#include "harness/cuda/compatibility.hpp"
+#include "impls/runtime/cuda/compatibility.hpp"
 
 #include <fmt/format.h>
 
@@ -24,19 +24,19 @@ std::optional<std::string> driver_mismatch(int runtime, int driver) {
           : "");
 }
 
-std::string card_mismatch(int runtime, int driver, int card, const std::string& code) {
-  const std::string capability = fmt::format("{}.{}", card / 10, card % 10);
-  if (card < oldest_card(12)) {
-    return fmt::format("the card has compute capability {}, and fftarena needs 6.0", capability);
+std::string device_mismatch(int runtime, int driver, int capability, const std::string& code) {
+  const std::string spelt = fmt::format("{}.{}", capability / 10, capability % 10);
+  if (capability < min_capability(12)) {
+    return fmt::format("the card has compute capability {}, and fftarena needs 6.0", spelt);
   }
-  const std::string cure =
-      fmt::format("Build on this machine with scripts/run, or elsewhere with CUDAARCHS={}", card);
-  if (card < oldest_card(runtime / 1000)) {
+  const std::string cure = fmt::format(
+      "Build on this machine with scripts/run, or elsewhere with CUDAARCHS={}", capability);
+  if (capability < min_capability(runtime / 1000)) {
     return fmt::format("CUDA {} has dropped compute capability {}, which this card has. {}",
-                       runtime / 1000, capability, cure);
+                       runtime / 1000, spelt, cure);
   }
   return fmt::format(
-      "this build has no code that runs on compute capability {}{}. It has {}. {}", capability,
+      "this build has no code that runs on compute capability {}{}. It has {}. {}", spelt,
       driver < runtime ? " with a driver for CUDA " + version_text(driver) : "", code, cure);
 }
 
