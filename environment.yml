@@ -20,6 +20,7 @@ dependencies:
   - cli11=2.7
   - nlohmann_json=3.12
   - fmt=12.2
+  - libiconv=1.18
   # Headers alone: with them, profilers name the phases of any build.
   - cuda-nvtx-dev=13.0
   - python=3.12

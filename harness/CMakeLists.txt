@@ -16,6 +16,10 @@ add_library(fftarena_harness SHARED
   core/text.cpp)
 target_include_directories(fftarena_harness PUBLIC include)
 target_link_libraries(fftarena_harness PUBLIC runtime_headers PRIVATE runtime_base fftarena_internal)
+# iconv is in the C library. GNU libiconv takes its place where it is installed, as in the conda
+# environment. So a wheel carries its own converter, and needs none of glibc's gconv modules.
+find_library(ICONV_LIBRARY iconv)
+target_link_libraries(fftarena_harness PRIVATE $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 fftarena_one_unit(fftarena_harness)
 
 # The program, which is both the parent and the worker.

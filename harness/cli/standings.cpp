@@ -25,11 +25,11 @@ std::vector<std::string> sort_into_standings(std::vector<Json>& records) {
   const auto leads = [&](const Timing& one) {
     return one.is_reliable && are_tied(one, timings.front());
   };
-  const auto casts_doubt_on_best = [&](const Timing& one) {
-    return casts_doubt(one, timings.front());
+  const auto could_beat_best = [&](const Timing& one) {
+    return could_be_faster(one, timings.front());
   };
   const char* lead = std::ranges::count_if(timings, leads) > 1 ? "tie" : "fastest";
-  if (std::ranges::any_of(timings, casts_doubt_on_best)) {
+  if (std::ranges::any_of(timings, could_beat_best)) {
     lead = "undecided";
   }
   std::vector<std::string> standings(records.size(), "-");

@@ -1,5 +1,14 @@
 #include <fftarena/byte_files.hpp>
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include <fftarena/errors.hpp>
+
 #include "harness/core/npy_header.hpp"
 #include "harness/core/system.hpp"
 
@@ -15,6 +24,29 @@ void write(const std::filesystem::path& path, const std::string& header,
 }
 
 }  // namespace
+
+std::string read_raw_bytes(const std::filesystem::path& path, Size max_bytes,
+                           const std::string& subject) {
+  const auto refusal = [&](const std::string& cause) {
+    return UsageError("cannot read " + subject + ": " + cause);
+  };
+  const Descriptor source(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (source.get() < 0) {
+    throw refusal(std::strerror(errno));
+  }
+  std::string bytes;
+  std::array<char, 65536> piece{};
+  while (const auto count = ::read(source.get(), piece.data(), piece.size())) {
+    if (count < 0) {
+      throw refusal(std::strerror(errno));
+    }
+    if (std::ssize(bytes) + count > max_bytes) {
+      throw refusal("it is larger than " + format_bytes(max_bytes));
+    }
+    bytes.append(piece.data(), static_cast<std::size_t>(count));
+  }
+  return bytes;
+}
 
 void write_raw_bytes(const std::filesystem::path& path, std::span<const std::byte> bytes) {
   write(path, "", bytes);

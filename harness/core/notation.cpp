@@ -59,11 +59,11 @@ double parse_number(const std::string& text) {
   return real ? *real : static_cast<double>(parse_size(text));
 }
 
-Size parse_count(const std::string& text, Size least, int bits) {
+Size parse_count(const std::string& text, Size min, int bits) {
   const double count = parse_number(text);
-  if (count != std::floor(count) || count < static_cast<double>(least) ||
+  if (count != std::floor(count) || count < static_cast<double>(min) ||
       count > std::ldexp(1, bits)) {
-    throw UsageError(fmt::format("it takes a whole number from {} to 2^{}", least, bits));
+    throw UsageError(fmt::format("it takes a whole number from {} to 2^{}", min, bits));
   }
   return static_cast<Size>(count);
 }

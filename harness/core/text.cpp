@@ -1,7 +1,12 @@
 #include <fftarena/text.hpp>
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
+
+#include "harness/core/system.hpp"
 
 namespace fftarena {
 namespace {
@@ -28,6 +33,30 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::string decode_text(std::string bytes) {
+  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) {
+    bytes.erase(0, bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
+    return bytes;
+  }
+  // A unit of 2 bytes becomes at most 3.
+  std::string text(bytes.size() / 2 * 3, '\0');
+  iconv_t converter = iconv_open("UTF-8", bytes[0] == '\xff' ? "UTF-16LE" : "UTF-16BE");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    throw_errno("this system's iconv cannot read UTF-16; save the file as UTF-8");
+  }
+  char* from = bytes.data() + 2;
+  char* to = text.data();
+  // An odd last byte is ignored. A shell leaves one when it appends a newline.
+  std::size_t left = bytes.size() / 2 * 2 - 2;
+  std::size_t room = text.size();
+  while (iconv(converter, &from, &left, &to, &room) != 0 && left > 0) {
+    std::copy_n(bytes[0] == '\xff' ? "\xfd\xff" : "\xff\xfd", 2, from);
+  }
+  iconv_close(converter);
+  text.resize(text.size() - room);
+  return text;
+}
 
 std::string lower_case(std::string_view text) {
   std::string result(text);

@@ -4,12 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <cstring>
 
 #include <fmt/format.h>
 
+#include <fftarena/byte_files.hpp>
 #include <fftarena/errors.hpp>
 #include <fftarena/text.hpp>
 
@@ -17,65 +15,13 @@
 #include "harness/core/system.hpp"
 
 namespace fftarena {
-namespace {
-
-constexpr Size most_text_bytes = 4 * mebibyte;
-
-void append_utf8(std::string& text, unsigned code) {
-  constexpr std::array<unsigned, 4> leads{0, 0xc0, 0xe0, 0xf0};
-  const auto more = std::ranges::count_if(std::array{0x80U, 0x800U, 0x10000U},
-                                          [&](unsigned least) { return code >= least; });
-  text += static_cast<char>(leads.at(more) | code >> (6 * more));
-  for (auto i = more; i-- > 0;) {
-    text += static_cast<char>(0x80U | (code >> (6 * i) & 0x3fU));
-  }
-}
-
-/// As Windows PowerShell saves text.
-std::string from_utf16(std::string_view bytes) {
-  const std::size_t low = bytes[0] == '\xff' ? 0 : 1;
-  const auto unit = [&](std::size_t i) -> unsigned {
-    return static_cast<unsigned char>(bytes[i + low]) +
-           0x100U * static_cast<unsigned char>(bytes[i + 1 - low]);
-  };
-  std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    unsigned code = unit(i);
-    if (code >> 10 == 0x36 && i + 3 < bytes.size() && unit(i + 2) >> 10 == 0x37) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3ffU) << 10 | (unit(i) & 0x3ffU));
-    }
-    append_utf8(text, code);
-  }
-  return text;
-}
-
-}  // namespace
 
 std::string read_text_file(const std::string& file, const char* contents) {
-  const auto refusal = [&](const std::string& cause) {
-    return UsageError(fmt::format("cannot read {} from '{}': {}", contents, file, cause));
-  };
-  const Descriptor source(open(file.c_str(), O_RDONLY | O_CLOEXEC));
-  if (source.get() < 0) {
-    throw refusal(std::strerror(errno));
-  }
-  std::string text;
-  std::array<char, 65536> piece{};
-  while (const auto count = read(source.get(), piece.data(), piece.size())) {
-    if (count < 0) {
-      throw refusal(std::strerror(errno));
-    }
-    text.append(piece.data(), static_cast<std::size_t>(count));
-    if (std::ssize(text) > most_text_bytes) {
-      throw refusal("it is larger than " + format_bytes(most_text_bytes));
-    }
-  }
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    text = from_utf16(text);
-  }
+  const std::string subject = fmt::format("{} from '{}'", contents, file);
+  std::string text = decode_text(read_raw_bytes(file, 4 * mebibyte, subject));
   if (text.find('\0') != std::string::npos) {
-    throw refusal("it is not text in UTF-8. An array goes to --input");
+    throw UsageError("cannot read " + subject +
+                     ": it is not text in UTF-8. An array goes to --input");
   }
   return text;
 }

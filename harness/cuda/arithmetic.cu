@@ -167,7 +167,7 @@ class DeviceArithmetic final : public ArrayArithmetic {
   }
 
   void sample(const std::byte* from, Size bytes, int count, std::uint32_t* to) override {
-    launch(sample_words, {1, most_samples}, stream_,
+    launch(sample_words, {1, max_samples}, stream_,
            Sampling{reinterpret_cast<const std::uint32_t*>(from), bytes / 4, count, to});
   }
 

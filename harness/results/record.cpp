@@ -164,7 +164,7 @@ Timing timing_of(const Json& record, const std::string& span) {
           .uncertainty = record.value("uncertainty", 0.0),
           .is_reliable = !record.contains("unreliable") &&
                          (span == "execute" || !record.contains("unreliable_end_to_end")),
-          .least_seconds = record.value("least_seconds", 0.0)};
+          .min_seconds = record.value("least_seconds", 0.0)};
 }
 
 Ending for_each_record(const std::filesystem::path& file, const RecordVisit& visit) {

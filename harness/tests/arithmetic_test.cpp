@@ -59,7 +59,7 @@ TEMPLATE_TEST_CASE("a mixture is compared real by real, and its gaps bit by bit"
 
 TEST_CASE("samples are distinct, and include both ends") {
   const Size words = GENERATE(as<Size>{}, 1, 2, 255, 256, 257, Size{1} << 40);
-  const auto count = static_cast<int>(std::min<Size>(words, ArrayArithmetic::most_samples));
+  const auto count = static_cast<int>(std::min<Size>(words, ArrayArithmetic::max_samples));
   std::set<Size> places;
   for (int sample = 0; sample < count; ++sample) {
     places.insert(ArrayArithmetic::sampled_word(sample, count, words));

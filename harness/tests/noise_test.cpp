@@ -104,9 +104,9 @@ TEST_CASE("a busy host does not disturb a device's clock") {
 TEST_CASE("times tie within their noise, and an unreliable one may leave nobody the winner") {
   CHECK(are_tied({1, 0.03}, {1.05, 0.04}));
   CHECK(!are_tied({1, 0.03}, {1.06, 0.04}));
-  CHECK(casts_doubt({39, 0, false, 0.5}, {1, 0.03}));
-  CHECK(!casts_doubt({39, 0, false, 20}, {1, 0.03}));
-  CHECK(!casts_doubt({39, 0, true, 0}, {1, 0.03}));
+  CHECK(could_be_faster({39, 0, false, 0.5}, {1, 0.03}));
+  CHECK(!could_be_faster({39, 0, false, 20}, {1, 0.03}));
+  CHECK(!could_be_faster({39, 0, true, 0}, {1, 0.03}));
 }
 
 TEST_CASE("a race finds 10% through bias and bursts, and raises no false alarm") {

@@ -24,7 +24,7 @@ ArrayRig::ArrayRig(ArrayWorkload& workload, ArrayStore& store, const VariantBase
       flushes_(flushes),
       traits_(workload.traits(variant, context)),
       home_(store.arrays(traits_.residence, context.device, 0)),
-      elsewhere_(store.arrays(traits_.residence, context.device, traits_.moves ? 1 : 0)),
+      elsewhere_(store.arrays(traits_.residence, context.device, traits_.is_movable ? 1 : 0)),
       mixer_(store.mixer(home_)),
       snapshot_(store.specs(), home_.device()),
       hard_inputs_(workload.hard_inputs()) {}
@@ -162,7 +162,7 @@ void ArrayRig::load_mixture() {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the turn is a mixture's
   mixer_.mix(*input_.mixture, *arrays_);
   for_each(is_input, [&](int array) {
-    if (travels() && arrays_->spec(array).travels) {
+    if (travels() && arrays_->spec(array).is_transferred) {
       if (mixer_.is_on_device()) {
         arrays_->download(array, Part::array);
         arrays_->poison(array, Part::array);
@@ -182,7 +182,7 @@ void ArrayRig::load_mixture() {
 
 void ArrayRig::load() {
   snapshot_.forget();
-  if (traits_.moves) {
+  if (traits_.is_movable) {
     plan_->move_to(arrays_->places());
   }
   if (turn_.mode == Turn::Mode::in_phases && !traits_.setup_phase.empty()) {
@@ -211,7 +211,7 @@ void ArrayRig::execute() {
   }
   const auto move = [&](bool (*selects)(Use), void (Arrays::*copy)(int, Part) const) {
     for_each(selects, [&](int array) {
-      if (arrays_->spec(array).travels) {
+      if (arrays_->spec(array).is_transferred) {
         (arrays_->*copy)(array, Part::array);
       }
     });

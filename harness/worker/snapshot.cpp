@@ -12,7 +12,7 @@ constexpr Size word_size = sizeof(std::uint32_t);
 
 int sample_count(const ArraySpec& spec) {
   const Size words = is_output(spec.use) ? spec.bytes / word_size : 0;
-  return static_cast<int>(std::min<Size>(words, ArrayArithmetic::most_samples));
+  return static_cast<int>(std::min<Size>(words, ArrayArithmetic::max_samples));
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ void Snapshot::sample(const Arrays& arrays, bool on_device, std::uint32_t* to) c
   for (int array = 0; array < arrays.count(); ++array) {
     const ArraySpec& spec = arrays.spec(array);
     const int count = sample_count(spec);
-    if (count > 0 && (spec.travels || !travelling_only_)) {
+    if (count > 0 && (spec.is_transferred || !travelling_only_)) {
       arithmetic.sample(on_device ? arrays.places()[array].pointer : arrays.host(array).data(),
                         spec.bytes, count, to);
       to += count;
@@ -60,7 +60,8 @@ void Snapshot::take_on_device(const Arrays& arrays) {
 bool Snapshot::has_changed(const Arrays& arrays) {
   Size words = 0;
   for (int array = 0; array < arrays.count(); ++array) {
-    words += arrays.spec(array).travels || !travelling_only_ ? sample_count(arrays.spec(array)) : 0;
+    const ArraySpec& spec = arrays.spec(array);
+    words += spec.is_transferred || !travelling_only_ ? sample_count(spec) : 0;
   }
   if (!is_taken_ || words == 0) {
     return false;

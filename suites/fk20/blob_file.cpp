@@ -7,6 +7,7 @@
 #include <fftarena/errors.hpp>
 #include <fftarena/fk20/problem.hpp>
 #include <fftarena/memory.hpp>
+#include <fftarena/text.hpp>
 
 #include "reference/fk20/scalar.hpp"
 #include "suites/fk20/text_file.hpp"
@@ -99,8 +100,13 @@ class HexReader {
 }  // namespace
 
 std::vector<std::uint8_t> read_blobs(const std::string& path) {
-  const std::string contents =
+  std::string contents =
       read_file(path, total_host_bytes() / 8, "more blobs could not be judged in this memory");
+  // Raw blobs may begin like a byte order mark by chance, and must get their own error.
+  if (std::string text = decode_text(contents);
+      contents.size() % blob::bytes != 0 || looks_like_hex(text)) {
+    contents = std::move(text);
+  }
   const bool is_hex = looks_like_hex(contents);
   auto bytes = is_hex ? HexReader(path, contents).read()
                       : std::vector<std::uint8_t>(contents.begin(), contents.end());

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <fftarena/errors.hpp>
+#include <fftarena/text.hpp>
 
 #include "suites/fk20/text_file.hpp"
 
@@ -110,7 +111,7 @@ Size read_count(Words& words, const char* group) {
 }  // namespace
 
 KnownSetup parse_setup(const std::string& path) {
-  const std::string text = read_file(path, most_file_bytes, "no setup is so long");
+  const std::string text = decode_text(read_file(path, most_file_bytes, "no setup is so long"));
   Words words(path, text);
   const Size g1_count = read_count(words, "G1");
   const Size g2_count = read_count(words, "G2");

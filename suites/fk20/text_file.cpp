@@ -1,40 +1,16 @@
 #include "suites/fk20/text_file.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 
 #include <fmt/format.h>
 
+#include <fftarena/byte_files.hpp>
 #include <fftarena/errors.hpp>
 
 namespace fftarena::fk20 {
-namespace {
 
-/// Text goes on in ASCII after its mark. Other bytes stay as they are, for their own error.
-std::string without_mark(std::string contents) {
-  const auto is_ascii = [](char letter) { return letter >= '\t' && letter <= '~'; };
-  if (contents.starts_with("\xef\xbb\xbf") &&
-      std::ranges::all_of(contents.substr(3, 32), is_ascii)) {
-    return contents.erase(0, 3);
-  }
-  const bool little = contents.starts_with("\xff\xfe");
-  if ((!little && !contents.starts_with("\xfe\xff")) || contents.size() < 4 ||
-      contents[little ? 3 : 2] != 0) {
-    return contents;
-  }
-  std::string narrow;
-  for (std::size_t i = 2; i + 1 < contents.size(); i += 2) {
-    narrow += contents[little ? i + 1 : i] == 0 ? contents[little ? i : i + 1] : '\xff';
-  }
-  return narrow;
-}
-
-}  // namespace
-
-std::string read_file(const std::string& path, Size most_bytes, const std::string& limit) {
+std::string read_file(const std::string& path, Size max_bytes, const std::string& limit) {
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
   if (error || !std::filesystem::is_regular_file(status)) {
@@ -42,15 +18,11 @@ std::string read_file(const std::string& path, Size most_bytes, const std::strin
                                  error ? error.message() : "it is not a regular file"));
   }
   const auto bytes = static_cast<Size>(std::filesystem::file_size(path));
-  if (bytes > most_bytes) {
+  if (bytes > max_bytes) {
     throw UsageError(fmt::format("{} has {}, and the limit is {}: {}", path, format_bytes(bytes),
-                                 format_bytes(most_bytes), limit));
+                                 format_bytes(max_bytes), limit));
   }
-  std::string contents(bytes, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(contents.data(), bytes)) {
-    throw UsageError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
-  }
-  return without_mark(std::move(contents));
+  return read_raw_bytes(path, max_bytes, path);
 }
 
 bool Words::is_separator(char letter) {

@@ -9,9 +9,8 @@
 
 namespace fftarena::fk20 {
 
-/// A regular file of at most `most_bytes`, which `limit` explains. With a byte order mark, of UTF-8
-/// or UTF-16, it is text, and comes back as one byte for each character.
-std::string read_file(const std::string& path, Size most_bytes, const std::string& limit);
+/// The bytes of a regular file of at most `max_bytes`. `limit` is the reason for that limit.
+std::string read_file(const std::string& path, Size max_bytes, const std::string& limit);
 
 /// The words of a text. White space separates them, as do the quotes, commas and brackets of a
 /// list.

@@ -80,7 +80,7 @@ class Fk20Workload final : public ArrayWorkload {
                                   const VariantContext& context) const override {
     PlanTraits traits = resident_traits(context, problem_.input_bytes() + problem_.output_bytes());
     traits.work = {{product_ceiling, work::least_products(problem_)}};
-    traits.moves = true;
+    traits.is_movable = true;
     return traits;
   }
 

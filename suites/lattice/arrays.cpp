@@ -28,7 +28,7 @@ std::vector<ArraySpec> Arrays::specs(const Problem& problem) {
     all.push_back({.name = label(name) + " array",
                    .use = number < uses.size() ? uses.at(number) : Use::finish_output,
                    .bytes = name == mask ? round_up(count, 4) : count * problem.real_bytes(),
-                   .travels = name != phases});
+                   .is_transferred = name != phases});
   }
   return all;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+// The harness makes fresh inputs as mixtures, a x + b y, of two inputs whose answers it knows, and
+// compares an output with the same mixture of the answers. Each device supplies that arithmetic.
+
 #include <cmath>
 #include <cstdint>
 
@@ -10,15 +13,15 @@
 
 namespace fftarena {
 
-/// One real of a mixture. It has the same bits on every processor.
+/// One element of a mixture. The explicit FMA gives the same bits on the host and on a device.
 template <class Real>
 FFTARENA_HOST_DEVICE FFTARENA_INLINE Real mix_reals(Real first_weight, Real first,
                                                     Real second_weight, Real second) {
   return std::fma(first_weight, first, second_weight * second);
 }
 
-/// Two arrays of reals and their weights. A NaN in the first marks a gap, and is passed on as it
-/// is.
+/// Two arrays of reals and their weights. A NaN in `first` marks a gap between strided elements,
+/// and is copied to the mixture unchanged.
 struct MixedArray {
   Precision precision = Precision::f32;
   Size bytes = 0;
@@ -30,7 +33,7 @@ struct MixedArray {
   double unit = 1;
 };
 
-/// How far an array is from a mixture. The squares are in the mixture's unit.
+/// How far an array is from a mixture. The sums of squares are of values times `MixedArray::unit`.
 struct ArrayDistance {
   double error_squares = 0;
   double answer_squares = 0;
@@ -40,35 +43,35 @@ struct ArrayDistance {
   bool touches_gap = false;
 };
 
-/// What the referee does to arrays around each execution, in the memory where they are. On a
-/// device, the work is queued on its stream.
+/// The operations with which the harness prepares and checks arrays around each execution, without
+/// moving them between the host and a device. On a device, they are queued on its stream.
 class ArrayArithmetic : public Interface {
  public:
-  static constexpr int most_samples = 256;
+  static constexpr int max_samples = 256;
 
-  /// Which of an array's `words` the `sample`th of `count` is. They include the first and the last.
+  /// The index of one of `count` evenly spaced samples, from an array's first word to its last.
   FFTARENA_HOST_DEVICE static constexpr Size sampled_word(int sample, int count, Size words) {
     return count > 1 ? (words - 1) * sample / (count - 1) : 0;
   }
 
-  /// The pattern's low half goes to addresses that are multiples of 8.
+  /// Fills memory with a `poison_pattern`, whose low 4 bytes go to the multiples of 8.
   virtual void poison(std::byte* to, Size bytes, std::uint64_t pattern) = 0;
   virtual void mix(const MixedArray& mixture, std::byte* to) = 0;
   /// Waits for the result.
   virtual ArrayDistance compare(const MixedArray& mixture, const std::byte* found) = 0;
-  /// Copies `count` words of 4 bytes, at most `most_samples`, from all over an array.
+  /// Copies `count` words of 4 bytes, at most `max_samples`, from all over an array.
   virtual void sample(const std::byte* from, Size bytes, int count, std::uint32_t* to) = 0;
 };
 
-/// For host memory, on all threads where the size repays them.
+/// For host memory. It uses all threads on large arrays.
 ArrayArithmetic& host_arithmetic();
 
-/// Moves an array out of the host's caches, unless it is far larger than they are, or the processor
-/// has no quick way to.
+/// Flushes an array from the CPU's caches. It does nothing if the array is far larger than they
+/// are, or if the CPU lacks CLFLUSHOPT.
 void evict_from_caches(const std::byte* data, Size bytes);
 
-/// Whether `host_arithmetic` keeps to the calling thread for arrays that one core's caches could
-/// hold.
+/// While this is set, `host_arithmetic` uses only the calling thread for arrays that fit in one
+/// core's caches, so that the data stays in those caches.
 void keep_arithmetic_on_one_core(bool is_kept);
 
 }  // namespace fftarena

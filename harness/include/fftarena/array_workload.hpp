@@ -22,14 +22,14 @@ enum class Use : std::uint8_t {
 };
 
 struct ArraySpec {
-  /// What a user calls it.
+  /// For messages.
   std::string name;
   Use use = Use::input;
-  /// These two are multiples of 4. The array starts `shift` bytes past a page boundary.
+  /// Both are multiples of 4. The array starts `shift` bytes past a page boundary.
   Size bytes = 0;
   Size shift = 0;
-  /// Whether `end_to_end` moves it between the host and the device, if it is an input or output.
-  bool travels = true;
+  /// For an input or an output: whether `end_to_end` includes its copy to or from the device.
+  bool is_transferred = true;
 };
 
 /// Where a variant finds an array. With OpenCL there is only the address, and on the host only the
@@ -39,27 +39,29 @@ struct ArrayPlace {
   DeviceAddress address = {};
 };
 
-/// These two are in the order of `ArrayWorkload::arrays`.
+/// Both are in the order of `ArrayWorkload::arrays`.
 using ArrayPlaces = std::vector<ArrayPlace>;
 using HostArrays = std::span<const GuardedBuffer>;
 
-/// How far an output may be from an answer and surely be right. Each bound is over all its reals.
+/// Error bounds within which an output passes without a call of `TestVector::judge`. Real and
+/// imaginary parts count as separate values.
 struct Tolerance {
   std::optional<double> relative_l2 = {};
-  /// For the largest error: over the answer's peak, and by itself.
+  /// For the largest error: relative to the answer's largest magnitude, and absolute.
   std::optional<double> relative_max = {};
   std::optional<double> absolute_max = {};
   /// The array is cut into this many equal parts, and each is held to the bounds by itself.
   Size parts = 1;
 };
 
-/// One input, and what is known of its answer. `array` counts through `ArrayWorkload::arrays`.
+/// One input, and what is known of its answer. `array` is an index into `ArrayWorkload::arrays`.
 class TestVector : public Interface {
  public:
   /// Fills an array that the plan reads, and poisons any gaps in it.
   virtual void write(int array, GuardedBuffer& buffer) const = 0;
 
-  /// Vectors with the same value have the same setup.
+  /// Identifies the contents of the `Use::setup` arrays. The harness calls `SuitePlan::set_up`
+  /// again when it goes on to a vector that returns another pointer.
   [[nodiscard]] virtual const void* setup() const { return nullptr; }
 
   /// After an execution. It checks the outputs, the gaps, and that the inputs are unchanged. The
@@ -69,21 +71,22 @@ class TestVector : public Interface {
   /// Writes the input to files that start with `stem`, and returns them by input name.
   [[nodiscard]] virtual Strings save(const std::filesystem::path& stem) const = 0;
 
-  /// The rest is for the terms of a Mixture. Without a stored answer, an output that has passed
-  /// stands in for it.
+  /// The remaining functions are called only for the two terms of a Mixture. If the vector stores
+  /// no answer, the harness uses an output that has passed `judge` in its place.
   [[nodiscard]] virtual bool stores_answer() const { return true; }
-  /// Leaves the answer in an output array, and poison in any gaps. Unless it `stores_answer`, the
-  /// buffer holds such an output.
+  /// Writes the answer to an output array, and poisons any gaps. If `stores_answer` is false, the
+  /// buffer already holds an output that has passed.
   virtual void write_answer(int /*array*/, GuardedBuffer& /*buffer*/) const {}
   [[nodiscard]] virtual Tolerance tolerance(int /*array*/, const VariantBase& /*variant*/) const {
     return {};
   }
 };
 
-/// The input that is `mix_reals` of two others, real by real, and whose answer is close to the same
-/// mixture of theirs. The harness makes and compares it where the data is, with no new reference.
+/// An input that is the weighted sum of two others, by `mix_reals`. By linearity, its answer is
+/// the same sum of their answers, up to rounding. So the harness can make the input and check the
+/// output on the device, and needs no new reference.
 struct Mixture {
-  /// They have the same setup, and live as long as the workload.
+  /// The two terms have the same setup, and live as long as the workload.
   const TestVector* first = nullptr;
   const TestVector* second = nullptr;
   /// Exact in the working precision.
@@ -92,8 +95,9 @@ struct Mixture {
 };
 
 struct TrialInput {
-  /// It may compute a reference. For a mixture, it is called only where the harness has no room to
-  /// mix, or where an output is out of tolerance. So only a vector's own judge finds a fault.
+  /// Makes the vector, and may compute a reference. For a mixture, it is called only if the harness
+  /// lacks the memory to mix, or if an output exceeds its Tolerance. So a comparison with a mixture
+  /// can pass an output, but only `TestVector::judge` can fail one.
   std::function<std::shared_ptr<const TestVector>()> make;
   std::optional<Mixture> mixture = {};
 };
@@ -103,21 +107,23 @@ inline TrialInput input_of(std::shared_ptr<const TestVector> vector) {
 }
 
 struct HardInput {
-  /// A few words, which a reason names.
+  /// A short name, such as "sparse", which a failure's reason quotes.
   std::string family;
   TrialInput input;
-  /// Whether some sound methods fail it too. Failing it is then an observation.
+  /// Set if some correct algorithms fail it too. A failure is then an observation, not a fault.
   bool is_optional = false;
 };
 
 /// A variant's plan, with the calls that a suite has besides `execute`.
 class SuitePlan : public PlanBase {
  public:
-  /// Before the first execution, and whenever the setup has changed. The input may not be there.
+  /// Called before the first execution, and whenever the `Use::setup` arrays have changed. The
+  /// input arrays may not be filled yet.
   virtual void set_up(const TestVector& /*vector*/) {}
-  /// After an execution. It leaves the outputs of that as they are.
+  /// Called after an execution, to write the `Use::finish_output` arrays. It must not change the
+  /// execution's own outputs.
   virtual void finish() {}
-  /// For a plan that `moves`: the arrays of the executions that follow.
+  /// Only if `PlanTraits::is_movable`: gives the plan other arrays for the next executions.
   virtual void move_to(const ArrayPlaces& /*places*/) {}
 };
 
@@ -144,17 +150,17 @@ std::unique_ptr<SuitePlan> wrap_plan(std::unique_ptr<Plan> plan) {
   return plan ? std::make_unique<Wrapper>(std::move(plan)) : nullptr;
 }
 
-/// A variant's way with a problem.
+/// Where a variant wants a problem's arrays, and which optional calls its plan has.
 struct PlanTraits : CandidateTraits {
   Residence residence = Residence::host;
-  /// Whether it must work on other arrays than it was made for.
-  bool moves = false;
+  /// Whether the plan must also work on other arrays than those that it was made with.
+  bool is_movable = false;
   /// The names under which `set_up` and `finish` are timed. Empty where the suite has no such call.
   std::string setup_phase = {};
   std::string finish_phase = {};
 };
 
-/// For a variant whose arrays, of this many bytes, are on its device if it has one.
+/// The usual traits: the arrays, `bytes` in all, are on the variant's device, or else on the host.
 inline PlanTraits resident_traits(const VariantContext& context, Size bytes) {
   const bool on_device = context.device != nullptr;
   return {{.on_device = on_device,
@@ -168,7 +174,7 @@ class ArrayWorkload : public Workload {
  public:
   [[nodiscard]] virtual std::vector<ArraySpec> arrays() const = 0;
 
-  /// If the residence is the device and `on_device` is false, `execute` too moves the data.
+  /// With `Residence::device` but not `on_device`, the time of `execute` includes the transfers.
   [[nodiscard]] virtual PlanTraits traits(const VariantBase& variant,
                                           const VariantContext& context) const = 0;
   /// Null if the variant gave none. Planning may overwrite the arrays.
@@ -180,11 +186,11 @@ class ArrayWorkload : public Workload {
   [[nodiscard]] virtual TrialInput main_input() const = 0;
   [[nodiscard]] virtual TrialInput second_input() const = 0;
   [[nodiscard]] virtual std::vector<HardInput> hard_inputs() const = 0;
-  /// Each call gives data that no plan has seen, with the main input's setup. It lasts until the
-  /// next call.
+  /// Each call gives data that no plan has seen, with the main input's setup. The result is valid
+  /// until the next call.
   virtual TrialInput fresh_input() = 0;
 
-  /// After `finish`, on any input: what is wrong with its outputs, given those of the execution.
+  /// Checks the outputs of `finish` against those of the execution, and returns what is wrong.
   [[nodiscard]] virtual std::optional<std::string> finish_fault(HostArrays /*arrays*/) const {
     return std::nullopt;
   }
@@ -197,7 +203,8 @@ class ArrayWorkload : public Workload {
     return {};
   }
 
-  /// The name of an input outside the problem's contract, if it has one. No output is wrong there.
+  /// A probe is an input outside the problem's contract, for which no output is wrong. `probe` is
+  /// its name, or empty if there is none, and `observe` describes what the variant did with it.
   [[nodiscard]] virtual std::string probe() const { return {}; }
   [[nodiscard]] virtual TrialInput probe_input() const { return {}; }
   [[nodiscard]] virtual Observation observe(HostArrays /*arrays*/) const { return {}; }

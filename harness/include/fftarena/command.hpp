@@ -1,7 +1,7 @@
 #pragma once
 
-// A suite's own command, such as `advise`. The suite decides what to measure and what to make of
-// it.
+// A subcommand that a suite adds to the program, such as `advise`. The suite chooses what to
+// measure and what to print, and the harness does the measuring.
 
 #include <functional>
 #include <map>
@@ -14,17 +14,17 @@
 
 namespace fftarena {
 
-/// The gist of a timed record.
+/// The status and the times of one record.
 struct Measurement {
   std::string case_key;
   std::string variant;
-  /// The record's, or "unreliable" for a right result whose time must not be ranked.
+  /// The record's status, or "unreliable" for a right result whose time must not be ranked.
   std::string status;
   std::string reason;
-  /// These two are empty unless the status is ok.
+  /// The record's fields of these names. Both are empty unless the status is "ok".
   Numbers seconds;
   Numbers cold;
-  /// Of a right result, reliable or not, under "execute" and "end_to_end".
+  /// With the keys "execute" and "end_to_end", for any right result, even an unreliable one.
   std::map<std::string, Timing> timings = {};
 };
 
@@ -34,8 +34,8 @@ class Referee : public Interface {
   /// The available variants among those that the user chose, with their settings.
   [[nodiscard]] virtual std::vector<std::string> variants() const = 0;
 
-  /// Each variant has a worker of its own. This has it start its library on a small case, so that
-  /// no measurement pays for that. The outcome does not count.
+  /// Runs a small case in the variant's worker process, so that no later measurement includes the
+  /// start-up of its library. The result is discarded.
   virtual void warm_up(const std::string& case_text, Precision precision,
                        const std::string& variant) = 0;
 

@@ -11,8 +11,9 @@
 
 namespace fftarena {
 
-/// The ceilings that every run measures, in bytes a second. A copy counts the bytes read plus the
-/// bytes written; `two_way` is the rate in each direction while both are busy.
+/// A ceiling is a peak rate of the machine. Every run measures these bandwidths, in bytes a second.
+/// A copy counts the bytes read plus the bytes written; `two_way` is the rate in each direction
+/// during a simultaneous upload and download.
 namespace ceiling {
 inline constexpr const char* host_copy = "host_copy";
 inline constexpr const char* device_copy = "device_copy";
@@ -30,12 +31,12 @@ struct DeviceAddress {
 
 class ArrayArithmetic;
 
-/// Device memory whose last part can be made inaccessible.
+/// Device memory whose last pages can be made inaccessible, to catch reads past an array's end.
 class FencedMemory : public Interface {
  public:
   [[nodiscard]] virtual DeviceAddress start() const = 0;
-  /// The device is idle. Work that then touches the closed part fails, and may break the device for
-  /// the whole process.
+  /// Call it only while the device is idle. A kernel that touches the closed pages faults, which
+  /// may leave the device unusable for the whole process.
   virtual void set_closed(bool is_closed) = 0;
 };
 
@@ -54,11 +55,11 @@ class Device : public Interface {
     return static_cast<std::byte*>(address.handle) + address.offset;
   }
 
-  /// As the driver counts them where it tells, so allocations that bypass DeviceMemory show.
+  /// The driver's own count if it has one, so that allocations which bypass DeviceMemory show too.
   /// Thread-safe.
   [[nodiscard]] virtual Size free_bytes() const = 0;
 
-  /// Gives back what the back end's pools hold unused, so that the next use shows in `free_bytes`.
+  /// Releases unused memory from the back end's pools, so that its next use shows in `free_bytes`.
   virtual void trim() {}
 
   /// The bytes that are in use from those pools.
@@ -69,45 +70,47 @@ class Device : public Interface {
   virtual void download(void* to, DeviceAddress from, Size bytes) = 0;
   virtual void copy(DeviceAddress to, DeviceAddress from, Size bytes) = 0;
   virtual void flush_cache() = 0;
-  /// Keeps the stream busy for a while, so that the host gets ahead of it.
+  /// Keeps the stream busy for this long, so that the host can queue more work behind it.
   virtual void hold(double seconds) = 0;
 
   /// Waits for the stream, and for nothing else.
   virtual void synchronize() = 0;
 
-  /// The device's time between two points of the stream. `stop_clock` waits for the second.
+  /// Each records an event on the stream. `stop_clock` waits for its event, and returns the seconds
+  /// between the two.
   virtual void start_clock() = 0;
   virtual double stop_clock() = 0;
 
-  /// One reading of `device_copy`, `upload`, `download` or `two_way`, from moving about this many
-  /// bytes in the plainest way.
+  /// Measures `device_copy`, `upload`, `download` or `two_way` once, with a plain copy of about
+  /// this many bytes.
   virtual double measure_rate(const std::string& ceiling, Size bytes) = 0;
 
-  /// As `stop_clock`, but `queue_more` puts work on the stream right behind the second point.
+  /// As `stop_clock`, but `queue_more` is called between recording the event and waiting for it.
   virtual double stop_clock_before(const std::function<void()>& queue_more) {
     const double seconds = stop_clock();
     queue_more();
     return seconds;
   }
 
-  /// Stops the stream until the clock is stopped, so that the device's clock starts only when the
-  /// host has queued all work. The gate gives way after `patience` seconds, since the host may be
-  /// waiting for the stream. A back end with no gate gives the host a head start.
-  virtual void close_gate(double /*patience*/) { hold(100e-6); }
-  /// After the clock has been stopped: false if the last gate had to give way.
+  /// Blocks the stream until the host calls `stop_clock`, so that the device's time excludes the
+  /// host's time to queue the work. The gate opens by itself after `timeout` seconds, since a plan
+  /// that synchronises would deadlock otherwise. A back end with no gate just delays the stream.
+  virtual void close_gate(double /*timeout*/) { hold(100e-6); }
+  /// After the clock has been stopped: false if the last gate timed out.
   [[nodiscard]] virtual bool gate_held() const { return true; }
 
-  /// Right after timed work: what slows the device now, such as heat or another process, in a
-  /// user's words. It may use the stream for a few milliseconds.
+  /// Called right after timed work. Returns a message if something is slowing the device, such as
+  /// thermal throttling or another process. It may use the stream for a few milliseconds.
   virtual std::optional<std::string> disturbance() { return std::nullopt; }
 
   /// Waits for all of this process's work on the device, where the back end can.
   virtual void synchronize_all() { synchronize(); }
 
-  /// Null if the back end has none. The referee then works on the host, and copies.
+  /// Null if the back end has none. The harness then computes on the host, and copies the arrays.
   virtual ArrayArithmetic* arithmetic() { return nullptr; }
 
-  /// `open_bytes` is a multiple of 256. Null if the back end has no such memory.
+  /// `open_bytes`, a multiple of 256, are always accessible, and `fenced_bytes` after them can be
+  /// closed. Null if the back end has no such memory.
   virtual std::unique_ptr<FencedMemory> allocate_fenced(Size /*open_bytes*/,
                                                         Size /*fenced_bytes*/) {
     return nullptr;
@@ -124,8 +127,8 @@ class Device : public Interface {
 
   virtual void* allocate(Size bytes) = 0;
   virtual void release(void* handle) noexcept = 0;
-  /// A back end pins the host's memory, or lends page-aligned pinned memory of its own. `unpin`
-  /// ends either.
+  /// HostMemory first asks `lend_pinned` for page-aligned pinned memory. If that is null, it maps
+  /// memory itself and calls `pin`. `unpin` undoes either call.
   virtual void pin(void* memory, Size bytes) = 0;
   virtual std::byte* lend_pinned(Size /*bytes*/) { return nullptr; }
   virtual void unpin(void* memory) noexcept = 0;

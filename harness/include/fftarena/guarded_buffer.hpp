@@ -9,11 +9,13 @@
 
 namespace fftarena {
 
-/// Eight bytes that read as signalling NaNs in a precision. Reading them poisons a result, and any
-/// arithmetic changes them. Buffers with different tags show copies from one guard into another.
+/// Eight bytes that read as signalling NaNs in a precision. A result that depends on them is NaN,
+/// and any arithmetic on them changes their bits. Each buffer gets its own tag, so that a copy from
+/// one buffer's guard into another's is seen.
 std::uint64_t poison_pattern(Precision precision, unsigned tag);
 
-/// A host array between two guards. All offsets are in bytes from `data()`, and multiples of 4.
+/// A host array between two guards: regions that hold a poison pattern, so that writes out of
+/// bounds show. All offsets are in bytes from `data()`, and multiples of 4.
 class GuardedBuffer {
  public:
   static constexpr Size guard_bytes = 16 * kibibyte;
@@ -36,9 +38,9 @@ class GuardedBuffer {
 
   /// The first offset in a range that does not hold the pattern. It may reach into the guards.
   [[nodiscard]] std::optional<Size> first_touched(Size begin, Size end) const;
-  /// Of the array. A change of any one word changes it.
+  /// A hash of the array without its guards. A change of any one word changes it.
   [[nodiscard]] std::uint64_t digest() const;
-  /// The first write into a guard, in a user's words. `name` is what they call the array.
+  /// A message about the first write into a guard, if there was one. It calls the array `name`.
   [[nodiscard]] std::optional<std::string> stray_write(const std::string& name) const;
 
  private:

@@ -9,7 +9,7 @@
 namespace fftarena {
 
 /// Page-aligned host memory, resident from the start. It lies between two inaccessible pages,
-/// unless a device lends it.
+/// unless the device's back end allocates it as pinned memory.
 class HostMemory {
  public:
   HostMemory() = default;
@@ -47,7 +47,7 @@ class DeviceMemory {
   std::unique_ptr<void, Release> memory_{nullptr, Release{nullptr, 0}};
 };
 
-/// Waits for the copy, so the values may go at once.
+/// Waits for the copy, so the caller may free `values` as soon as it returns.
 template <class Value>
 DeviceMemory copy_to_device(Device& device, const std::vector<Value>& values) {
   const Size bytes = std::ssize(values) * Size{sizeof(Value)};
@@ -57,10 +57,10 @@ DeviceMemory copy_to_device(Device& device, const std::vector<Value>& values) {
   return memory;
 }
 
-/// One reading of `ceiling::device_copy`, on at most this many bytes.
+/// Measures `ceiling::device_copy` once, on at most this many bytes.
 double device_copy_rate(Device& device, Size bytes);
 
-/// memcpy, on all threads where the size repays them.
+/// memcpy, on all threads for large sizes.
 void parallel_copy(std::byte* to, const std::byte* from, Size bytes);
 
 /// The machine's memory, or this process's limit if that is lower.

@@ -5,8 +5,8 @@
 
 namespace fftarena {
 
-/// A guarded array where a variant wants it. On a device, a pinned host array is its mirror, and
-/// copies between the two are queued on the stream. With no device, they do nothing.
+/// A guarded array on a device, with a copy in pinned host memory. `upload` and `download` are
+/// queued on the device's stream. With no device, there is only the host array and they do nothing.
 class MirroredBuffer {
  public:
   MirroredBuffer(Size bytes, std::uint64_t pattern, Device* device)
@@ -48,8 +48,7 @@ class MirroredBuffer {
   DeviceMemory image_;
 };
 
-/// Why a device cannot hold such arrays, of this many bytes in all. With no device, there is no
-/// reason.
+/// Why a device cannot hold MirroredBuffers of this many bytes in all. Empty if it can, or is null.
 inline Refusal mirror_refusal(const Device* device, Size bytes) {
   if (device == nullptr) {
     return std::nullopt;
@@ -60,8 +59,8 @@ inline Refusal mirror_refusal(const Device* device, Size bytes) {
   return shortage(bytes, "device", device->free_bytes());
 }
 
-/// Before an input's uploads, so that it arrives late. A plan that does not wait for the stream
-/// would escape the clock too, and this way its answer is wrong.
+/// Delays the stream; call it before uploading an input. A plan that ignores the stream's order
+/// would start before the clock does. With the delay it reads stale data, and is found wrong.
 inline void delay_input(Device* device) {
   if (device != nullptr) {
     device->hold(1e-3);

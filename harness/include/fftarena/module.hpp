@@ -15,14 +15,14 @@ class Suite;
 /// Changes whenever a module has to be compiled again to work with this program.
 inline constexpr int interface_version = 6;
 
-/// What a module brings.
+/// A module's entry point adds its variants, suites and devices here.
 class Registry {
  public:
   /// Throws, with the cause, where the machine has no such device.
   using DeviceFactory = std::function<std::unique_ptr<Device>()>;
 
-  /// Makes a variant from library files that the user names, with the option in the module's
-  /// manifest. Each such variant has a worker to itself, and loads only after its suite has.
+  /// Makes a variant from the library files that the user gives to the module's own option, such as
+  /// `--fftw-library`. Each such variant gets its own worker, which loads the suite first.
   using Loader = std::function<std::shared_ptr<const VariantBase>(
       const std::string& name, const std::vector<std::string>& files)>;
 

@@ -14,15 +14,14 @@
 
 namespace fftarena {
 
-/// A case in lower case and in ASCII's signs, from the ways in which people type and paste one:
+/// Normalises a case as people type or paste it, to lower case and ASCII punctuation:
 /// `256 × 256` and `(256, 256)` become `256x256`, and `2**10` becomes `2^10`.
 std::string plain_spelling(std::string_view text);
 
-/// For numbers that commas join, as in `256,256` or `[256, 256]`: `256x256`. Empty if there are
-/// none.
+/// `256x256` for `256,256` or `[256, 256]`. Empty if the text has no numbers joined by commas.
 std::string shape_with_commas(std::string_view text);
 
-/// What to add to the refusal of a case that has such numbers; else empty.
+/// A hint to append to the error about a case that has such numbers; else empty.
 std::string comma_hint(std::string_view text);
 
 struct CaseKey {
@@ -42,8 +41,8 @@ std::string format_scientific(double value);
 /// 1000, 1e3, 2.5e6, 2^10 or 64k.
 double parse_number(const std::string& text);
 
-/// Such a number that is whole, from `least` to 2^`bits`.
-Size parse_count(const std::string& text, Size least, int bits);
+/// Likewise, for a whole number from `min` to 2^`bits`.
+Size parse_count(const std::string& text, Size min, int bits);
 
 using Names = std::vector<std::string_view>;
 
@@ -60,7 +59,7 @@ std::string_view name_of(Choice choice, const Names& names) {
   return names.at(static_cast<std::size_t>(choice));
 }
 
-/// Says which case an error is about. `text` is empty if only files were given.
+/// Rethrows an error with the case that it is about. `text` is empty if only files were given.
 [[noreturn]] void refuse_case(const std::string& text, const UsageError& error);
 
 }  // namespace fftarena

@@ -14,8 +14,8 @@ std::string to_string(Precision precision);
 /// Throws UsageError.
 Precision parse_precision(std::string_view text);
 
-/// What a suite of real numbers runs in: the precisions that were asked for, or else a file's
-/// `own`, or else both. Throws UsageError for `exact`.
+/// The precisions that a floating-point suite runs in: those `asked` for, or else an input file's
+/// `own`, or else f32 and f64. Throws UsageError if `exact` was asked for.
 std::vector<Precision> real_precisions(const std::vector<Precision>& asked,
                                        std::optional<Precision> own);
 

@@ -31,10 +31,10 @@ struct Verdict {
   Accuracy accuracy;
   /// What is wrong, in a user's words. Empty if the output is right.
   std::optional<std::string> fault;
-  /// Those of the main input go to the record's metrics.
+  /// For the main input, these are added to the record's metrics.
   Numbers figures = {};
 
-  /// It comes first in the reason, since it often explains wrong values too.
+  /// Puts a write out of bounds first in `fault`, since it often explains wrong values too.
   void add_stray_write(const std::optional<std::string>& stray) {
     if (stray) {
       fault = fault ? *stray + "; " + *fault : *stray;
@@ -59,7 +59,7 @@ enum class Span : std::uint8_t {
   end_to_end,  ///< From host memory to host memory
 };
 
-/// What the harness needs to know of a variant's way with a problem.
+/// What the harness needs to know about how a variant handles a problem.
 struct CandidateTraits {
   /// Whether `Span::execute` starts and ends in device memory. If not, the two spans are the same.
   bool on_device = false;
@@ -69,7 +69,8 @@ struct CandidateTraits {
   Size device_bytes = 0;
   /// The most device memory that the variant may hold, those arrays included.
   std::optional<Size> device_budget = {};
-  /// The work model: for each ceiling, the least amount that has to pass through it, in turn.
+  /// The work model: the minimum of bytes or operations for each ceiling, by the ceiling's name.
+  /// The record's `floor_seconds` is the sum of these amounts, each divided by its ceiling's rate.
   Numbers work = {};
 };
 
@@ -116,13 +117,14 @@ class Workload : public Interface {
   [[nodiscard]] virtual Numbers facts() const = 0;
   [[nodiscard]] virtual Refusal refusal(const VariantBase& variant,
                                         const VariantContext& context) const = 0;
-  /// The variant's claim about the sizes alone, which an audit holds against its library.
+  /// Whether the variant claims that its library cannot do these sizes. An audit of sizes checks
+  /// the claim by planning anyway.
   [[nodiscard]] virtual Refusal size_refusal(const VariantBase& /*variant*/,
                                              const VariantContext& /*context*/) const {
     return std::nullopt;
   }
-  /// Whether the problem is so plain that a library could refuse it for its sizes only. No other
-  /// is audited.
+  /// Whether the sizes are the only reason that a library could have to refuse the problem. Only
+  /// such problems are audited.
   [[nodiscard]] virtual bool is_plain() const { return false; }
   /// Computes the references. Called once, before `bind`, unless every variant refuses.
   virtual void prepare() = 0;
@@ -143,7 +145,7 @@ struct Case {
   /// The canonical spelling.
   std::string key;
   Precision precision = Precision::f32;
-  /// The host memory that the arrays and the judge need at the least.
+  /// A lower bound on the host memory that the arrays and the judge need.
   Size host_bytes = 0;
 };
 
@@ -164,7 +166,7 @@ struct PresetEntry {
   int threads = 0;
 };
 
-/// What makes each of a suite's presets.
+/// The functions that list the cases of a suite's four presets.
 struct Presets {
   using Make = std::vector<PresetEntry> (*)();
   Make quick;

@@ -6,7 +6,7 @@
 
 namespace fftarena {
 
-/// Text with its control characters replaced, so that it cannot steer a terminal.
+/// Text with its control characters replaced, so that it holds no escape sequences.
 std::string printable(std::string_view text);
 
 /// Three digits and a unit: "1.25 ms".
@@ -28,8 +28,8 @@ class Table {
 
   void add(std::vector<std::string> row);
 
-  /// Where the table is too wide, so many first cells of a row get a line of their own. If that
-  /// is not enough, the columns with these headings are left out in turn. A last cell is wrapped.
+  /// If the table is too wide, the first `count` cells of each row move to a line of their own. If
+  /// it is still too wide, the optional columns are dropped in this order. A last cell is wrapped.
   void set_heading_columns(std::size_t count) { heading_columns_ = count; }
   void set_optional_columns(std::vector<std::string> headings) { optional_ = std::move(headings); }
 

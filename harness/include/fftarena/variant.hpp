@@ -41,7 +41,7 @@ struct VariantInfo {
   /// The back end that it needs, such as "cuda". Empty for the host.
   std::string device = {};
   std::vector<Setting> settings = {};
-  /// Variables that it needs, with the values to use where the user has set none.
+  /// Environment variables that it needs, with the values to use where the user has set none.
   Strings environment = {};
 };
 
@@ -66,11 +66,12 @@ class VariantBase : public Interface {
   /// The versions of the libraries behind it. Throwing makes the variant unavailable.
   [[nodiscard]] virtual Strings libraries() const { return {}; }
 
-  /// Rates that its suite's work model needs besides the usual ones. Called once in a run.
+  /// Peak rates that its suite's work model needs besides those in `ceiling`. Called once in a run.
   virtual Numbers measure_ceilings(Device* /*device*/) const { return {}; }
 };
 
-/// The metric that tells the gate of a plan which was chosen by timing.
+/// Add this to `metrics` if the plan was chosen by timing. `compare` then allows for its being
+/// another plan in each run.
 inline Numbers tuned_metric(bool is_tuned) {
   return is_tuned ? Numbers{{"tuned", 1}} : Numbers{};
 }
@@ -82,8 +83,8 @@ class PlanBase : public Interface {
   /// stream is. The call may return earlier.
   virtual void execute() = 0;
 
-  /// Executes once and returns the seconds of each phase. It is apart from `execute` so that the
-  /// measuring costs the timed path nothing. A plan without phases need not execute.
+  /// Executes once and returns the seconds of each phase. It is separate from `execute` so that
+  /// phase timing adds nothing to that time. A plan without phases need not execute.
   virtual Numbers execute_in_phases() { return {}; }
 
   [[nodiscard]] virtual Numbers metrics() const { return {}; }

@@ -36,7 +36,7 @@ std::vector<Option> weigh(std::optional<Choice>& best, const std::vector<Option>
     if (!timing || option.is_padded != padded) {
       continue;
     }
-    if (casts_doubt(*timing, own)) {
+    if (could_be_faster(*timing, own)) {
       doubtful.push_back(option);
     } else if (best && timing->is_reliable && are_tied(*timing, own) &&
                (option.shape != best->option.shape ||

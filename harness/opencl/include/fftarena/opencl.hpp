@@ -1,6 +1,6 @@
 #pragma once
 
-// What OpenCL variants share: status checks, owners, and the way from a Device to its objects.
+// For OpenCL variants: status checks, RAII handles, and the OpenCL objects behind a Device.
 
 #include <CL/cl.h>
 
@@ -41,7 +41,7 @@ inline void check(cl_int status, const char* action) {
   }
 }
 
-/// Releasing fails only once the context is broken, which the call that broke it has reported.
+/// The status is ignored: a release fails only in a broken context, after another call has failed.
 struct Release {
   void operator()(cl_context object) const noexcept { clReleaseContext(object); }
   void operator()(cl_command_queue object) const noexcept { clReleaseCommandQueue(object); }
