@@ -81,7 +81,7 @@ def main(build: Path, files: list[Path]) -> bool:
     for file in files:
         example = ("-std=c99" if file.suffix == ".c" else "-std=c++20", f"-I{build}/include")
         ways = {example} if ROOT / "docs" in file.parents else compiled.get(file, set())
-        if file.suffix == ".cu" and cache["FFTARENA_CUDA"] == "OFF":
+        if file.suffix in (".c", ".cu") and cache["FFTARENA_CUDA"] == "OFF":
             ways = set()
         if not ways:
             print(
@@ -93,6 +93,8 @@ def main(build: Path, files: list[Path]) -> bool:
         for flags in sorted(ways):
             if file.suffix == ".cu":
                 flags += cuda_flags(Path(cache["FFTARENA_CUDA_HEADERS"]))
+            elif file.suffix == ".c":
+                flags += (f"-isystem{cache['FFTARENA_CUDA_HEADERS']}",)
             jobs.append((file, flags + common))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return all(list(pool.map(lambda job: tidy(*job), jobs)))

@@ -4,7 +4,7 @@ add_library(runtime_headers INTERFACE)
 target_include_directories(runtime_headers INTERFACE include)
 
 # Compiled into the kernel library and into the harness's library, from which modules have it.
-add_library(runtime_base OBJECT clock.cpp shared_library.cpp sizes.cpp)
+add_library(runtime_base OBJECT clock.cpp layout.cpp shared_library.cpp sizes.cpp)
 target_link_libraries(runtime_base PRIVATE runtime_headers fftarena_internal ${CMAKE_DL_LIBS})
 if(NVTX_INCLUDE_DIR)
   target_include_directories(runtime_base SYSTEM PRIVATE ${NVTX_INCLUDE_DIR})

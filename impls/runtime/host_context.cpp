@@ -45,6 +45,11 @@ class HostContext final : public Context {
     if (bytes >= huge_page) {
       // Advice only. With huge pages, strided access to a large grid misses the TLB less.
       madvise(memory, bytes, MADV_HUGEPAGE);
+      // The page faults come now, on all threads, and not in the first execution.
+#pragma omp parallel for schedule(static) if (bytes > 4 * huge_page)
+      for (Size offset = 0; offset < bytes; offset += 4 * kibibyte) {
+        static_cast<std::byte*>(memory)[offset] = std::byte{0};
+      }
     }
     return memory;
   }

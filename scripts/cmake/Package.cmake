@@ -24,6 +24,8 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(${package}/fftarenaConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/fftarenaConfig.cmake ${package} COPYONLY)
 install(DIRECTORY ${package} DESTINATION lib/cmake)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/fftarena-kernels.pc.in lib/pkgconfig/fftarena-kernels.pc @ONLY)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/pkgconfig DESTINATION lib)
 
 install(PROGRAMS scripts/slurm-job.sh DESTINATION share/fftarena)
 install(DIRECTORY docs/examples DESTINATION share/fftarena)

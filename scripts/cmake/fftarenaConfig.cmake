@@ -1,6 +1,7 @@
 # What find_package(fftarena) loads, from lib/cmake/fftarena of an installation.
 #
 #   fftarena::fftarena      the headers and libraries for a variant of any suite
+#   fftarena::kernels       the kernel library, with its C headers
 #   fftarena::program       the program, for add_test and custom commands
 #   fftarena_add_plugin(NAME SOURCES... [CUDA] [OPENCL])     builds NAME.so; a .cu file implies CUDA
 
@@ -12,6 +13,11 @@ if(NOT TARGET fftarena::fftarena)
   target_compile_features(fftarena::fftarena INTERFACE cxx_std_20)
   target_link_libraries(fftarena::fftarena INTERFACE
     "${_fftarena_prefix}/lib/libfftarena_fft.so" "${_fftarena_prefix}/lib/libfftarena_harness.so")
+
+  add_library(fftarena::kernels SHARED IMPORTED)
+  set_target_properties(fftarena::kernels PROPERTIES
+                        IMPORTED_LOCATION "${_fftarena_prefix}/lib/libfftarena_kernels.so"
+                        INTERFACE_INCLUDE_DIRECTORIES "${_fftarena_prefix}/include")
 
   add_executable(fftarena::program IMPORTED)
   set_target_properties(fftarena::program PROPERTIES

@@ -6,21 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from packing import SCRIPTS, call, check_licences
+from packing import PROJECT, SCRIPTS, call, check_licences
 
 SCRIPT = SCRIPTS / "bundle"
-
-
-@pytest.fixture(scope="module")
-def installed(shared_arena, cache):
-    call(
-        cache["CMAKE_COMMAND"],
-        "--install",
-        shared_arena.root,
-        "--prefix",
-        shared_arena.folder / "a",
-    )
-    return (shared_arena.folder / "a").rename(shared_arena.folder / "moved here")
 
 
 def check_that_it_stands_alone(arena, prefix):
@@ -81,10 +69,14 @@ def test_a_bundle_leaves_a_folder_of_other_things_alone(arena):
 def build_example(arena, installed, cache):
     arena.program = installed / "bin/fftarena"
 
-    def build(name, folder, edit=str, where=None):
-        source = shutil.copytree(
-            installed / "share/fftarena/examples" / name, arena.folder / folder
-        )
+    # The examples as release 0.1.0 had them.
+    released = arena.folder / "0.1.0"
+    released.mkdir()
+    call("tar", "-xf", PROJECT / "harness/tests/released/examples-0.1.0.tar.xz", "-C", released)
+
+    def build(name, folder, edit=str, where=None, is_released=False):
+        examples = released if is_released else installed / "share/fftarena/examples"
+        source = shutil.copytree(examples / name, arena.folder / folder)
         for file in source.glob("*.c*"):
             file.write_text(edit(file.read_text()))
         compiler = cache["CMAKE_CXX_COMPILER"]
@@ -107,8 +99,8 @@ def build_example(arena, installed, cache):
     return build
 
 
-def test_two_builds_of_the_cpu_example_race(arena, build_example):
-    old = build_example("cpu", "old")
+def test_the_released_cpu_example_races_an_edit_of_todays(arena, build_example):
+    old = build_example("cpu", "old", is_released=True)
     # The build tree serves as an installation does.
     tree = {"fftarena_DIR": call(arena.root / "bin/fftarena", "--cmake-dir").removesuffix("\n")}
     new = build_example("cpu", "new", lambda text: text.replace("+= odd", "-= odd"), tree)
@@ -117,7 +109,8 @@ def test_two_builds_of_the_cpu_example_race(arena, build_example):
     assert statuses == {"radix2@old": "ok", "radix2@new": "wrong"}
 
 
-def test_the_cuda_example_builds_and_loads(arena, build_example, cache):
+@pytest.mark.parametrize("is_released", [False, True])
+def test_the_cuda_example_builds_and_loads(arena, build_example, cache, is_released):
     if cache["FFTARENA_CUDA"] == "OFF":
         pytest.skip("this build has no CUDA")
-    assert "direct-sum" in arena("list", build_example("cuda", "example")).out
+    assert "direct-sum" in arena("list", build_example("cuda", "example", is_released=is_released)).out

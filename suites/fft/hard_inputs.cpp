@@ -6,8 +6,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "suites/fft/overlap.hpp"
-
 namespace fftarena::fft {
 namespace {
 

@@ -4,19 +4,6 @@
 
 namespace fftarena::fft {
 
-std::vector<Size> prime_factors(Size n) {
-  std::vector<Size> factors;
-  for (Size factor = 2; factor <= n / factor; ++factor) {
-    for (; n % factor == 0; n /= factor) {
-      factors.push_back(factor);
-    }
-  }
-  if (n > 1) {
-    factors.push_back(n);
-  }
-  return factors;
-}
-
 std::vector<Size> smooth_lengths(Size first, Size last, Size largest) {
   std::vector<Size> lengths{1};
   for (const Size prime : {2, 3, 5, 7, 11, 13}) {

@@ -7,7 +7,6 @@
 
 #include <fftarena/errors.hpp>
 
-#include "suites/fft/overlap.hpp"
 #include "suites/fft/syntax.hpp"
 
 namespace fftarena::fft {

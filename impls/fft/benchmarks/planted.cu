@@ -33,7 +33,7 @@ class PlantedPlan final : public fft::Plan {
         scaling_{static_cast<float*>(buffers.output), 2 * length * members,
                  static_cast<float>(length == 256 ? planted("error") : 0)} {
     if (plan_.work_bytes() > 0) {
-      throw Unsupported("it has no work area");
+      throw Unsupported("it has no workspace");
     }
   }
 

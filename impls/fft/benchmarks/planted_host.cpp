@@ -18,7 +18,7 @@
 #include <fftarena/phases.hpp>
 
 #include "impls/fft/benchmarks/planted.hpp"
-#include "impls/fft/common/linked_fftw.hpp"
+#include "impls/fft/variants/fftw/linked_fftw.hpp"
 
 namespace fftarena::fft {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-#include "impls/fft/fused/tables.hpp"
+#include "impls/fft/kernels/fused/tables.hpp"
 
-namespace fftarena::fft::fused {
+namespace fftarena::kernels::fft::fused {
 namespace {
 
 /// Calls `visit(shape, launch, tile_bits)` for some of the launches of many shapes.
@@ -52,7 +52,7 @@ TEST_CASE("exchanges have no bank conflicts, and device memory moves in half lin
     const Tables tables(shape, launch);
     const int lanes = 1 << line_bits(shape.complex_bytes);
     REQUIRE(exchange_offset(tables.code.row_count) + tables.exchange_bytes <=
-            most_shared_bytes(shape.complex_bytes << tile_bits));
+            max_shared_bytes(shape.complex_bytes << tile_bits));
     for (int i = 0; i < tables.code.pass_count; ++i) {
       const PassCode& pass = tables.code.passes[i];
       const auto row = [&](Size round) {
@@ -80,14 +80,14 @@ TEST_CASE("a pass that moves its tiles has another array to write to") {
   });
 }
 
-TEST_CASE("what fits a slab takes one trip through memory, and needs no work area") {
+TEST_CASE("what fits a slab takes one trip through memory, and needs no workspace") {
   for (const PerAxis& bits : {PerAxis{16, 0, 0}, {10, 10, 0}, {9, 7, 0}, {6, 6, 6}, {8, 5, 6}}) {
     const auto routes = find_routes({bits}, false, 12, 16 * mebibyte);
     CHECK(cheapest(routes).launches.size() == 1);
-    CHECK(!cheapest(routes).needs_work_area());
+    CHECK(!cheapest(routes).needs_workspace());
   }
   CHECK(cheapest(find_routes({{9, 9, 9}}, true, 13, 16 * mebibyte)).launches.size() == 2);
-  CHECK(cheapest(find_routes({{16, 0, 0}}, true, 12, 16 * mebibyte)).needs_work_area());
+  CHECK(cheapest(find_routes({{16, 0, 0}}, true, 12, 16 * mebibyte)).needs_workspace());
 }
 
-}  // namespace fftarena::fft::fused
+}  // namespace fftarena::kernels::fft::fused

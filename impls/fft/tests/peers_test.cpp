@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <random>
 
-#include "impls/fft/clfft/lru_cache.hpp"
-#include "impls/fft/vkfft/arrangement.hpp"
+#include "impls/fft/variants/clfft/lru_cache.hpp"
+#include "impls/fft/variants/vkfft/arrangement.hpp"
 
 using namespace fftarena;
 using namespace fftarena::fft;

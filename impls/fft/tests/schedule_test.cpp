@@ -6,24 +6,28 @@
 
 #include <fmt/format.h>
 
-#include "impls/fft/common/strides.hpp"
-#include "impls/fft/decomposed/planner.hpp"
+#include <fftarena/errors.hpp>
+
+#include "impls/fft/kernels/decomposed/planner.hpp"
+#include "impls/fft/kernels/strides.hpp"
+#include "impls/fft/variants/transform_of.hpp"
 
 using namespace fftarena;
-using namespace fftarena::fft;
-using namespace fftarena::fft::decomposed;
+using namespace fftarena::kernels::fft;
+using namespace fftarena::kernels::fft::decomposed;
+using fftarena::fft::parse_problem;
+using fftarena::fft::Problem;
 
 namespace {
 
-/// As a library might have it: a work area of some chunks' size.
-Budget budget_of(const Problem& problem, Size work_chunks) {
-  return {.bytes = problem.memory.value_or(0), .extra_bytes = [=](const Schedule& schedule) {
-            return work_chunks * schedule.buffer_bytes;
-          }};
+/// As a library might have it: a workspace of some chunks' size.
+Schedule schedule_of(const Problem& problem, Size work_chunks) {
+  const auto extra = [=](const Schedule& schedule) { return work_chunks * schedule.buffer_bytes; };
+  return plan_schedule(transform_of(problem), {problem.memory.value_or(0), extra});
 }
 
 /// Whether a pass's transfers touch each element of a contiguous array once.
-bool covers_once(const Pass& pass, bool uploads, Size elements) {
+bool covers_once(const ChunkedPass& pass, bool uploads, Size elements) {
   std::vector<int> visits(elements);
   for (Size chunk = 0; chunk < pass.chunks(); ++chunk) {
     const Transfer transfer = uploads ? pass.upload(chunk) : pass.download(chunk);
@@ -59,11 +63,11 @@ TEST_CASE("large problems take two overlapped passes with long rows") {
         "ocf256m,memory=256M", "icf4096x4096x1024,memory=1G"}) {
     CAPTURE(text);
     const Problem problem = parse_problem(text, Precision::f32);
-    const Schedule schedule = plan_schedule(problem, budget_of(problem, 0));
+    const Schedule schedule = schedule_of(problem, 0);
     CHECK(schedule.passes.size() == 2);
     CHECK(schedule.slots == 4);
     CHECK(schedule.scratch_bytes == 0);
-    for (const Pass& pass : schedule.passes) {
+    for (const ChunkedPass& pass : schedule.passes) {
       CHECK(pass.source_row() * problem.complex_bytes() >= 512);
       CHECK(pass.target_row() * problem.complex_bytes() >= long_row_bytes);
     }
@@ -72,7 +76,7 @@ TEST_CASE("large problems take two overlapped passes with long rows") {
 
 TEST_CASE("an array larger than the card needs no second one on the host") {
   const Problem problem = parse_problem("icf2048x2048x2560,memory=70G", Precision::f32);
-  const Schedule schedule = plan_schedule(problem, budget_of(problem, 1));
+  const Schedule schedule = schedule_of(problem, 1);
   CHECK(schedule.passes.size() == 2);
   CHECK(schedule.scratch_bytes == 0);
   CHECK(schedule.kept_elements > Size{1} << 33);
@@ -102,7 +106,7 @@ TEST_CASE("a transfer is cut into a few boxes, each on one side of the kept elem
 TEST_CASE("what fits the budget takes one pass") {
   for (const char* text : {"ocf512x512x512,memory=2G", "icf256x256*4096,memory=16M"}) {
     const Problem problem = parse_problem(text, Precision::f32);
-    CHECK(plan_schedule(problem, budget_of(problem, 0)).passes.size() == 1);
+    CHECK(schedule_of(problem, 0).passes.size() == 1);
   }
 }
 
@@ -122,17 +126,17 @@ TEST_CASE("any budget that holds the largest prime is met, and every element tra
     const Size bytes = least << random() % 10;
     problem.memory = bytes;
     CAPTURE(to_string(problem), work_chunks);
-    REQUIRE_FALSE(refusal(problem));
+    REQUIRE_NOTHROW(check_largest_prime(transform_of(problem), bytes));
 
-    const Schedule schedule = plan_schedule(problem, budget_of(problem, work_chunks));
+    const Schedule schedule = schedule_of(problem, work_chunks);
     REQUIRE(schedule.all_buffer_bytes() + work_chunks * schedule.buffer_bytes <= bytes);
-    for (const Pass& pass : schedule.passes) {
+    for (const ChunkedPass& pass : schedule.passes) {
       REQUIRE(pass.chunk_elements() * problem.complex_bytes() <= schedule.buffer_bytes);
       REQUIRE(covers_once(pass, true, problem.input().count()));
       REQUIRE(covers_once(pass, false, problem.input().count()));
     }
 
     problem.memory = least - 1;
-    REQUIRE_THROWS_AS(plan_schedule(problem, budget_of(problem, work_chunks)), Unsupported);
+    REQUIRE_THROWS_AS(schedule_of(problem, work_chunks), Unsupported);
   }
 }

@@ -33,7 +33,7 @@ def test_random_shapes(side):
     records_of(side, *(random_case(draw, 0, 15 if side.emulated else 20) for _ in range(50)))
 
 
-def test_a_card_with_less_shared_memory(arena):
+def test_a_device_with_less_shared_memory(arena):
     """A P100 has 48 KiB for a block."""
     plugins = arena.plugins("mock-device", "fft-emulated")
     variants = "--variant=emulated-fused,emulated-fused[threads=512]"
@@ -58,7 +58,7 @@ def test_other_routes_than_the_best(side):
     assert seen >= {(1, 1), (2, 1), (2, 2), (3, 2), (3, 3)}
 
 
-def test_a_timed_plan_tries_routes_on_the_buffers_and_is_right_afterwards(side):
+def test_a_timed_plan_tries_routes_and_is_right_afterwards(side):
     outcome = side("icf32k", "ocb32x16x32", variants=VARIANTS, command=side.arena.run)
     assert [record["status"] for record in outcome.records] == ["ok"] * 4
     assert [record["metrics"]["work_area_bytes"] for record in outcome.records] == [

@@ -14,7 +14,7 @@
 #include <fftarena/memory.hpp>
 #include <fftarena/module.hpp>
 
-#include "impls/fft/common/linked_fftw.hpp"
+#include "impls/fft/variants/fftw/linked_fftw.hpp"
 
 namespace fftarena::fft {
 namespace {

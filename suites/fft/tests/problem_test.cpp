@@ -8,7 +8,6 @@
 #include <fftarena/errors.hpp>
 
 #include "suites/fft/check.hpp"
-#include "suites/fft/overlap.hpp"
 #include "suites/fft/work_model.hpp"
 
 using namespace fftarena;

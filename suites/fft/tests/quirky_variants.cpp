@@ -8,7 +8,7 @@
 
 #include <fftarena/module.hpp>
 
-#include "impls/fft/common/linked_fftw.hpp"
+#include "impls/fft/variants/fftw/linked_fftw.hpp"
 
 namespace fftarena::fft {
 namespace {

@@ -25,9 +25,11 @@ enum cudaError_t {
   cudaErrorMemoryAllocation
 };
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice };
+enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone };
 enum cudaMemcpyKind { cudaMemcpyDefault };
 enum {
   cudaStreamNonBlocking,
+  cudaHostRegisterDefault,
   cudaEventDefault,
   cudaEventDisableTiming,
   cudaFuncAttributeMaxDynamicSharedMemorySize
@@ -45,6 +47,13 @@ struct cudaFuncAttributes {
 struct cudaPointerAttributes {
   cudaMemoryType type;
   int device;
+};
+
+struct alignas(8) uint2 {
+  unsigned x, y;
+};
+struct alignas(16) uint4 {
+  unsigned x, y, z, w;
 };
 
 struct CUstream_st;
@@ -115,8 +124,23 @@ inline cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes
   return cudaSuccess;
 }
 
+inline cudaError_t cudaMemcpy2DAsync(std::byte* to, std::size_t to_pitch, const std::byte* from,
+                                     std::size_t from_pitch, std::size_t width, std::size_t rows,
+                                     cudaMemcpyKind, cudaStream_t) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    std::memcpy(to + row * to_pitch, from + row * from_pitch, width);
+  }
+  return cudaSuccess;
+}
+
+inline cudaError_t cudaHostGetDevicePointer(void** mapped, void* memory, unsigned) {
+  *mapped = memory;
+  return cudaSuccess;
+}
+
+/// As much as the mock device has.
 inline cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
-  *free = *total = std::size_t{1} << 30;
+  *free = *total = std::size_t{64} << 20;
   return cudaSuccess;
 }
 
@@ -174,7 +198,9 @@ inline cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, 
 // All work is done by the time that its call returns, so these have nothing to do.
 inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
 inline constexpr auto cudaFuncSetAttribute = succeed, cudaFuncGetAttributes = succeed,
-                      cudaGetDevice = succeed, cudaSetDevice = succeed, cudaGetLastError = succeed,
+                      cudaGetDevice = succeed, cudaStreamIsCapturing = succeed,
+                      cudaHostRegister = succeed, cudaHostUnregister = succeed,
+                      cudaSetDevice = succeed, cudaGetLastError = succeed,
                       cudaStreamCreateWithFlags = succeed, cudaStreamSynchronize = succeed,
                       cudaStreamWaitEvent = succeed, cudaEventSynchronize = succeed;
 

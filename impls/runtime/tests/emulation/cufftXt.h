@@ -47,24 +47,25 @@ inline void cufftDestroy(cufftHandle handle) {
   emulation::fft_plans.erase(handle);
 }
 
-/// Complex transforms have one layout on both sides, with no padding. Real ones are dense.
-inline cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long* lengths, long long*,
-                                       long long stride, long long distance, long long*, long long,
-                                       long long, cufftType type, long long batch,
-                                       std::size_t* work) {
+/// With no embedding, the arrays are dense, and the strides and distances are ignored.
+inline cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long* lengths,
+                                       long long* in_embed, long long in, long long in_distance,
+                                       long long* out_embed, long long out, long long out_distance,
+                                       cufftType type, long long batch, std::size_t* work) {
   const bool from_real = type == CUFFT_R2C || type == CUFFT_D2Z;
   const bool to_real = type == CUFFT_C2R || type == CUFFT_Z2D;
+  const bool dense = in_embed == nullptr;
+  in = dense ? 1 : in;
+  out = dense ? 1 : out;
   std::vector<fftw_iodim64> axes(rank);
-  long long in = stride;
-  long long out = stride;
   for (int axis = rank - 1; axis >= 0; --axis) {
     axes[axis] = {lengths[axis], in, out};
-    in *= to_real && axis == rank - 1 ? lengths[axis] / 2 + 1 : lengths[axis];
-    out *= from_real && axis == rank - 1 ? lengths[axis] / 2 + 1 : lengths[axis];
+    const long long half = axis == rank - 1 ? lengths[axis] / 2 + 1 : lengths[axis];
+    in *= dense ? (to_real ? half : lengths[axis]) : in_embed[axis];
+    out *= dense ? (from_real ? half : lengths[axis]) : out_embed[axis];
   }
-  const bool dense = from_real || to_real;
   emulation::fft_plans[handle] = {
-      type, axes, {batch, dense ? in : distance, dense ? out : distance}};
+      type, axes, {batch, dense ? in : in_distance, dense ? out : out_distance}};
   *work = 0;
   return CUFFT_SUCCESS;
 }

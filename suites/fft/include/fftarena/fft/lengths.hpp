@@ -2,12 +2,12 @@
 
 #include <vector>
 
+#include <fftarena/runtime/layout.hpp>
 #include <fftarena/sizes.hpp>
 
 namespace fftarena::fft {
 
-/// In ascending order, with repeats.
-std::vector<Size> prime_factors(Size n);
+using strided::prime_factors;
 
 /// The lengths from `first` to `last` with no prime factor above `largest`, which is at most 13. In
 /// ascending order.

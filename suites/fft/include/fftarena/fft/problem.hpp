@@ -8,6 +8,7 @@
 
 #include <fftarena/fft/lengths.hpp>
 #include <fftarena/precision.hpp>
+#include <fftarena/runtime/layout.hpp>
 #include <fftarena/sizes.hpp>
 
 namespace fftarena::fft {
@@ -18,38 +19,9 @@ enum class Direction : std::int8_t { forward = -1, backward = +1 };
 /// A real transform is real-to-complex forward, and complex-to-real backward.
 enum class Domain : std::uint8_t { complex, real };
 
-/// Strides count elements of their own side's type. The length is the logical one: on a real
-/// transform's last axis, the complex side has length/2 + 1 values.
-struct Axis {
-  Size length = 1;
-  Size in_stride = 1;
-  Size out_stride = 1;
-
-  bool operator==(const Axis&) const = default;
-};
-
-struct Dimension {
-  Size length;
-  Size stride;
-};
-
-/// Where the elements of one side, input or output, lie in memory.
-struct Layout {
-  std::vector<Dimension> batch;
-  std::vector<Dimension> axes;
-  bool is_complex = true;
-  Size element_bytes = 0;
-
-  /// The batch's dimensions, then the transform's.
-  [[nodiscard]] std::vector<Dimension> dimensions() const;
-  [[nodiscard]] Size count() const;
-  /// From the first element to the end of the last, gaps included.
-  [[nodiscard]] Size span_bytes() const;
-  /// Whether the elements fill their span, each place once, in whatever order.
-  [[nodiscard]] bool is_dense() const;
-  /// Whether they fill it in C order.
-  [[nodiscard]] bool is_contiguous() const;
-};
+using strided::Axis;
+using strided::Dimension;
+using strided::Layout;
 
 /// A batch of unnormalised DFTs. Axes are slowest first. No size of it overflows, and no two of its
 /// outputs share a place. Inputs may, as sliding windows do.

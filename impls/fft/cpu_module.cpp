@@ -1,8 +1,0 @@
-#include <fftarena/module.hpp>
-
-#include "impls/fft/variants.hpp"
-
-FFTARENA_MODULE(registry) {
-  registry.add(fftarena::fft::make_fftw());
-  registry.add(fftarena::fft::make_decomposed_cpu());
-}
