@@ -1,53 +1,36 @@
-add_library(nufft_common STATIC
-  common/fine_grid.cpp
-  common/kernel.cpp
-  common/peer_library.cpp
-  common/pipeline.cpp
-  common/type3.cpp)
-target_link_libraries(nufft_common PUBLIC fftarena_nufft fftarena_internal ${CMAKE_DL_LIBS})
+add_subdirectory(kernels)
 
-add_library(nufft_host STATIC cpu/fftw_grid.cpp cpu/host_gridder.cpp)
-target_link_libraries(nufft_host PUBLIC nufft_common FFTW3::float FFTW3::double)
-# ISO mode would keep each product and sum apart.
-target_compile_options(nufft_host PRIVATE -ffp-contract=fast)
+add_library(nufft_adapter STATIC variants/library_variant.cpp)
+target_link_libraries(nufft_adapter PUBLIC fftarena_nufft adapter)
 
 fftarena_module(nufft-cpu KIND variants SUITE nufft
   PROVIDES cpu
-  SOURCES cpu/cpu.cpp
-  LIBRARIES nufft_host)
+  SOURCES variants/cpu.cpp
+  LIBRARIES nufft_adapter fftarena_kernels)
 
 # The tests compile these for the host too.
-set(device_sources
-  block-gather/block_gather.cu
-  common/device/cufft_grid.cpp
-  common/device/sorter.cu
-  common/device/steps.cu
-  common/device/variants.cpp
-  nupts-driven/nupts_driven.cu
-  output-driven/output_driven.cu
-  paul/paul.cu
-  subprob/subprob.cu
-  tiled/point_interpolate.cu
-  tiled/replicas.cu
-  tiled/sweep_interpolate.cu
-  tiled/sweep_spread.cu
-  tiled/tiled.cpp)
-list(TRANSFORM device_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(cuda_variants
+  baselines/baselines.cpp baselines/block_gather.cu baselines/nupts_driven.cu
+  baselines/output_driven.cu baselines/paul.cu baselines/subprob.cu tiled.cpp)
+list(TRANSFORM cuda_variants PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/variants/)
 
 fftarena_module(nufft-cuda KIND variants SUITE nufft DEVICE cuda NEEDS CUDA
   PROVIDES nupts-driven-direct nupts-driven-horner subprob-direct subprob-horner paul-direct
            paul-horner block-gather-direct block-gather-horner output-driven tiled
-  SOURCES cuda_module.cpp ${device_sources}
-  LIBRARIES nufft_common fftarena_cuda runtime_cuda)
+  SOURCES variants/cuda_module.cpp ${cuda_variants}
+  LIBRARIES nufft_adapter nufft_kernels_cuda fftarena_kernels)
+
+add_library(nufft_peer STATIC variants/peers/peer_library.cpp)
+target_link_libraries(nufft_peer PUBLIC fftarena_nufft fftarena_internal)
 
 fftarena_module(nufft-finufft KIND variants SUITE nufft
   PROVIDES finufft
-  SOURCES finufft/finufft.cpp
-  LIBRARIES nufft_common)
+  SOURCES variants/peers/finufft.cpp
+  LIBRARIES nufft_peer)
 
 fftarena_module(nufft-cufinufft KIND variants SUITE nufft DEVICE cuda
   PROVIDES cufinufft-m1 cufinufft-m2 cufinufft-m3 cufinufft-m4
-  SOURCES cufinufft/cufinufft.cpp
-  LIBRARIES nufft_common)
+  SOURCES variants/peers/cufinufft.cpp
+  LIBRARIES nufft_peer nufft_adapter fftarena_kernels)
 
 add_subdirectory(tests)

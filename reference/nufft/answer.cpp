@@ -39,7 +39,7 @@ Window<Real> semicircle(double tolerance) {
           }};
 }
 
-/// Times the sign, in the order of the modes.
+/// Each axis's wave numbers times the sign, in the order in which the modes are stored.
 PerAxis<Index> wave_numbers_of(const Question& question) {
   PerAxis<Index> result;
   for (const Index length : question.lengths) {
@@ -116,9 +116,9 @@ class Solver {
     }
     auto positions = draw(question_.targets, sample_size);
     for (std::size_t axis = 0; axis < data_.targets.size(); ++axis) {
-      const auto [least, greatest] = std::ranges::minmax_element(data_.targets[axis]);
-      positions[2 * axis] = least - data_.targets[axis].begin();
-      positions[2 * axis + 1] = greatest - data_.targets[axis].begin();
+      const auto [min, max] = std::ranges::minmax_element(data_.targets[axis]);
+      positions[2 * axis] = min - data_.targets[axis].begin();
+      positions[2 * axis + 1] = max - data_.targets[axis].begin();
     }
     return confirmed(tight_.type3(data_.points, data_.values, data_.targets, question_.sign),
                      positions, sums(pick_points(data_.targets, positions)));
@@ -130,7 +130,7 @@ class Solver {
     return positions;
   }
 
-  /// The sums take the place of the transform's own values.
+  /// Checks the transform against the direct sums at `positions`, and puts the sums there.
   [[nodiscard]] Values<double> confirmed(Values<double> all, const std::vector<Index>& positions,
                                          const Values<double>& sums) const {
     // A transform's error in any output is bounded by the inputs' magnitudes taken together. It
@@ -168,7 +168,7 @@ bool is_at_previous(const PerAxis<double>& points, Index point) {
          });
 }
 
-/// Sources that follow each other at one place become one. Spreading many equal terms would lose
+/// Merges consecutive sources that have the same coordinates. Spreading many equal terms would lose
 /// digits even in the reference's precision.
 Values<double> answer_to_merged(Question question, const Data& data, std::uint64_t seed) {
   PerAxis<double> points(data.points.size());

@@ -18,13 +18,13 @@ struct Question {
   int sign = 1;
   /// Whether mode 0 comes first on an axis, and not in the middle.
   bool zero_first = false;
-  /// It sets the kernel of `spread` and `interpolate`. Any answer is at least 30 times closer.
+  /// It sets the kernel of `spread` and `interpolate`. An answer's error is under 1/30 of it.
   double tolerance = 0;
   /// Whether the result to be judged has only single precision.
   bool is_single = false;
 
-  /// Whether every output is summed term by term. Otherwise they come from a tight transform, and
-  /// a sample of them that is summed must confirm it.
+  /// Whether every output is summed term by term. Otherwise the outputs come from a
+  /// `TightTransform`, and are checked against direct sums at a sample of them.
   [[nodiscard]] bool is_direct() const;
   /// Whether the terms are long doubles.
   [[nodiscard]] bool is_wide() const;

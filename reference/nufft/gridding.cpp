@@ -1,5 +1,5 @@
-// So that threads can share the work and caches hold it, points are taken box by box, each on a
-// copy of its box that has room for their footprints.
+// The grid is cut into boxes, so that threads can share the work and it fits their caches. A thread
+// works on a private copy of one box, padded to hold its points' footprints.
 
 #include "reference/nufft/gridding.hpp"
 
@@ -69,7 +69,7 @@ class Boxes {
   }
 
   /// Calls `visit(in_box, weight, weights)` for each row of the footprint of one of the task's
-  /// `own` points. A cell's weight is the row's times its own.
+  /// `own` points. A cell's weight is `weight` times its entry in `weights`.
   template <class Visit>
   void for_each_row(const Task& task, const PerAxis<Turns>& own, std::size_t point,
                     const Visit& visit) const {
@@ -122,13 +122,13 @@ class Boxes {
       order_[--starts[box_of[j]]] = j;
     }
 
-    constexpr Index most = 16384;
+    constexpr Index max_points = 16384;
     for (Index box = 0; box + 1 < std::ssize(starts); ++box) {
       const Triple corner{box / counts_[2] / counts_[1] * sides_[0],
                           box / counts_[2] % counts_[1] * sides_[1], box % counts_[2] * sides_[2]};
-      for (Index first = starts[box]; first < starts[box + 1]; first += most) {
-        tasks_.push_back(
-            {corner, std::span(order_).subspan(first, std::min(most, starts[box + 1] - first))});
+      for (Index first = starts[box]; first < starts[box + 1]; first += max_points) {
+        tasks_.push_back({corner, std::span(order_).subspan(
+                                      first, std::min(max_points, starts[box + 1] - first))});
       }
     }
   }

@@ -38,11 +38,11 @@ struct KaiserBessel {
   }
 };
 
-/// The least 4, 5 or 6 times a power of two that is no less.
-Index easy_length(Index least) {
+/// The smallest length of at least `min_length` that is 4, 5 or 6 times a power of two.
+Index easy_length(Index min_length) {
   for (Index power = 1;; power *= 2) {
     for (const Index length : {4 * power, 5 * power, 6 * power}) {
-      if (length >= least) {
+      if (length >= min_length) {
         return length;
       }
     }
@@ -177,7 +177,8 @@ Values<double> TightTransform<Real>::type2(const PerAxis<Turns>& points, Input m
 }
 
 // With x = C + x' and q = D + q', q x = D x + q' C + q' x'. The last term is a type 2 at q' of the
-// sources spread on cells that are so short that q' turns by at most a quarter in each.
+// sources spread on a grid, whose cells are short enough that q' x' changes by at most pi/2 in
+// each.
 template <class Real>
 Values<double> TightTransform<Real>::type3(const PerAxis<double>& points, Input strengths,
                                            const PerAxis<double>& targets, int sign) const {

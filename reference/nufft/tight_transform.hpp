@@ -9,7 +9,7 @@ namespace fftarena::reference::nufft {
 std::string fftw_release();
 
 /// The sums of direct_sums.hpp in quasilinear time, to a relative l2 error of about `accuracy`. Its
-/// window is Kaiser and Bessel's, whose transform has a closed form.
+/// window is Kaiser-Bessel, whose transform has a closed form.
 template <class Real>
 class TightTransform {
  public:

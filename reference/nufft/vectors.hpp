@@ -15,7 +15,7 @@ using Index = std::int64_t;
 template <class Value>
 using PerAxis = std::vector<std::vector<Value>>;
 
-/// One thread would take seconds to fault in the pages of a large grid, so all of them do.
+/// All threads fault the pages in, since one thread would take seconds for a large grid.
 template <class Value>
 std::vector<Value> zeros(Index count) {
   constexpr std::size_t huge_page = 2 << 20;

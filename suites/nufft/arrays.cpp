@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t threaded_reals = 65536;
 
-/// The count of the reals if there is none.
+/// Returns the number of reals if none differs.
 template <class Real>
 std::size_t first_difference(const GuardedBuffer& buffer, std::span<const double> reals) {
   const auto* found = reinterpret_cast<const Real*>(buffer.data());

@@ -1,6 +1,6 @@
 #pragma once
 
-// Between an input and the problem's arrays.
+// Copies an input into the problem's arrays, and checks that a variant left them unchanged.
 
 #include <fftarena/array_workload.hpp>
 #include <fftarena/nufft/variant.hpp>
@@ -14,16 +14,16 @@ std::vector<ArraySpec> array_specs(const Problem& problem);
 
 Buffers buffers_at(const Problem& problem, const ArrayPlaces& places);
 
-/// In the working precision.
+/// Converts to the problem's precision.
 void write_reals(const Problem& problem, std::span<const double> reals, std::byte* to);
 
-/// What an array should hold. It is not the output.
+/// What an array other than the output should hold.
 std::span<const double> contents(const Data& data, int array);
 
 std::optional<std::string> changed_input(const Problem& problem, const Data& data,
                                          HostArrays arrays);
 
-/// As `--input` takes them, in files that start with `stem`.
+/// Writes files that `--input` can read, with names that start with `stem`.
 Strings save_data(const Problem& problem, const Data& data, const std::string& stem);
 
 }  // namespace fftarena::nufft

@@ -39,7 +39,8 @@ class DataMaker {
     return {seed_, 2 * stream + (is_main_ ? 0 : 1)};
   }
 
-  /// Half a period, or for type 3 what makes 2 X S / pi the modes, given the other side.
+  /// The half-width of the points on each axis: pi, or in type 3 the X or S that makes 2 X S / pi
+  /// equal the modes, given the half-width of the other set of points.
   [[nodiscard]] std::vector<double> reaches(const Axes& other_side) const {
     std::vector<double> result(problem_.rank(), pi);
     for (std::size_t axis = 0; axis < other_side.size(); ++axis) {
@@ -52,7 +53,8 @@ class DataMaker {
 
   [[nodiscard]] Axes generate(Distribution distribution, Size count, unsigned stream,
                               const std::vector<double>& reach) const {
-    // Type 3 lies off the centre, or a forgotten phase would go unnoticed. A cluster does anyway.
+    // Type 3's points are shifted from the origin, so that a missing phase factor gives an error.
+    // A cluster is off the origin already.
     const bool shifted = problem_.type == Type::three && distribution != Distribution::clustered;
     const Pattern pattern(problem_, distribution, count, random(stream));
     Axes axes(problem_.rank(), std::vector<double>(count));

@@ -15,7 +15,7 @@ namespace fftarena::nufft {
 using Axes = std::vector<std::vector<double>>;
 using Values = std::vector<std::complex<double>>;
 
-/// There are no targets but in type 3.
+/// Only type 3 has targets.
 struct Geometry {
   Axes points;
   Axes targets;
@@ -31,7 +31,7 @@ struct Data {
 /// from another stream, and the user's mirrored and in reverse order.
 Data make_data(const Scenario& scenario, const Files& files, std::uint64_t seed, Input input);
 
-/// To the working precision.
+/// Rounds to the problem's precision.
 inline double rounded(const Problem& problem, long double value) {
   return problem.precision == Precision::f32 ? static_cast<float>(value)
                                              : static_cast<double>(value);

@@ -27,8 +27,8 @@ std::optional<NpyArray> open_coordinates(const Strings& paths, const std::string
     throw UsageError(
         fmt::format("the {} in '{}' are complex, and coordinates are real", name, array.name()));
   }
-  if (shape.size() != 1 && (shape.size() != 2 || shape[1] < 1 || shape[1] > most_axes)) {
-    const bool transposed = shape.size() == 2 && shape[0] <= most_axes;
+  if (shape.size() != 1 && (shape.size() != 2 || shape[1] < 1 || shape[1] > max_axes)) {
+    const bool transposed = shape.size() == 2 && shape[0] <= max_axes;
     throw UsageError(fmt::format("the {} need the shape (M,) or (M, d) with d up to 3, unlike {}{}",
                                  name, array.described(), transposed ? "; transpose it" : ""));
   }
@@ -65,7 +65,7 @@ std::vector<double> half_widths(const NpyArray& array, const char* noun, Precisi
   return low;
 }
 
-/// For type 3 with both sides given.
+/// For type 3, when files give both the points and the targets.
 std::vector<Size> equivalent_modes(const NpyArray& points, const NpyArray& targets,
                                    Precision precision) {
   if (columns(points) != columns(targets)) {
@@ -113,11 +113,11 @@ void read_modes(Notation& notation, const Files& files, const NpyArray& values) 
     rank = std::ssize(*notation.modes);
   } else if (files.points) {
     rank = columns(*files.points);
-  } else if (rank > most_axes || (rank > 1 && notation.batch == shape[0])) {
+  } else if (rank > max_axes || (rank > 1 && notation.batch == shape[0])) {
     --rank;
   }
   const Size extra = std::ssize(shape) - rank;
-  if (rank < 1 || rank > most_axes || extra < 0 || extra > 1 || values.count() == 0) {
+  if (rank < 1 || rank > max_axes || extra < 0 || extra > 1 || values.count() == 0) {
     throw UsageError(fmt::format(
         "modes need an axis for each dimension, perhaps after one for the batch, and none empty; "
         "that does not fit {}",

@@ -15,7 +15,7 @@ struct Files {
   /// By input name. Throws UsageError.
   explicit Files(const Strings& paths);
 
-  /// The highest of theirs; empty if there are none.
+  /// The highest precision among the files; empty if there are no files.
   [[nodiscard]] std::optional<Precision> precision() const;
 
   /// Throws UsageError at the first value that is not finite, or that the precision cannot carry.

@@ -13,16 +13,18 @@ namespace {
 
 using std::numbers::pi;
 
-/// A kernel's error is largest at some places within a cell, and at some modes. Noise averages over
-/// them, and these inputs do not.
+/// A kernel's error is largest at certain offsets within a cell, and at certain modes. Random
+/// inputs average over those, and structured inputs do not, so their limit is this many times the
+/// usual.
 constexpr double structured_leniency = 2;
 
-/// 0, pi and -pi come first, and even a single point meets them in turn.
+/// The first special places are 0, pi and -pi. A case with fewer points gets several inputs, so
+/// that all three are tried.
 constexpr Size essential_places = 3;
 
 /// The next length with no prime factor above 5, which libraries choose for a fine grid.
-Size smooth_length(Size least) {
-  for (Size length = least + least % 2;; length += 2) {
+Size smooth_length(Size min_length) {
+  for (Size length = min_length + min_length % 2;; length += 2) {
     Size rest = length;
     for (const Size factor : {2, 3, 5}) {
       while (rest % factor == 0) {
@@ -52,7 +54,7 @@ std::vector<double> periodic_places(const Problem& problem, int axis) {
   return places;
 }
 
-/// Type 3 has no period. Its box stays the same, since that sets the size of the problem.
+/// Type 3 has no period. The points' bounding box is kept, since it sets the size of the problem.
 std::vector<double> places_in_box(const std::vector<double>& coordinates) {
   const auto [low, high] = std::ranges::minmax(coordinates);
   return {std::clamp(0.0, low, high), low, high, low / 2 + high / 2, low, high};
@@ -80,7 +82,7 @@ Data on_special_points(const Problem& problem, const Data& data, Size first_plac
   return {std::make_shared<Geometry>(std::move(geometry)), data.values};
 }
 
-/// In each member, three values at most.
+/// Each member of the batch has at most three values that are not zero.
 Data sparse(const Problem& problem, const Data& noise, CounterRandom random) {
   Data data{noise.geometry, Values(noise.values.size())};
   const Size count = problem.input_count();
@@ -91,7 +93,8 @@ Data sparse(const Problem& problem, const Data& noise, CounterRandom random) {
   return data;
 }
 
-/// As for a user's values, with room for what a kernel's weights scale them by.
+/// The largest and smallest scales of the values. They leave a margin, because a kernel's weights
+/// scale the values further.
 std::pair<double, double> extreme_factors(const Problem& problem) {
   return with_real_type(problem.precision, [&]<class Real>(Real) {
     using Limits = std::numeric_limits<Real>;
@@ -120,7 +123,7 @@ std::vector<HardInput> make_hard_inputs(const Ingredients& ingredients) {
   };
   if (is_small(problem)) {
     add("sparse", sparse(problem, second.data(), {seed, 8}), structured_leniency);
-    // Equal strengths make sums that lose digits in sound methods too; dist=coincident tries those.
+    // Even sound methods lose digits in spreading equal strengths. dist=coincident tests that.
     if (!problem.spreads()) {
       add("constant", {second.data().geometry, Values(elsewhere.values.size(), {0.75, -0.5})},
           structured_leniency);

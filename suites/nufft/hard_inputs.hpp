@@ -6,7 +6,7 @@
 
 namespace fftarena::nufft {
 
-/// Whether a problem is so small that more references cost little.
+/// Whether a problem is small enough to afford a reference answer for each hard input.
 bool is_small(const Problem& problem);
 
 /// What hard inputs are made from.

@@ -19,7 +19,7 @@ using ValueSpan = std::span<const std::complex<double>>;
 
 constexpr double usual_factor = 5;
 constexpr double concentrated_factor = 20;
-/// This many points, or values that carry an input, are too few for errors to average out.
+/// With this many points or significant input values, or fewer, errors do not average out.
 constexpr double few = 16;
 
 reference::nufft::Question question_of(const Problem& problem) {
@@ -36,7 +36,7 @@ reference::nufft::Question question_of(const Problem& problem) {
           .is_single = problem.precision == Precision::f32};
 }
 
-/// Of the magnitudes, in some unit.
+/// Statistics of the magnitudes of some values, after dividing them by a unit.
 struct Moments {
   double squares = 0;
   double fourth_powers = 0;
@@ -271,10 +271,10 @@ void Judge::write_answer(int /*array*/, GuardedBuffer& buffer) const {
 
 Tolerance Judge::tolerance(int /*array*/, const VariantBase& variant) const {
   const double factor = std::ranges::min_element(members_, {}, &Member::factor)->factor;
-  // Each part is a call of its own, and on a device a wait.
-  constexpr Size most_parts = 256;
+  // Each part is compared in a separate call, which synchronises the device.
+  constexpr Size max_parts = 256;
   return {.relative_l2 = factor * problem_.tolerance + allowance_for(variant),
-          .parts = problem_.batch <= most_parts ? problem_.batch : 1};
+          .parts = problem_.batch <= max_parts ? problem_.batch : 1};
 }
 
 }  // namespace fftarena::nufft

@@ -7,7 +7,7 @@
 
 namespace fftarena::nufft {
 
-/// The tolerances that a precision can be held to.
+/// Declines a tolerance that the precision cannot reach.
 Refusal tolerance_refusal(const Problem& problem);
 
 /// The host memory for a problem's arrays, its inputs and their answers.
@@ -15,16 +15,17 @@ Size host_bytes_needed(const Problem& problem);
 
 struct Task {
   const Problem& problem;
-  /// As it is saved.
+  /// The shape in a saved file.
   Shape output_shape;
 };
 
 /// One input with its reference answer.
 class Judge final : public TestVector {
  public:
-  /// The request is `leniency` times the usual one. `task` outlives it.
+  /// The error limit is `leniency` times the usual one. `task` must outlive the judge.
   Judge(const Task& task, Data data, std::uint64_t seed, double leniency = 1);
-  /// Another's values, each member times a factor that rounds nothing. It computes no reference.
+  /// Scales the input and the answer of `other`, so it computes no reference. Multiplying by a
+  /// member's factor must be exact.
   Judge(const Judge& other, const std::function<std::complex<double>(Size member)>& factor);
 
   [[nodiscard]] const Task& task() const { return task_; }
@@ -45,7 +46,7 @@ class Judge final : public TestVector {
     Values answer;
     /// What errors are divided by before they are squared, so that no size of values overflows.
     double unit = 1;
-    /// In that unit: what the l2 error and the largest error are relative to.
+    /// The denominators of the relative l2 error and the relative largest error, over `unit`.
     double norm = 0;
     double peak = 0;
     bool cancels = false;

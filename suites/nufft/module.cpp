@@ -53,7 +53,7 @@ class NufftSuite final : public Suite {
     for (const Precision precision : real_precisions(precisions, files.precision())) {
       const Scenario scenario = read_case(text, files, precision);
       const Size bytes = host_bytes_needed(scenario.problem);
-      // What cannot fit is refused for that, without reading it all first.
+      // A case that exceeds the host's memory will be refused, so do not scan its files.
       if (bytes <= total_host_bytes()) {
         files.check_values(scenario.problem);
       }

@@ -26,17 +26,17 @@ Pattern::Pattern(const Problem& problem, Distribution distribution, Size count,
       longest_(std::ranges::max(problem.modes)),
       rotation_(pi * random.uniform<double>(0)) {}
 
-std::array<double, most_axes> Pattern::at(Size point) const {
+std::array<double, max_axes> Pattern::at(Size point) const {
   if (distribution_ == Distribution::radial) {
     return on_spoke(point);
   }
   if (distribution_ == Distribution::spiral) {
     return on_spiral(point);
   }
-  std::array<double, most_axes> place{};
+  std::array<double, max_axes> place{};
   for (int axis = 0; axis < problem_.rank(); ++axis) {
     const Size draw = distribution_ == Distribution::coincident ? 0 : point;
-    place[axis] = random_.uniform<double>(draw * most_axes + axis);
+    place[axis] = random_.uniform<double>(draw * max_axes + axis);
     if (distribution_ == Distribution::clustered) {
       const auto cells =
           static_cast<double>(problem_.modes[axis] * (problem_.is_one_step() ? 1 : 2));
@@ -47,7 +47,7 @@ std::array<double, most_axes> Pattern::at(Size point) const {
 }
 
 /// Spokes through the centre, a golden angle apart, each sampled twice for every mode.
-std::array<double, most_axes> Pattern::on_spoke(Size point) const {
+std::array<double, max_axes> Pattern::on_spoke(Size point) const {
   const Size samples = std::min(2 * longest_, divide_up(count_, 16));
   const Size spoke = point / samples;
   const double radius = 2 * share(point % samples, samples) - 1;
@@ -62,7 +62,7 @@ std::array<double, most_axes> Pattern::on_spoke(Size point) const {
 
 /// Sixteen interleaved Archimedean spirals at a constant angular speed, whose turns together lie a
 /// mode apart. In three dimensions, there is such a set in each of N planes.
-std::array<double, most_axes> Pattern::on_spiral(Size point) const {
+std::array<double, max_axes> Pattern::on_spiral(Size point) const {
   constexpr Size arms = 16;
   const Size planes = problem_.rank() == 3 ? problem_.modes[0] : 1;
   const Size samples = divide_up(count_, arms * planes);

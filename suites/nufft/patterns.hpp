@@ -14,12 +14,12 @@ class Pattern {
   /// `distribution` is not `file`.
   Pattern(const Problem& problem, Distribution distribution, Size count, CounterRandom random);
 
-  /// In half periods, so within [-1, 1]. Only the problem's axes count.
-  [[nodiscard]] std::array<double, most_axes> at(Size point) const;
+  /// In half periods, so within [-1, 1]. Entries past the problem's rank are unused.
+  [[nodiscard]] std::array<double, max_axes> at(Size point) const;
 
  private:
-  [[nodiscard]] std::array<double, most_axes> on_spoke(Size point) const;
-  [[nodiscard]] std::array<double, most_axes> on_spiral(Size point) const;
+  [[nodiscard]] std::array<double, max_axes> on_spoke(Size point) const;
+  [[nodiscard]] std::array<double, max_axes> on_spiral(Size point) const;
 
   const Problem& problem_;
   Distribution distribution_;

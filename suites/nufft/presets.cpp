@@ -25,7 +25,7 @@ Entries quick() {
 
 Entries ci() {
   Entries entries;
-  // Every type in every dimension, with the other keys taking turns.
+  // Every type in every dimension, while the other keys cycle through their values.
   int turn = 0;
   for (const char* type : {"1", "2", "3", "spread", "interp"}) {
     const bool has_order = type[0] == '1' || type[0] == '2';
@@ -83,8 +83,7 @@ Entries headline() {
   for (const char* distribution : {"uniform", "clustered"}) {
     for (const char* modes : {"1m", "1024x1024", "128x128x128", "256x256x256"}) {
       for (const int type : {1, 2}) {
-        // The atomics of the peer's first method take turns on these clusters, far behind the
-        // others.
+        // On these clusters, contention on atomics makes cufinufft-m1 far slower than the others.
         const bool contended = type == 1 && distribution[0] == 'c';
         entries.push_back(
             {fmt::format("type={},modes={},points=1e7,dist={}", type, modes, distribution),
@@ -128,7 +127,7 @@ Entries full() {
 Entries preset_entries(const std::string& name) {
   Entries entries = Presets{quick, ci, headline, full}.named(name);
   for (PresetEntry& entry : entries) {
-    // That method is known to be wrong with wide kernels.
+    // cufinufft-m4 is known to be wrong with wide kernels.
     if (entry.variants.empty()) {
       entry.variants = "!cufinufft-m4";
     }

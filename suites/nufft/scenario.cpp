@@ -27,7 +27,7 @@ std::vector<Size> parse_modes(const std::string& text) {
   for (const std::string& length : split(text, 'x')) {
     modes.push_back(parse_count(length, 1, size_bits));
   }
-  if (modes.empty() || std::ssize(modes) > most_axes) {
+  if (modes.empty() || std::ssize(modes) > max_axes) {
     throw UsageError("it takes 1 to 3 lengths, as in 256x128");
   }
   return modes;

@@ -80,7 +80,7 @@ class NufftWorkload final : public ArrayWorkload {
       second_ = std::make_shared<Judge>(task_, Data{main_->data().geometry, elsewhere.values},
                                         sample_seed(1));
     } else {
-      // That changes every value, and needs no reference.
+      // Multiplying by i changes every value, and needs no new reference.
       second_ = std::make_shared<Judge>(*main_, [](Size) { return std::complex(0.0, 1.0); });
     }
     const auto scaled_noise = [&](double factor) {

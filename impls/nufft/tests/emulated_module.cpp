@@ -1,9 +1,6 @@
-#include <fftarena/module.hpp>
-
-#include "impls/nufft/common/device/variants.hpp"
+#include "impls/nufft/variants/cuda_variants.hpp"
 
 FFTARENA_MODULE(registry) {
-  for (const auto& variant : fftarena::nufft::device_variants("mock", "emulated-")) {
-    registry.add(variant);
-  }
+  fftarena::nufft::add_baselines(registry, "mock", "emulated-");
+  fftarena::nufft::add_tiled(registry, "mock", "emulated-");
 }

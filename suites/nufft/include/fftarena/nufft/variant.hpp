@@ -9,10 +9,10 @@
 namespace fftarena::nufft {
 
 /// An array of reals for each axis of the problem, slowest axis first. Every value is finite.
-using Coordinates = std::array<const void*, most_axes>;
+using Coordinates = std::array<const void*, max_axes>;
 
-/// On the variant's device if it names one, and else on the host. All but the output must be left
-/// as they are.
+/// In device memory if the variant names a device, and else in host memory. A plan may write only
+/// the output.
 struct Buffers {
   /// In radians.
   Coordinates points = {};
@@ -31,11 +31,11 @@ inline constexpr const char* fft = "fft";
 inline constexpr const char* deconvolve = "deconvolve";
 }  // namespace phase
 
-/// A plan works on the buffers that it was made for. Their contents mean nothing while it is made.
+/// A plan works on the buffers that it was made for. They hold no data yet during planning.
 class Plan : public PlanBase {
  public:
-  /// Called before the first execution, and whenever the coordinates have changed. The input's
-  /// values are not there yet. Work on a device is ordered as for `execute`.
+  /// Called before the first execution, and whenever the coordinates have changed. The input is not
+  /// filled in yet. Device work must be ordered on `Device::stream()`, as in `execute`.
   virtual void set_points() = 0;
 };
 
@@ -44,12 +44,13 @@ class Variant : public VariantBase {
  public:
   [[nodiscard]] std::string suite() const final { return "nufft"; }
 
-  /// Why it declines, as for work areas that would not fit beside `problem.array_bytes()`. `plan`
-  /// never gets such a problem.
+  /// Why the variant declines a problem, such as a workspace that would not fit in memory beside
+  /// `problem.array_bytes()`. `plan` is never called for a declined problem.
   [[nodiscard]] virtual Refusal refusal(const Problem& problem,
                                         const VariantContext& context) const = 0;
 
-  /// Whether it documents that it folds f32 coordinates in f32. The judge then allows for that.
+  /// Whether the library documents that it reduces f32 coordinates to one period in f32 arithmetic.
+  /// The judge then adds that rounding error to its limit.
   [[nodiscard]] virtual bool folds_in_working_precision() const { return false; }
 
   /// `problem` and `context` outlive the plan.

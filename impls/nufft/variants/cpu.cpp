@@ -1,0 +1,14 @@
+#include <fftarena/module.hpp>
+
+#include "impls/nufft/variants/library_variant.hpp"
+
+FFTARENA_MODULE(registry) {
+  using namespace fftarena::nufft;
+  registry.add(std::make_shared<LibraryVariant>(fftarena::VariantInfo{
+      .name = "cpu",
+      .description = "Threads on tiles of their own, and FFTW pruned to the modes",
+      .settings = {
+          bin_setting(),
+          subproblem_setting(),
+          {"effort", "estimate", "How FFTW plans when it is timed", {"estimate", "measure"}}}}));
+}

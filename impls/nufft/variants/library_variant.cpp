@@ -1,0 +1,147 @@
+#include "impls/nufft/variants/library_variant.hpp"
+
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "impls/adapter/library_plan.hpp"
+
+namespace fftarena::nufft {
+namespace {
+
+fftarena_nufft_problem describe(const Problem& problem, int backend) {
+  fftarena_nufft_problem result{
+      .struct_size = sizeof(result),
+      .backend = backend,
+      .precision = adapter::precision_code(problem.precision),
+      .type = FFTARENA_NUFFT_TYPE1 + static_cast<int>(problem.type),
+      .rank = problem.rank(),
+      .modes = {},
+      .points = problem.points,
+      .targets = problem.targets,
+      .batch = problem.batch,
+      .tolerance = problem.tolerance,
+      .sign = problem.sign,
+      .order = problem.order == Order::fft ? FFTARENA_NUFFT_FFT_ORDER : FFTARENA_NUFFT_CENTRED};
+  std::ranges::copy(problem.modes, result.modes);
+  return result;
+}
+
+/// Calls the interface's `estimate` or `plan`, with the variant's settings as the tuning.
+template <class Function, class Result>
+fftarena_status call(const Function& function, const Problem& problem, const VariantInfo& info,
+                     const VariantContext& context, fftarena_options options, Result* result) {
+  Strings words;
+  std::map<std::string, int> numbers;
+  for (const Setting& setting : info.settings) {
+    words[setting.name] = context.settings.text(setting.name);
+    numbers[setting.name] = static_cast<int>(context.settings.number(setting.name, 0));
+  }
+  const int sort = words["sort"] == "on" ? FFTARENA_NUFFT_ON : 0;
+  const fftarena_nufft_tuning tuning{
+      .struct_size = sizeof(tuning),
+      .bin = numbers["bin"],
+      .subproblem = numbers["subproblem"],
+      .rows = numbers["rows"],
+      .groups = numbers["groups"],
+      .sort = words["sort"] == "off" ? FFTARENA_NUFFT_OFF : sort,
+      .prune = words["fft"] == "whole" ? FFTARENA_NUFFT_OFF : FFTARENA_NUFFT_ON,
+      .tune_seconds = 1};
+  options.tune = words["effort"] == "estimate" ? 0 : options.tune;
+  const fftarena_nufft_problem described = describe(problem, adapter::backend_of(context));
+  return function(&described, &options, &tuning, result);
+}
+
+class AdaptedPlan final : public Plan {
+ public:
+  AdaptedPlan(const Problem& problem, const Buffers& buffers, const VariantContext& context,
+              const adapter::LibraryPlan::Create& create)
+      : problem_(problem), buffers_(buffers), plan_(context, create) {}
+
+  void set_points() override {
+    const auto set = [](const Coordinates& axes, Size count) -> fftarena_nufft_points {
+      return {sizeof(fftarena_nufft_points), count, {axes[0], axes[1], axes[2]}, 1};
+    };
+    const auto points = set(buffers_.points, problem_.points);
+    const auto targets = set(buffers_.targets, problem_.targets);
+    adapter::check(fftarena_nufft_set_points(
+        plan_.get(), &points, problem_.type == Type::three ? &targets : nullptr, plan_.stream()));
+    plan_.provide_workspace();
+  }
+
+  void execute() override {
+    adapter::check(
+        fftarena_nufft_execute(plan_.get(), buffers_.input, buffers_.output, plan_.stream()));
+  }
+
+  Numbers execute_in_phases() override {
+    return plan_.time_phases([this] { execute(); });
+  }
+
+  [[nodiscard]] Numbers metrics() const override { return plan_.metrics(); }
+
+ private:
+  const Problem& problem_;
+  Buffers buffers_;
+  adapter::LibraryPlan plan_;
+};
+
+}  // namespace
+
+Strings LibraryVariant::libraries() const {
+  if (!info_.device.empty()) {
+    return adapter::cufft_version();
+  }
+  const char* version = nullptr;
+  adapter::check(fftarena_nufft_fftw_version(&version));
+  return {{"FFTW", version}};
+}
+
+Refusal LibraryVariant::refusal(const Problem& problem, const VariantContext& context) const {
+  fftarena_status status = FFTARENA_UNSUPPORTED;
+  const Refusal refusal =
+      adapter::refusal(context, problem.array_bytes(), [&](const auto* options, size_t* bytes) {
+        return status = call(estimate, problem, info_, context, *options, bytes);
+      });
+  return status == FFTARENA_SUCCESS ? with_fine_grid(problem, refusal) : refusal;
+}
+
+std::unique_ptr<Plan> LibraryVariant::plan(const Problem& problem, const Buffers& buffers,
+                                           const VariantContext& context) const {
+  return std::make_unique<AdaptedPlan>(
+      problem, buffers, context, [&](const auto* options, fftarena_plan** made) {
+        return call(make_plan, problem, info_, context, *options, made);
+      });
+}
+
+Setting count_setting(const char* name, const char* description, Size maximum) {
+  return {name, "auto", description, {"auto"}, maximum};
+}
+
+Setting bin_setting(Size maximum) {
+  return count_setting("bin", "The cells along each axis of a bin", maximum);
+}
+
+Setting subproblem_setting() {
+  return count_setting("subproblem", "The maximum points for one block or thread", 1 << 20);
+}
+
+Setting fft_setting() {
+  return {"fft", "pruned", "In 3D, whether it skips planes without modes", {"pruned", "whole"}};
+}
+
+std::vector<Size> fine_grid(const Problem& problem) {
+  const fftarena_nufft_problem described = describe(problem, FFTARENA_HOST);
+  std::vector<Size> lengths(problem.rank());
+  adapter::check(fftarena_nufft_fine_grid(&described, nullptr, lengths.data()));
+  return lengths;
+}
+
+Refusal with_fine_grid(const Problem& problem, const Refusal& refusal) {
+  if (!refusal) {
+    return std::nullopt;
+  }
+  return fmt::format("with a fine grid of {}, {}", fmt::join(fine_grid(problem), "x"), *refusal);
+}
+
+}  // namespace fftarena::nufft

@@ -1,0 +1,95 @@
+#include <fftarena/memory.hpp>
+#include <fftarena/module.hpp>
+
+#include "impls/nufft/variants/peers/peer_library.hpp"
+
+namespace fftarena::nufft {
+namespace {
+
+/// The layout of the library's options.
+struct Options {
+  int zero_mode_first;
+  std::array<int, 3> one_step_and_debugging;
+  int shows_warnings;
+  int threads;
+  int fftw_flags;
+  int sorts;
+  std::array<int, 2> unused;
+  double oversampling;
+  std::array<int, 2> batching;
+  int threads_for_atomics;
+  int max_subproblem_points;
+  int kernel_formula;
+  std::array<void*, 3> fftw_lock;
+};
+
+const PeerLibrary& library() {
+  static const PeerLibrary loaded("finufft", {});
+  return loaded;
+}
+
+Options default_options() {
+  return library().default_options<Options>([](const Options& options) {
+    return options.sorts == 2 && options.oversampling == 0 && options.threads_for_atomics == -1 &&
+           options.kernel_formula == 0 && options.fftw_lock == std::array<void*, 3>{};
+  });
+}
+
+class FinufftVariant final : public Variant {
+ public:
+  [[nodiscard]] VariantInfo info() const override {
+    return {.name = "finufft",
+            .description = "The Flatiron Institute's FINUFFT",
+            .role = Role::peer,
+            .settings = {oversampling_setting(),
+                         {.name = "effort",
+                          .default_value = "estimate",
+                          .description = "How its FFTW plans when it is timed",
+                          .choices = {"estimate", "measure"}},
+                         {.name = "wait",
+                          .default_value = "default",
+                          .description = "Whether its OpenMP threads sleep between their regions",
+                          .choices = {"default", "passive"},
+                          .environment_variable = "OMP_WAIT_POLICY"}}};
+  }
+
+  [[nodiscard]] Strings libraries() const override {
+    default_options();
+    return {{"FINUFFT", peer_version}};
+  }
+
+  [[nodiscard]] bool folds_in_working_precision() const override { return true; }
+
+  [[nodiscard]] Refusal refusal(const Problem& problem,
+                                const VariantContext& /*context*/) const override {
+    if (Refusal refusal = peer_refusal(problem)) {
+      return refusal;
+    }
+    // Its finest grid is at least 1.25 times the modes on each axis.
+    const Size cells = problem.mode_count() + problem.mode_count() * problem.rank() / 4;
+    return shortage(problem.array_bytes() + cells * problem.complex_bytes(), "host",
+                    available_host_bytes());
+  }
+
+  [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
+                                           const VariantContext& context) const override {
+    Options options = default_options();
+    options.zero_mode_first = problem.order == Order::fft ? 1 : 0;
+    options.shows_warnings = 0;
+    options.threads = context.threads;
+    options.oversampling = oversampling(context.settings, options.oversampling);
+    const bool is_tuned = context.timed && context.settings.text("effort") == "measure";
+    if (is_tuned) {
+      options.fftw_flags = 0;
+    }
+    return std::make_unique<PeerPlan<std::int64_t>>(library(), problem, buffers, &options,
+                                                    is_tuned);
+  }
+};
+
+}  // namespace
+}  // namespace fftarena::nufft
+
+FFTARENA_MODULE(registry) {
+  registry.add(std::make_shared<fftarena::nufft::FinufftVariant>());
+}
