@@ -1,34 +1,28 @@
-add_library(lattice_common STATIC common/cell.cpp common/eigenbasis.cpp common/products.cpp)
-target_link_libraries(lattice_common PUBLIC fftarena_lattice fftarena_internal FFTW3::double)
-
-add_library(lattice_host STATIC cpu/host_ceiling.cpp cpu/host_field.cpp cpu/host_solver.cpp)
-target_link_libraries(lattice_host PUBLIC lattice_common)
-# ISO mode would keep each product and sum apart. Functions that take vectors are all inlined.
-target_compile_options(lattice_host PRIVATE -ffp-contract=fast -Wno-psabi)
+add_subdirectory(kernels)
 
 fftarena_module(lattice-cpu KIND variants SUITE lattice
   PROVIDES cpu
-  SOURCES cpu/cpu.cpp
-  LIBRARIES lattice_host)
+  SOURCES variants/cpu_module.cpp variants/ceilings/host.cpp
+  LIBRARIES fftarena_lattice adapter fftarena_kernels)
+# As for the kernels.
+set_source_files_properties(variants/ceilings/host.cpp
+                            PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-Wno-psabi")
 
 # The tests compile these for the host too.
-set(device_sources
+set(cuda_sources
+  ceilings/device.cu
   cg/cg.cpp
   cg-per-harmonic/cg_per_harmonic.cu
-  common/device/ceiling.cu
-  common/device/conjugate_gradients.cpp
-  common/device/finish.cu
-  common/device/fused_sum.cu
-  common/device/iteration.cu
-  common/device/variants.cpp
-  direct/direct.cu
-  direct/multiply.cu
+  common/baseline.cpp
+  common/conjugate_gradients.cpp
+  common/iteration.cu
+  cuda_variants.cpp
   pcg-dct/pcg_dct.cu)
-list(TRANSFORM device_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(TRANSFORM cuda_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/variants/)
 
 fftarena_module(lattice-cuda KIND variants SUITE lattice DEVICE cuda NEEDS CUDA
   PROVIDES cg-per-harmonic cg pcg-dct direct
-  SOURCES cuda_module.cpp ${device_sources}
-  LIBRARIES lattice_common fftarena_cuda runtime_cuda)
+  SOURCES variants/cuda_module.cpp ${cuda_sources}
+  LIBRARIES fftarena_lattice fftarena_cuda lattice_kernels_cuda adapter fftarena_kernels)
 
 add_subdirectory(tests)

@@ -9,7 +9,7 @@ namespace {
 
 using Complex = std::complex<double>;
 
-/// Takes the modes from -order to order of each row, and makes them the slowest axis.
+/// The DFT of each row, for the modes from -order to order. The mode is the result's slowest axis.
 template <class Value>
 std::vector<Complex> transform_rows(const std::vector<Value>& values, Size length, int order) {
   const Size rows = std::ssize(values) / length;
@@ -84,7 +84,7 @@ Field sum_gratings(const Harmonics& harmonics, const std::array<Field, 3>& phase
     return Field(node_count(fine), std::reduce(all.begin(), all.end()).real());
   }
   Field field(node_count(fine));
-#pragma omp parallel for if (node_count(fine) > threaded_nodes)
+#pragma omp parallel for if (node_count(fine) > parallel_threshold)
   for (Size row = 0; row < fine[0] * fine[1]; ++row) {
     std::array<std::vector<Complex>, 3> powers;
     powers.fill(std::vector<Complex>(2 * harmonics.order + 1));

@@ -13,7 +13,8 @@ struct Harmonics {
   std::vector<std::complex<double>> coefficients;
 };
 
-/// The forward DFT, over the number of samples, of the cell scaled to [0, 1]. It is not constant.
+/// The forward DFT of the cell scaled to [0, 1], divided by the number of samples. The cell must
+/// not be constant.
 Harmonics cell_harmonics(const Field& cell, const Lengths& lengths, int order);
 
 /// s = Re sum c exp(i (i phi_1 + j phi_2 + k phi_3)) on a grid `upsample` times as fine, whose node
@@ -21,7 +22,7 @@ Harmonics cell_harmonics(const Field& cell, const Lengths& lengths, int order);
 Field sum_gratings(const Harmonics& harmonics, const std::array<Field, 3>& phases,
                    const Lengths& lengths, int upsample);
 
-/// At a place within the grid, in units of nodes.
+/// Interpolates `field` at a place within the grid, given in units of nodes.
 double trilinear(const Field& field, const Lengths& lengths, const std::array<double, 3>& place);
 
 }  // namespace fftarena::reference::lattice

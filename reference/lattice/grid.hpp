@@ -8,7 +8,7 @@ namespace fftarena::reference::lattice {
 
 using Size = std::int64_t;
 
-/// Of z, y and x.
+/// The lengths along z, y and x.
 using Lengths = std::array<Size, 3>;
 
 /// A value for each node, in C order.
@@ -18,7 +18,7 @@ constexpr Size node_count(const Lengths& lengths) {
   return lengths[0] * lengths[1] * lengths[2];
 }
 
-/// Fewer nodes do not repay threads.
-inline constexpr Size threaded_nodes = 16384;
+/// Loops over fewer nodes than this run on one thread.
+inline constexpr Size parallel_threshold = 16384;
 
 }  // namespace fftarena::reference::lattice

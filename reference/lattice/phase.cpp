@@ -1,5 +1,5 @@
 // Conjugate gradients on the normal equations D'D phi = D'K. The answer depends on D alone, which
-// is written once, row by row. The cosine transform only makes the iteration short.
+// is written once, row by row. The cosine transform is only a preconditioner.
 
 #include "reference/lattice/phase.hpp"
 
@@ -22,7 +22,7 @@ void for_each_row(const Grid& grid, int axis, const Visit& visit) {
   const Lengths& n = grid.lengths;
   const Lengths strides{n[1] * n[2], n[2], 1};
   const int outer = axis == 0 ? 1 : 0;
-#pragma omp parallel for if (node_count(n) > threaded_nodes)
+#pragma omp parallel for if (node_count(n) > parallel_threshold)
   for (Size slab = 0; slab < n[outer]; ++slab) {
     Lengths at{};
     at[outer] = slab;
@@ -40,7 +40,7 @@ void for_each_row(const Grid& grid, int axis, const Visit& visit) {
 
 template <class Step>
 void for_each_node(const Field& field, const Step& step) {
-#pragma omp parallel for if (std::ssize(field) > threaded_nodes)
+#pragma omp parallel for if (std::ssize(field) > parallel_threshold)
   for (Size node = 0; node < std::ssize(field); ++node) {
     step(node);
   }
@@ -48,7 +48,7 @@ void for_each_node(const Field& field, const Step& step) {
 
 double dot(std::span<const double> a, std::span<const double> b) {
   double sum = 0;
-#pragma omp parallel for reduction(+ : sum) if (std::ssize(a) > threaded_nodes)
+#pragma omp parallel for reduction(+ : sum) if (std::ssize(a) > parallel_threshold)
   for (Size node = 0; node < std::ssize(a); ++node) {
     sum += a[node] * b[node];
   }
@@ -83,7 +83,7 @@ class Preconditioner {
     }
   }
 
-  /// Into the field that it was made with.
+  /// The result goes into the constructor's `values`.
   void solve(const Field& right_side) const {
     for_each_node(values_, [&](Size node) { values_[node] = right_side[node]; });
     fftw_execute(forward_.get());
@@ -103,7 +103,7 @@ class Preconditioner {
 
   [[nodiscard]] Plan plan(const Grid& grid, fftw_r2r_kind kind) const {
     if (fftw_init_threads() != 0) {
-      fftw_plan_with_nthreads(std::ssize(values_) > threaded_nodes ? omp_get_max_threads() : 1);
+      fftw_plan_with_nthreads(std::ssize(values_) > parallel_threshold ? omp_get_max_threads() : 1);
     }
     const auto length = [&](int axis) { return static_cast<int>(grid.lengths[axis]); };
     Plan made(fftw_plan_r2r_3d(length(0), length(1), length(2), values_.data(), values_.data(),
@@ -123,7 +123,7 @@ class Preconditioner {
 
 Field solve(const Grid& grid, const Wave& wave, double tolerance) {
   // Each iteration divides the error by 3 or more.
-  constexpr int most_iterations = 80;
+  constexpr int max_iterations = 80;
   Field phi(node_count(grid.lengths));
   Field residual(phi.size());
   Field correction(phi.size());
@@ -133,8 +133,8 @@ Field solve(const Grid& grid, const Wave& wave, double tolerance) {
   apply_adjoint(grid, residual,
                 [&](int axis, Size node, Size, Size, double) { return wave[axis][node]; });
   double last_energy = 1;
-  for (int iteration = 0; iteration < most_iterations; ++iteration) {
-    // The correction is the error, to a factor of 4.
+  for (int iteration = 0; iteration < max_iterations; ++iteration) {
+    // The correction estimates the error in phi, within a factor of 4.
     preconditioner.solve(residual);
     const double energy = dot(residual, correction);
     if (energy <= 0 || dot(correction, correction) <= tolerance * tolerance * dot(phi, phi)) {

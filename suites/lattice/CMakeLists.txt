@@ -9,5 +9,6 @@ fftarena_module(suite-lattice KIND suite SUITE lattice
   LIBRARIES fftarena_lattice lattice_reference)
 fftarena_one_unit(suite-lattice)
 
-fftarena_test_plugin(lattice-broken SOURCES tests/broken_variants.cpp LIBRARIES lattice_host)
+fftarena_test_plugin(lattice-broken SOURCES tests/broken_variants.cpp
+                     LIBRARIES fftarena_lattice lattice_kernels lattice_reference)
 fftarena_fuzz_suite(lattice tests/fuzz_targets.cpp fftarena_lattice)

@@ -21,7 +21,7 @@ std::vector<ArraySpec> Arrays::specs(const Problem& problem) {
   const Arrays sizes(problem, {});
   constexpr std::array uses{Use::input, Use::setup, Use::output, Use::output};
   std::vector<ArraySpec> all;
-  // By its place in this list, no byte of the mask's poison is 0 or 1.
+  // An array's poison depends on its place in this list. No byte of the mask's is 0 or 1.
   for (unsigned number = 0; number <= mask; ++number) {
     const auto name = static_cast<Name>(number);
     const Size count = sizes.count(name);
@@ -68,7 +68,7 @@ void Arrays::save(Name name, const std::filesystem::path& file) const {
 }
 
 std::optional<std::string> Arrays::stray_write() const {
-  // The guard begins at a whole word, and repeats every two.
+  // The poison repeats every 8 bytes, so each byte of padding must equal one in the guard after it.
   const auto* bytes = values<std::uint8_t>(mask);
   for (Size i = count(mask); i < buffers_[mask].bytes(); ++i) {
     if (bytes[i] != bytes[i + 8]) {

@@ -31,7 +31,7 @@ class Arrays {
 
   Arrays(const Problem& problem, HostArrays buffers) : problem_(problem), buffers_(buffers) {}
 
-  /// These two are in the order of the names.
+  /// Both list the arrays in the order of `Name`.
   static std::vector<ArraySpec> specs(const Problem& problem);
   static Buffers buffers_at(const ArrayPlaces& places);
 
@@ -43,7 +43,7 @@ class Arrays {
   [[nodiscard]] static std::string label(Name name);
   void save(Name name, const std::filesystem::path& file) const;
 
-  /// Into the bytes that round the mask up to a whole word.
+  /// Finds a write into the bytes that pad the mask to a multiple of 4.
   [[nodiscard]] std::optional<std::string> stray_write() const;
   [[nodiscard]] std::optional<std::string> changed_input(const Data& data) const;
 
@@ -60,14 +60,14 @@ void write_reals(const Problem& problem, GuardedBuffer& buffer, const Value& val
   with_real_type(problem.precision, [&]<class Real>(Real) {
     auto* to = reinterpret_cast<Real*>(buffer.data());
     const Size total = buffer.bytes() / Size{sizeof(Real)};
-#pragma omp parallel for if (total > threaded_values)
+#pragma omp parallel for if (total > parallel_threshold)
     for (Size i = 0; i < total; ++i) {
       to[i] = static_cast<Real>(value(i));
     }
   });
 }
 
-/// As `--input` takes them, in files that start with `stem`.
+/// Saves the inputs as files that `--input` takes, whose names start with `stem`.
 Strings save_data(const Problem& problem, const Data& data, const std::string& stem);
 
 }  // namespace fftarena::lattice

@@ -10,10 +10,10 @@
 
 namespace fftarena::lattice {
 
-/// What changes less often than the waves do.
+/// The inputs that stay the same from one execution to the next.
 struct Setup {
   std::vector<double> cell;
-  /// At a position in the fine grid, which is too large to keep once more.
+  /// The fill at a position in the fine grid. It is a function, to save a copy of that large array.
   std::function<double(Size)> fill;
 };
 
@@ -23,7 +23,7 @@ struct Data {
   std::vector<double> waves;
 };
 
-/// The cell of a vector of this suite, whose `setup` is one of those.
+/// In this suite, a TestVector's `setup` points to a Setup.
 inline const std::vector<double>& cell_of(const TestVector& vector) {
   return static_cast<const Setup*>(vector.setup())->cell;
 }

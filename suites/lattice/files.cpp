@@ -48,7 +48,7 @@ Choice source(const char* key, std::optional<Choice> said, Choice otherwise, con
   return file ? Choice::file : said.value_or(otherwise);
 }
 
-/// From the coarse fields, if there are any.
+/// The grid of the waves' or the period's file if there is one, and else the one in the case.
 std::optional<Lengths> coarse_grid(std::optional<Lengths> said, const Files& files) {
   if (files.waves && files.period) {
     throw UsageError(lengths_of(*files.waves) == lengths_of(*files.period)
@@ -73,17 +73,17 @@ void choose_grids(Problem& problem, const Notation& notation, const Files& files
   problem.upsample = notation.upsample.value_or(problem.upsample);
   if (files.fill) {
     const Lengths fine = lengths_of(*files.fill);
-    if (!coarse && std::ranges::min(fine) < Size{least_nodes} * problem.upsample) {
+    if (!coarse && std::ranges::min(fine) < Size{min_nodes} * problem.upsample) {
       throw UsageError(
           fmt::format("at upsample={}, the fill needs {} nodes or more on each axis, unlike {}",
-                      problem.upsample, least_nodes * problem.upsample, files.fill->described()));
+                      problem.upsample, min_nodes * problem.upsample, files.fill->described()));
     }
     for (int axis = 0; axis < 3 && !coarse; ++axis) {
       problem.grid[axis] = fine[axis] / problem.upsample;
     }
     if (coarse && !notation.upsample) {
       problem.upsample = static_cast<int>(
-          std::clamp<Size>(fine[0] / std::max<Size>(problem.grid[0], 1), 1, most_upsampling));
+          std::clamp<Size>(fine[0] / std::max<Size>(problem.grid[0], 1), 1, max_upsample));
     }
   }
   check_grid(problem.grid);

@@ -14,10 +14,10 @@ struct Files {
   /// Checks what each file's header says.
   explicit Files(const Strings& paths);
 
-  /// That of the file on which the most depends.
+  /// The precision of the first file that is given: waves, period, cell or fill.
   [[nodiscard]] std::optional<Precision> precision() const;
 
-  /// Reads them through.
+  /// Reads every value of every file, and checks it.
   void check_values() const;
 
   std::optional<NpyArray> cell;

@@ -60,7 +60,7 @@ FreshInputs::FreshInputs(const Problem& problem, const Judge& main)
 
 TrialInput FreshInputs::next() {
   const Size side = count_ % 2;
-  // Multiples of the golden ratio keep as far from all earlier ones as a series can.
+  // The fractional parts of multiples of the golden ratio spread evenly, and never repeat.
   const Size number = 1 + count_++ / 2;
   const double turns = static_cast<double>(number) * std::numbers::phi;
   const double share = std::round((turns - std::floor(turns)) * 0x1p20) * 0x1p-20;

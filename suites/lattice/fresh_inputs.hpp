@@ -4,15 +4,15 @@
 
 namespace fftarena::lattice {
 
-/// Fresh inputs that are the main one with its waves times -1 or +1 in turn, and a little more.
+/// Fresh inputs: the main waves times a factor just beyond +1 or -1, with the sign alternating.
 ///
-/// So an iteration needs as many steps as on the main input, and the last solution is no good start
-/// for the next. The phases are linear in that factor. The field is nearly so over a short stretch,
-/// and the factors stay within one. So each input is a mixture of that stretch's two ends, and the
-/// harness can check every node without a new reference.
+/// An iterative solver then needs as many steps as on the main input, and cannot start from its
+/// last solution. The phases are linear in the factor, and the field is nearly linear over the
+/// short interval that the factors come from. So each input is a mixture of that interval's two
+/// ends, and the harness can check every node without a new reference.
 class FreshInputs {
  public:
-  /// Both outlive it.
+  /// `problem` and `main` must outlive it.
   FreshInputs(const Problem& problem, const Judge& main);
 
   TrialInput next();
@@ -20,7 +20,7 @@ class FreshInputs {
  private:
   const Problem& problem_;
   const Judge& main_;
-  /// The ends of the positive stretch, and of the negative one.
+  /// The ends of the positive interval, and of the negative one.
   std::vector<std::unique_ptr<TestVector>> ends_;
   Size count_ = 0;
 };

@@ -6,9 +6,9 @@ namespace fftarena::lattice {
 namespace {
 
 /// A larger problem gets the first family only.
-constexpr Size most_fine_nodes = Size{1} << 20;
+constexpr Size max_fine_nodes = Size{1} << 20;
 
-/// Only the shape of the cell counts, so its factor changes no answer.
+/// Scales the cell and the fill. The cell is mapped to [0, 1], so its scale changes no answer.
 std::shared_ptr<const Setup> scaled(const Setup& setup, double factor) {
   Setup result{setup.cell, [fill = setup.fill, factor](Size i) { return factor * fill(i); }};
   for (double& sample : result.cell) {
@@ -43,7 +43,7 @@ std::vector<HardInput> make_hard_inputs(const Problem& problem, const Judge& sec
     return input_of(std::make_shared<Judge>(second, for_waves, other));
   };
   std::vector<HardInput> inputs{{"zeros", scale(0, setup)}};
-  if (problem.fine_count() > most_fine_nodes) {
+  if (problem.fine_count() > max_fine_nodes) {
     return inputs;
   }
   // A user's values may reach 1e30.

@@ -16,8 +16,8 @@ struct Limits {
   double field;
   /// Beyond this many periods, the field's limit grows in proportion.
   double plain_periods;
-  double most_periods;
-  /// For the reference's phases.
+  double max_periods;
+  /// The accuracy to which the reference solves for the phases.
   double tolerance;
 };
 
@@ -26,16 +26,16 @@ Limits limits_of(Precision precision) {
                                      : Limits{1e-11, 1e-9, 16384, 16384, 1e-14};
 }
 
-/// Up to here, rounding costs the reference a few hundredths of the limits of f64.
-constexpr double most_slenderness = 100;
+/// Up to this slenderness, the reference's own rounding error is a few percent of the f64 limits.
+constexpr double max_slenderness = 100;
 
-/// Finishing is a few roundings.
+/// The limit for the outputs of `finish`, each of which takes a few roundings.
 template <class Real>
 constexpr double finishing_error = 4 * std::numeric_limits<Real>::epsilon();
 
-/// A field of less range than this share of its amplitude is measured against that share. It
-/// comes of sampling a cell in step with its period, and a phase's rounding moves it as much as
-/// any.
+/// A field's error is measured against its range, but at least against this fraction of the sum of
+/// |c|. A grid that samples the lattice once a period gives a nearly flat field, whose rounding
+/// errors are as large as any other field's.
 constexpr double flattest = 0.2;
 
 bool is_on_face(Size i, const Lengths& n) {
@@ -149,7 +149,7 @@ Judge::Answer::Answer(const Problem& problem, const Data& data) {
     reference::Wave components;
     for (int axis = 0; axis < 3; ++axis) {
       components[axis] = std::span(data.waves).subspan((3 * g + 2 - axis) * count, count);
-      // Where a wave is all curl, its phase is only the rounding error of steps like this.
+      // A wave that is pure curl has a phase of 0, plus rounding errors in proportion to this step.
       const double step =
           Extremes(components[axis].data(), count).magnitude() * problem.spacing[axis];
       phase_scale = std::max(phase_scale, step);
@@ -172,7 +172,7 @@ Judge::Answer::Answer(const Problem& problem, const Answer& other, double factor
     : phases(other.phases),
       misfit(other.misfit),
       periods(std::abs(factor) * other.periods),
-      phase_scale(std::max(least_phase, std::abs(factor) * other.phase_scale)) {
+      phase_scale(std::max(min_phase, std::abs(factor) * other.phase_scale)) {
   for (std::vector<double>& phase : phases) {
     std::ranges::for_each(phase, [&](double& value) { value *= factor; });
   }
@@ -187,12 +187,12 @@ void Judge::Answer::sum_field(const Problem& problem, const Setup& setup) {
     return Extremes(phase.data(), std::ssize(phase)).magnitude();
   });
   for (int number = 0; number < problem.harmonics(); ++number) {
-    double most_phase = 0;
+    double max_phase = 0;
     for (int g = 0, rest = number; g < 3; ++g, rest /= problem.side()) {
-      most_phase += std::abs(rest % problem.side() - problem.order) * largest.at(g);
+      max_phase += std::abs(rest % problem.side() - problem.order) * largest.at(g);
     }
     amplitude += std::abs(harmonics.coefficients[number]);
-    curvature += std::abs(harmonics.coefficients[number]) * most_phase * most_phase;
+    curvature += std::abs(harmonics.coefficients[number]) * max_phase * max_phase;
   }
   field = reference::lattice::sum_gratings(harmonics, phases, problem.grid, problem.upsample);
 }
@@ -246,11 +246,11 @@ void Judge::write_scaled_answer(double factor, int array, GuardedBuffer& buffer)
 }
 
 double Judge::linear_stretch() const {
-  // A chord of length h is within h^2 / 8 times the curvature.
+  // Linear interpolation over a length h is off by at most h^2 / 8 times the curvature.
   return std::min(0x1p-4, std::sqrt(2 * field_limit_ * field_scale_ / answer_.curvature));
 }
 
-/// Against the reference.
+/// Compares the mask with the reference's.
 std::optional<std::string> Judge::mask_fault(const Arrays& arrays, Numbers& figures) const {
   const Lengths fine = problem_.fine_grid();
   const auto* mask = arrays.values<std::uint8_t>(Arrays::mask);
@@ -320,21 +320,21 @@ Verdict Judge::judge(HostArrays arrays, const VariantBase& /*variant*/) const {
 }
 
 Refusal precision_refusal(const Problem& problem, double periods) {
-  if (const double most = limits_of(problem.precision).most_periods; periods > most) {
+  if (const double most = limits_of(problem.precision).max_periods; periods > most) {
     return fmt::format(
         "the grid's diagonal is up to {:.5g} periods long, and {} holds the phases of {} at most",
         periods, to_string(problem.precision), most);
   }
-  if (problem.precision == Precision::f64 && problem.slenderness() > most_slenderness) {
+  if (problem.precision == Precision::f64 && problem.slenderness() > max_slenderness) {
     return fmt::format(
         "the grid's slenderness is {:.0f}, and beyond {} the reference is too coarse to judge f64",
-        problem.slenderness(), most_slenderness);
+        problem.slenderness(), max_slenderness);
   }
   return std::nullopt;
 }
 
 Size host_bytes_needed(const Problem& problem) {
-  // Three judges, with the work area of one. Host variants and a device have arrays of their own.
+  // Three judges, one solve's workspace, and a set of arrays each for host and device variants.
   const Size judge = 12 * problem.coarse_count() + problem.fine_count() + node_count(problem.cell);
   return (3 * judge + 5 * problem.coarse_count()) * Size{sizeof(double)} +
          2 * problem.array_bytes();

@@ -9,7 +9,7 @@ namespace fftarena::lattice {
 class Judge final : public TestVector {
  public:
   Judge(const Problem& problem, Data data);
-  /// Another's waves times a factor, with any setup. It solves nothing.
+  /// `other`'s waves times a factor, with any setup. It scales `other`'s phases, with no new solve.
   Judge(const Judge& other, double factor, const std::shared_ptr<const Setup>& setup);
 
   [[nodiscard]] const Data& data() const { return data_; }
@@ -22,9 +22,10 @@ class Judge final : public TestVector {
   [[nodiscard]] Strings save(const std::filesystem::path& stem) const override;
   [[nodiscard]] Tolerance tolerance(int array, const VariantBase& variant) const override;
 
-  /// The phases or the field, for the waves times a factor.
+  /// Writes the phases or the field that the waves times `factor` give.
   void write_scaled_answer(double factor, int array, GuardedBuffer& buffer) const;
-  /// From that factor 1 to 1 plus this, the field is linear within a quarter of its limit.
+  /// For factors from 1 to 1 plus this, the field is linear in the factor to a quarter of its
+  /// limit.
   [[nodiscard]] double linear_stretch() const;
 
  private:
@@ -39,10 +40,10 @@ class Judge final : public TestVector {
     double misfit = 0;
     double periods = 0;
     /// What the error of the phases is measured against.
-    double phase_scale = least_phase;
+    double phase_scale = min_phase;
     /// The sum of |c|, which sets the rounding error of any sum of the gratings.
     double amplitude = 0;
-    /// A bound on the field's second derivative by a factor of the waves.
+    /// A bound on the field's second derivative with respect to a factor that scales the waves.
     double curvature = 0;
   };
 
@@ -61,7 +62,7 @@ class Judge final : public TestVector {
   double field_limit_;
 };
 
-/// What is wrong with the outputs of `finish`. They are held against the variant's own field, so
+/// What is wrong with the outputs of `finish`. They are compared with the variant's own field, so
 /// that the limit is that of a few roundings.
 std::optional<std::string> finishing_fault(const Problem& problem, const Arrays& arrays);
 
@@ -69,7 +70,7 @@ std::optional<std::string> finishing_fault(const Problem& problem, const Arrays&
 /// through this many periods.
 Refusal precision_refusal(const Problem& problem, double periods);
 
-/// For the judges and the arrays.
+/// The memory that the judges and the arrays take.
 Size host_bytes_needed(const Problem& problem);
 
 }  // namespace fftarena::lattice

@@ -55,7 +55,7 @@ class LatticeSuite final : public Suite {
       const Scenario scenario = read_case(text, files, precision);
       cases.push_back({to_string(scenario), precision, host_bytes_needed(scenario.problem)});
     }
-    // What cannot fit is refused for that, without reading it all first.
+    // A case that cannot fit in memory is refused anyway, so its files need not be read.
     if (std::ranges::any_of(cases,
                             [](const Case& c) { return c.host_bytes <= total_host_bytes(); })) {
       files.check_values();

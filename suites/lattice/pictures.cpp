@@ -5,7 +5,7 @@
 namespace fftarena::lattice {
 namespace {
 
-/// Along z, y and x.
+/// Components along z, y and x.
 using Vector = std::array<double, 3>;
 
 constexpr int slice_pixels = 192;
@@ -82,13 +82,13 @@ void draw_slice(const std::string& file, const Volume& volume, int normal) {
   });
 }
 
-// The view is parallel, with z upwards.
+// The projection is orthographic, with z upwards.
 constexpr Vector sight{-0.48, 0.64, -0.6};
 constexpr Vector rightward{0, 0.684, 0.7295};
 constexpr Vector upward{0.8773, 0.3502, -0.3283};
 constexpr Vector light{0.8, -0.48, 0.36};
 
-/// Of the first solid that a line of sight meets; 0 if there is none.
+/// The brightness where a ray first meets the solid, or 0 if it meets none.
 double shade(const Volume& volume, const Vector& origin) {
   constexpr double step = 1.0 / 512;
   double enters = -1;
@@ -110,7 +110,7 @@ double shade(const Volume& volume, const Vector& origin) {
     for (int axis = 0; axis < 3; ++axis) {
       Vector unit{};
       unit[axis] = 1;
-      // The box cuts the solid that is on its faces.
+      // Where a face of the box cuts the solid, the normal is that face's.
       normal[axis] = steps == 0
                          ? unit[face]
                          : volume.v(moved(place, unit, step)) - volume.v(moved(place, unit, -step));

@@ -7,22 +7,22 @@
 
 namespace fftarena::lattice {
 
-/// Fewer values do not repay threads.
-inline constexpr Size threaded_values = 32768;
+/// Loops over fewer values than this run on one thread.
+inline constexpr Size parallel_threshold = 32768;
 
 struct Deviation {
-  /// In magnitude. A NaN counts as infinite.
+  /// The largest magnitude. A NaN counts as infinite.
   double largest = 0;
-  /// The first that has it.
+  /// The first index with that magnitude.
   Size position = 0;
   double sum_of_squares = 0;
 };
 
-/// Looks at `difference(i)` for each i below `count`.
+/// Reduces `difference(i)` over all i below `count`.
 template <class Difference>
 Deviation scan(Size count, const Difference& difference) {
   Deviation all;
-#pragma omp parallel if (count > threaded_values)
+#pragma omp parallel if (count > parallel_threshold)
   {
     Deviation own;
 #pragma omp for nowait
@@ -48,30 +48,30 @@ Deviation scan(Size count, const Difference& difference) {
   return all;
 }
 
-/// The least and greatest of some finite values.
+/// The minimum and maximum of some finite values.
 struct Extremes {
   template <class Real>
   Extremes(const Real* values, Size count) {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
-#pragma omp parallel for reduction(min : low) reduction(max : high) if (count > threaded_values)
+#pragma omp parallel for reduction(min : low) reduction(max : high) if (count > parallel_threshold)
     for (Size i = 0; i < count; ++i) {
       low = std::min<double>(low, values[i]);
       high = std::max<double>(high, values[i]);
     }
-    least = low;
-    greatest = high;
+    min = low;
+    max = high;
   }
 
-  [[nodiscard]] double range() const { return greatest - least; }
-  [[nodiscard]] double magnitude() const { return std::max(-least, greatest); }
-  /// v.
+  [[nodiscard]] double range() const { return max - min; }
+  [[nodiscard]] double magnitude() const { return std::max(-min, max); }
+  /// Maps [min, max] to [0, 1], as v is defined.
   [[nodiscard]] double normalise(double value) const {
-    return range() > 0 ? (value - least) / range() : 0;
+    return range() > 0 ? (value - min) / range() : 0;
   }
 
-  double least;
-  double greatest;
+  double min;
+  double max;
 };
 
 }  // namespace fftarena::lattice

@@ -20,21 +20,21 @@ const Names fills{"ramp", "file"};
 const Names axes{"z", "y", "x"};
 
 constexpr int grid_bits = 30;
-constexpr double most_spacing_ratio = 1000;
+constexpr double max_spacing_ratio = 1000;
 
-double parse_within(Text text, double least, double most) {
+double parse_within(Text text, double min, double max) {
   const double value = parse_real(text).value_or(NAN);
-  if (std::isnan(value) || value < least || value > most) {
-    throw UsageError(fmt::format("it takes numbers from {} to {}", least, most));
+  if (std::isnan(value) || value < min || value > max) {
+    throw UsageError(fmt::format("it takes numbers from {} to {}", min, max));
   }
-  // Zero has one spelling.
+  // Adding 0 turns -0 into 0, so that the case has one spelling.
   return value + 0.0;
 }
 
-int parse_up_to(Text text, int most) {
+int parse_up_to(Text text, int max) {
   const double value = parse_real(text).value_or(0);
-  if (value != std::floor(value) || value < 1 || value > most) {
-    throw UsageError(fmt::format("it takes a whole number from 1 to {}", most));
+  if (value != std::floor(value) || value < 1 || value > max) {
+    throw UsageError(fmt::format("it takes a whole number from 1 to {}", max));
   }
   return static_cast<int>(value);
 }
@@ -56,9 +56,9 @@ Lengths parse_grid(Text text) {
 
 std::array<double, 3> parse_spacing(Text text) {
   const auto spacing = parse_each_axis(text, [](Text h) { return parse_within(h, 1e-12, 1e12); });
-  if (std::ranges::max(spacing) > most_spacing_ratio * std::ranges::min(spacing)) {
+  if (std::ranges::max(spacing) > max_spacing_ratio * std::ranges::min(spacing)) {
     throw UsageError(
-        fmt::format("the axes may differ by a factor of {} at most", most_spacing_ratio));
+        fmt::format("the axes may differ by a factor of {} at most", max_spacing_ratio));
   }
   return spacing;
 }
@@ -88,11 +88,11 @@ Notation parse_notation(std::string_view text) {
   Notation n;
   Problem& problem = n.rest.problem;
   read_keys(text, {{"grid", [&](Text v) { n.grid = parse_grid(v); }},
-                   {"order", [&](Text v) { problem.order = parse_up_to(v, highest_order); }},
+                   {"order", [&](Text v) { problem.order = parse_up_to(v, max_order); }},
                    {"kind", [&](Text v) { n.kind = parse_choice<Kind>(v, kinds); }},
                    {"period", [&](Text v) { n.period = parse_period(v, n.rest.period_length); }},
                    {"cell", [&](Text v) { n.cell = parse_choice<Cell>(v, cells); }},
-                   {"upsample", [&](Text v) { n.upsample = parse_up_to(v, most_upsampling); }},
+                   {"upsample", [&](Text v) { n.upsample = parse_up_to(v, max_upsample); }},
                    {"axis", [&](Text v) { n.rest.axis = parse_choice<int>(v, axes); }},
                    {"spacing", [&](Text v) { problem.spacing = parse_spacing(v); }},
                    {"q", [&](Text v) { n.q = parse_within(v, -1000, 1000); }},
@@ -104,10 +104,10 @@ Notation parse_notation(std::string_view text) {
 
 void check_grid(const Lengths& grid) {
   for (int axis = 0; axis < 3; ++axis) {
-    if (grid[axis] < least_nodes || grid[axis] > most_nodes) {
+    if (grid[axis] < min_nodes || grid[axis] > max_nodes) {
       throw UsageError(
-          fmt::format("each axis needs at least {} nodes and at most {}, and {} has {}",
-                      least_nodes, most_nodes, axes[axis], grid[axis]));
+          fmt::format("each axis needs at least {} nodes and at most {}, and {} has {}", min_nodes,
+                      max_nodes, axes[axis], grid[axis]));
     }
   }
   if (node_count(grid) > Size{1} << grid_bits) {

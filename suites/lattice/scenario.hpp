@@ -23,13 +23,13 @@ struct Scenario {
   double period_length = 0;
   Cell cell = Cell::strut;
   Fill fill = Fill::ramp;
-  /// Of the rotation: 0 for z, to 2 for x.
+  /// The axis of rotation: 0 for z, 1 for y, 2 for x.
   int axis = 0;
   /// g2 turns this many times as fast as g1.
   double q = 1;
 };
 
-/// What a case says. The keys that files may decide are apart, and empty if it leaves them out.
+/// A parsed case. The keys that an input file may decide are optional, and empty if not given.
 struct Notation {
   Scenario rest;
   std::optional<Lengths> grid;

@@ -7,10 +7,10 @@ namespace {
 
 using std::numbers::pi;
 
-/// Along u, v and w. The rotation is about w, from u towards v; by default they are x, y and z.
+/// Components along the axes u, v and w, by default x, y and z. Waves turn about w, from u to v.
 using Vector = std::array<double, 3>;
 
-/// About one of u, v and w.
+/// `about` is 0, 1 or 2, for u, v or w.
 void rotate(Vector& vector, int about, double angle) {
   double& a = vector[(about + 1) % 3];
   double& b = vector[(about + 2) % 3];
@@ -36,14 +36,14 @@ class Formulas {
         farthest[i] = std::max(farthest[i], std::abs(from_centre(i, node)));
       }
     }
-    least_radius_ = std::hypot(nearest[0], nearest[1]);
-    most_radius_ = std::hypot(farthest[0], farthest[1]);
+    min_radius_ = std::hypot(nearest[0], nearest[1]);
+    max_radius_ = std::hypot(farthest[0], farthest[1]);
   }
 
   /// Which of x, y and z is u, v or w.
   [[nodiscard]] int component(int i) const { return (i + 3 - scenario_.axis) % 3; }
 
-  [[nodiscard]] double least_period() const {
+  [[nodiscard]] double min_period() const {
     if (scenario_.period == Period::varying) {
       return std::max(2.0, std::floor(shortest_ / 10));
     }
@@ -51,15 +51,15 @@ class Formulas {
   }
 
   [[nodiscard]] double period(const Vector& node) const {
-    if (scenario_.period != Period::varying || most_radius_ == least_radius_) {
-      return least_period();
+    if (scenario_.period != Period::varying || max_radius_ == min_radius_) {
+      return min_period();
     }
     const double radius = std::hypot(from_centre(0, node[0]), from_centre(1, node[1]));
-    return least_period() +
-           std::floor(shortest_ / 4) * (radius - least_radius_) / (most_radius_ - least_radius_);
+    return min_period() +
+           std::floor(shortest_ / 4) * (radius - min_radius_) / (max_radius_ - min_radius_);
   }
 
-  /// Of the waves that lie along u, v and w where nothing turns.
+  /// The directions of the three waves. Without any rotation, they are u, v and w.
   [[nodiscard]] std::array<Vector, 3> directions(const Vector& node) const {
     const double t = angle(node);
     const double qt = scenario_.q * t;
@@ -97,8 +97,8 @@ class Formulas {
   double centre_;
   Vector spacing_ = {};
   Vector last_ = {};
-  double least_radius_ = 0;
-  double most_radius_ = 0;
+  double min_radius_ = 0;
+  double max_radius_ = 0;
 };
 
 }  // namespace
@@ -130,18 +130,18 @@ std::vector<double> generate_waves(const Scenario& scenario, const Files& files)
   return waves;
 }
 
-double most_periods(const Scenario& scenario, const Files& files) {
+double max_periods(const Scenario& scenario, const Files& files) {
   const Problem& problem = scenario.problem;
   const double diagonal = std::hypot(problem.extent(0), problem.extent(1), problem.extent(2));
   if (files.waves) {
     return diagonal * std::numbers::sqrt3 * static_cast<double>(files.waves->largest_part()) / 2 /
            pi;
   }
-  double least = files.period ? HUGE_VAL : Formulas(scenario).least_period();
+  double shortest = files.period ? HUGE_VAL : Formulas(scenario).min_period();
   for (Size i = 0; files.period && i < files.period->count(); ++i) {
-    least = std::min(least, static_cast<double>(files.period->at(i).real()));
+    shortest = std::min(shortest, static_cast<double>(files.period->at(i).real()));
   }
-  return diagonal / least;
+  return diagonal / shortest;
 }
 
 }  // namespace fftarena::lattice

@@ -6,11 +6,10 @@
 
 namespace fftarena::lattice {
 
-/// A scenario's wave vectors, laid out as in `Buffers`. Its kind is not `file`, but its period may
-/// be.
+/// The wave vectors, laid out as in `Buffers`. The period may come from a file, but not the kind.
 std::vector<double> generate_waves(const Scenario& scenario, const Files& files);
 
-/// No phase can go through more periods than this, from one corner of the grid to another.
-double most_periods(const Scenario& scenario, const Files& files);
+/// An upper bound on the periods that a phase goes through, between any two nodes.
+double max_periods(const Scenario& scenario, const Files& files);
 
 }  // namespace fftarena::lattice

@@ -40,7 +40,7 @@ class LatticeWorkload final : public ArrayWorkload {
       return refusal;
     }
     if (!periods_) {
-      periods_ = most_periods(scenario_, files_);
+      periods_ = max_periods(scenario_, files_);
     }
     if (Refusal refusal = precision_refusal(problem_, *periods_)) {
       return refusal;
@@ -63,7 +63,8 @@ class LatticeWorkload final : public ArrayWorkload {
   [[nodiscard]] PlanTraits traits(const VariantBase& /*variant*/,
                                   const VariantContext& context) const override {
     PlanTraits traits = resident_traits(context, problem_.array_bytes());
-    // No grating can be summed until all waves are read. The field's bytes hide behind its sums.
+    // The two times add, since no grating can be summed until all waves are read. Writing the field
+    // overlaps the sum, so its bytes do not count.
     traits.work = {{traits.on_device ? ceiling::device_copy : ceiling::host_copy,
                     static_cast<double>(12 * problem_.coarse_bytes())},
                    {multiply_add_ceiling(problem_.precision),
@@ -124,13 +125,13 @@ class LatticeWorkload final : public ArrayWorkload {
   Files files_;
   std::uint64_t seed_;
   bool saves_all_;
-  /// Finding it may read a whole file.
+  /// Cached, since finding it may read a whole file.
   mutable std::optional<double> periods_;
   std::shared_ptr<const Judge> main_;
   std::shared_ptr<const Judge> second_;
   std::vector<HardInput> hard_inputs_;
   std::unique_ptr<FreshInputs> fresh_inputs_;
-  /// They are of the reference, so they are drawn once.
+  /// The pictures show the reference's answer, so all variants share them.
   Strings pictures_;
 };
 

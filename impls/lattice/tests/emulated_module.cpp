@@ -1,5 +1,5 @@
-#include "impls/lattice/common/device/variants.hpp"
+#include "impls/lattice/variants/cuda_variants.hpp"
 
 FFTARENA_MODULE(registry) {
-  fftarena::lattice::add_device_variants(registry, "mock", "emulated-");
+  fftarena::lattice::add_cuda_variants(registry, "mock", "emulated-");
 }

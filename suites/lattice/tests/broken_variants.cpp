@@ -6,14 +6,38 @@
 #include <fftarena/lattice/variant.hpp>
 #include <fftarena/module.hpp>
 
-#include "impls/lattice/common/cell.hpp"
-#include "impls/lattice/common/nodes.hpp"
-#include "impls/lattice/cpu/host_field.hpp"
+#include "impls/lattice/kernels/host/field.hpp"
+#include "impls/lattice/kernels/nodes.hpp"
+#include "reference/lattice/gratings.hpp"
 
 namespace fftarena::lattice {
 namespace {
 
+using kernels::lattice::Node, kernels::lattice::node_at, kernels::lattice::position_of,
+    kernels::lattice::volume;
 using Vector = std::valarray<double>;
+using Harmonics = std::vector<std::complex<double>>;
+
+/// What `cell_weights` would give for a cell with these harmonics.
+std::vector<double> real_weights(const Problem& problem, Harmonics harmonics) {
+  // On each axis in turn: a exp(i m phi) + b exp(-i m phi) = (a + b) cos + i (a - b) sin.
+  const Size rows = Size{problem.side()} * problem.side();
+  for (int axis = 0; axis < 3; ++axis) {
+    Harmonics turned(harmonics.size());
+    for (Size row = 0; row < rows; ++row) {
+      const auto* middle = &harmonics[row * problem.side() + problem.order];
+      turned[row] = *middle;
+      for (Size m = 1; m <= problem.order; ++m) {
+        turned[(2 * m - 1) * rows + row] = middle[m] + middle[-m];
+        turned[2 * m * rows + row] = std::complex(0.0, 1.0) * (middle[m] - middle[-m]);
+      }
+    }
+    harmonics = std::move(turned);
+  }
+  std::vector<double> weights(harmonics.size());
+  std::ranges::transform(harmonics, weights.begin(), [](auto weight) { return weight.real(); });
+  return weights;
+}
 
 class BrokenPlan final : public Plan {
  public:
@@ -29,14 +53,16 @@ class BrokenPlan final : public Plan {
       std::swap(problem_.range[0], problem_.range[1]);
     }
     problem_.iso += is("iso-shifted") ? 1e-3 : 0;
-    n_ = extents(problem_.grid);
+    n_ = kernels::lattice::extents(problem_.grid);
   }
 
   void set_cell(std::span<const double> samples) override {
     if (is("stale-cell") && !weights_.empty()) {
       return;
     }
-    Harmonics harmonics = cell_harmonics(problem_, samples);
+    Harmonics harmonics = reference::lattice::cell_harmonics({samples.begin(), samples.end()},
+                                                             problem_.cell, problem_.order)
+                              .coefficients;
     if (is("missing-harmonic")) {
       harmonics.back() = 0;
     }
@@ -52,7 +78,7 @@ class BrokenPlan final : public Plan {
       std::ranges::copy(solve(wave), static_cast<double*>(buffers_.phases) + wave * volume(n_));
     }
     if (!is("sums-when-finishing")) {
-      sum_on_host(problem_, weights_, buffers_);
+      sum();
     }
     if (is("nan")) {
       field()[5] = NAN;
@@ -67,9 +93,19 @@ class BrokenPlan final : public Plan {
 
   void finish() override {
     if (is("sums-when-finishing")) {
-      sum_on_host(problem_, weights_, buffers_);
+      sum();
     }
-    finish_on_host(problem_, buffers_);
+    finish_on_host(kernel_problem(), field(),
+                   {sizeof(fftarena_lattice_finishing),
+                    buffers_.normalised,
+                    buffers_.ranged,
+                    buffers_.bordered,
+                    buffers_.filled,
+                    buffers_.mask,
+                    buffers_.fill,
+                    {problem_.range[0], problem_.range[1]},
+                    problem_.iso,
+                    wall});
     const Size last = problem_.fine_count() - 1;
     if (is("open-face")) {
       static_cast<double*>(buffers_.bordered)[last] =
@@ -90,6 +126,12 @@ class BrokenPlan final : public Plan {
   [[nodiscard]] bool is(const char* fault) const { return fault_ == fault; }
   [[nodiscard]] const double* waves() const { return static_cast<const double*>(buffers_.waves); }
   [[nodiscard]] double* field() const { return static_cast<double*>(buffers_.field); }
+
+  [[nodiscard]] kernels::lattice::Problem kernel_problem() const {
+    return {problem_.precision, problem_.grid, problem_.spacing, problem_.order, problem_.upsample};
+  }
+
+  void sum() const { sum_on_host(kernel_problem(), weights_, {waves(), buffers_.phases, field()}); }
 
   /// The sum of D_a' g_a, with an element of g_a from `g(axis, node, from, to, weight)`.
   template <class Element>

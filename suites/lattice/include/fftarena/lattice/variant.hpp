@@ -10,16 +10,16 @@
 
 namespace fftarena::lattice {
 
-/// Reals in the working precision, on the variant's device if it names one, and else on the host.
+/// Arrays of reals in the problem's precision. They are on the variant's device, if it has one.
 struct Buffers {
-  /// (3, 3, nz, ny, nx): g1, g2 and g3, each as its x, y and z components.
+  /// (3, 3, nz, ny, nx): the wave vectors g1, g2 and g3, each as its x, y and z components.
   const void* waves = nullptr;
   /// (3, nz, ny, nx): their least-squares phases, each of zero mean.
   void* phases = nullptr;
-  /// s. This and the rest are on the fine grid.
+  /// s, the sum of the gratings. This array and those below are on the fine grid.
   void* field = nullptr;
 
-  /// What `finish` reads besides s.
+  /// `finish` reads this array and s, and writes those below.
   const void* fill = nullptr;
   /// v = (s - min) / (max - min), or 0 for a constant field.
   void* normalised = nullptr;
@@ -33,7 +33,7 @@ struct Buffers {
   std::uint8_t* mask = nullptr;
 };
 
-/// The suite times the first two itself; `execute_in_phases` gives the rest.
+/// The names of the timed steps. The suite times the first two; `execute_in_phases` gives the rest.
 namespace phase {
 inline constexpr const char* cell = "cell";
 inline constexpr const char* finish = "finish";
@@ -42,20 +42,21 @@ inline constexpr const char* solve = "solve";
 inline constexpr const char* sum = "sum";
 }  // namespace phase
 
-/// The ceiling that the work model needs, in multiply-adds a second. Variants measure it.
+/// The name of the peak multiply-add rate, which `measure_ceilings` gives for the work model.
 inline const char* multiply_add_ceiling(Precision precision) {
   return precision == Precision::f32 ? "f32_multiply_adds" : "f64_multiply_adds";
 }
 
-/// A plan works on the buffers that it was made for. Their contents mean nothing while it is made.
-/// `execute` goes from the waves to the phases and the field, and throws if it does not converge.
+/// A plan works on the buffers that it was made for. They hold no data yet during planning.
+/// `execute` computes the phases and the field from the waves, and throws if it does not converge.
 class Plan : public PlanBase {
  public:
   /// Called before the first execution, and whenever the unit cell has changed. The samples are on
   /// the host, not yet scaled to [0, 1], and not all equal. The waves may not be there yet.
   virtual void set_cell(std::span<const double> samples) = 0;
 
-  /// After an execution, and ordered as it is. It leaves the phases and the field as they are.
+  /// Called after an execution, and queued on the same stream. It must not change that one's
+  /// outputs.
   virtual void finish() = 0;
 
   /// For an iterative method: |r| / |b| after 0, 1, ... iterations of the last execution's longest
@@ -68,8 +69,8 @@ class Variant : public VariantBase {
  public:
   [[nodiscard]] std::string suite() const final { return "lattice"; }
 
-  /// Why it declines, as for work areas that would not fit beside `problem.array_bytes()`. `plan`
-  /// never gets such a problem.
+  /// Why the variant declines the problem: for example, its workspace would not fit in memory
+  /// beside `problem.array_bytes()`. `plan` never gets a declined problem.
   [[nodiscard]] virtual Refusal refusal(const Problem& problem,
                                         const VariantContext& context) const = 0;
 
