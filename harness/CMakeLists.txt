@@ -23,93 +23,35 @@ target_link_libraries(fftarena_harness PRIVATE $<$<BOOL:${ICONV_LIBRARY}>:${ICON
 fftarena_one_unit(fftarena_harness)
 
 # The program, which is both the parent and the worker.
-add_executable(fftarena
-  cli/arguments.cpp
-  cli/compare_command.cpp
-  cli/completion.cpp
-  cli/export_command.cpp
-  cli/list_command.cpp
-  cli/main.cpp
-  cli/overwriting.cpp
-  cli/progress.cpp
-  cli/race_command.cpp
-  cli/recorder.cpp
-  cli/report_command.cpp
-  cli/run_command.cpp
-  cli/standings.cpp
-  cli/suite_command.cpp
-  cli/summary.cpp
-  compare/comparison.cpp
-  compare/pages.cpp
-  compare/slowdown.cpp
-  core/console.cpp
-  core/float_state.cpp
-  core/host_load.cpp
-  core/installation.cpp
-  core/json.cpp
-  core/statistics.cpp
-  core/text_file.cpp
-  results/exports.cpp
-  results/junit.cpp
-  results/known_failures.cpp
-  results/markup.cpp
-  results/record.cpp
-  results/stored_run.cpp
-  run/agenda.cpp
-  run/case_file.cpp
-  run/catalogue.cpp
-  run/context.cpp
-  run/input_copies.cpp
-  run/launcher.cpp
-  run/plugins.cpp
-  run/process.cpp
-  run/race.cpp
-  run/race_verdict.cpp
-  run/repeat.cpp
-  run/request.cpp
-  run/resume.cpp
-  run/scheduler.cpp
-  run/seats.cpp
-  run/selection.cpp
-  run/shard.cpp
-  run/store.cpp
-  run/worker.cpp
-  worker/array_rig.cpp
-  worker/array_rig_checks.cpp
-  worker/arrays.cpp
-  worker/candidate_rig.cpp
-  worker/channel.cpp
-  worker/executor.cpp
-  worker/floor.cpp
-  worker/host_state.cpp
-  worker/job.cpp
-  worker/leak_watch.cpp
-  worker/leg_runner.cpp
-  worker/lookup.cpp
-  worker/memory_watch.cpp
-  worker/mixer.cpp
-  worker/protocol.cpp
-  worker/read_watch.cpp
-  worker/rounds.cpp
-  worker/sampler.cpp
-  worker/serve.cpp
-  worker/size_audit.cpp
-  worker/snapshot.cpp
-  worker/trial.cpp
-  worker/trial_probes.cpp
-  worker/trial_record.cpp)
+add_executable(fftarena)
+# Each file would instantiate the JSON library again, so a folder is compiled as one unit.
+set_target_properties(fftarena PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+function(_fftarena_program_folder folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE sources)
+  target_sources(fftarena PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+endfunction()
+_fftarena_program_folder(cli command_line.cpp compare_command.cpp completion.cpp export_command.cpp
+  list_command.cpp main.cpp overwriting.cpp progress.cpp race_command.cpp recorder.cpp
+  report_command.cpp run_command.cpp suite_command.cpp summary.cpp)
+_fftarena_program_folder(compare comparison.cpp pages.cpp slowdown.cpp)
+_fftarena_program_folder(core console.cpp float_state.cpp host_load.cpp installation.cpp json.cpp
+  statistics.cpp text_file.cpp)
+_fftarena_program_folder(results exports.cpp junit.cpp known_failures.cpp markup.cpp record_file.cpp
+  stored_run.cpp)
+_fftarena_program_folder(run agenda.cpp case_file.cpp catalogue.cpp context.cpp input_copies.cpp
+  launcher.cpp plugins.cpp process.cpp race.cpp race_verdict.cpp repeat.cpp request.cpp resume.cpp
+  scheduler.cpp selection.cpp shard.cpp store.cpp worker.cpp worker_pool.cpp)
+_fftarena_program_folder(worker array_rig.cpp array_rig_checks.cpp arrays.cpp candidate_rig.cpp
+  channel.cpp executor.cpp floor.cpp host_state.cpp leak_watch.cpp leg_runner.cpp lookup.cpp
+  memory_watch.cpp mixer.cpp read_watch.cpp rounds.cpp sampler.cpp serve.cpp snapshot.cpp
+  task_runner.cpp trial.cpp trial_probes.cpp trial_record.cpp)
 target_link_libraries(fftarena PRIVATE fftarena_harness fftarena_internal CLI11::CLI11
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 # It only schedules and records, and its libraries' templates are slow to optimise further.
 target_compile_options(fftarena PRIVATE $<$<CONFIG:Release>:-O1>)
-# Each file would instantiate the JSON library again, so a folder is one unit.
-set_target_properties(fftarena PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-get_target_property(sources fftarena SOURCES)
-foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-endforeach()
-set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# CLI11 is slow to compile, and this file seldom changes.
+set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(build_facts ${PROJECT_BINARY_DIR}/share/fftarena/build.json)
 add_custom_target(build_facts

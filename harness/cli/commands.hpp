@@ -5,14 +5,13 @@
 
 #include <fftarena/command.hpp>
 
-#include "harness/compare/rules.hpp"
+#include "harness/compare/comparison.hpp"
 #include "harness/core/console.hpp"
 #include "harness/run/options.hpp"
 
 namespace fftarena {
 
 class FileUses;
-struct Comparison;
 struct KnownSuite;
 
 /// `suite` is empty for all.
@@ -43,7 +42,7 @@ struct Pages {
   void add_to(FileUses& uses) const;
 };
 
-/// Prints it, writes its pages, and returns what it comes to.
+/// Prints it, writes its pages, and returns the exit code.
 ExitCode publish(const Comparison& comparison, const Pages& pages, bool quiet);
 
 /// `options.race` is set, and its `out` and `junit` go before those of `pages`.

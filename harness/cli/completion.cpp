@@ -1,6 +1,5 @@
 #include "harness/cli/completion.hpp"
 
-#include <algorithm>
 #include <ranges>
 #include <set>
 

@@ -4,6 +4,7 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/cli/overwriting.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/results/exports.hpp"
 #include "harness/results/junit.hpp"
 
@@ -25,10 +26,10 @@ ExitCode export_command(const ExportOptions& options) {
   std::vector<TestCase> tests;
   bool timed = false;
   int unreliable = 0;
-  const auto remarks = run.read([&](const Record& record, const Json&, const StoredRun::Part&) {
+  const auto remarks = run.read([&](const Record& record, const StoredRun::Part&) {
     tests.push_back(as_test_case(record, known));
-    unreliable += record.unreliable.empty() ? 0 : 1;
-    timed = timed || record.execute.has_value();
+    unreliable += record.times.unreliable ? 1 : 0;
+    timed = timed || record.execute().has_value();
   });
   if (!options.benchmark.empty() && !timed) {
     throw UsageError("--benchmark needs times, and no record has any; they come from `run`");
@@ -43,7 +44,11 @@ ExitCode export_command(const ExportOptions& options) {
         unreliable));
   }
   if (!options.csv.empty()) {
-    write_document(options.csv, [&](const TextSink& write) { write_csv(run, write); });
+    std::vector<std::string> phases;
+    for (const Manifest& manifest : installed_modules()) {
+      phases.insert(phases.end(), manifest.csv_phases.begin(), manifest.csv_phases.end());
+    }
+    write_document(options.csv, [&](const TextSink& write) { write_csv(run, phases, write); });
   }
   if (!options.benchmark.empty()) {
     write_document(options.benchmark,

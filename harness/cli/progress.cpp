@@ -3,10 +3,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include <fmt/format.h>
 
+#include <fftarena/runtime/shared_library.hpp>
 #include <fftarena/table.hpp>
 
 #include "harness/core/console.hpp"
@@ -17,8 +16,7 @@ namespace {
 constexpr const char* clear_line = "\r\x1b[K";
 
 bool on_terminal() {
-  const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+  return isatty(STDERR_FILENO) == 1 && environment_variable("TERM") != "dumb";
 }
 
 }  // namespace
@@ -44,19 +42,13 @@ void Progress::say(const std::string& line) const {
   print_to_standard_error((terminal_ ? clear_line : "") + printable(line) + '\n');
 }
 
-void Progress::finish(const Json& record, bool is_new) {
+void Progress::finish(const Record& record, bool is_new) {
   done_ += is_new ? 1 : 0;
-  if (!quiet_ && (!terminal_ || is_failure(record))) {
-    const auto text = [&](const char* key) { return record.value(key, std::string()); };
-    std::string line = fmt::format("[{}] {} {} {} {}: {}", count(), text("suite"), text("case"),
-                                   text("precision"), text("variant"), text("status"));
-    if (record.contains("seconds")) {
-      line += ", " + format_seconds(record["seconds"]["execute"]) +
-              (record.contains("unreliable") ? ", unreliable" : "");
-    } else if (record.contains("reason")) {
-      line += ": " + text("reason");
-    }
-    say(line);
+  if (!quiet_ && (!terminal_ || record.is_failure())) {
+    const auto seconds = record.execute();
+    say(fmt::format("[{}] {}: {}{}{}", count(), record.key.text(), record.outcome_text(),
+                    seconds ? ", " + format_seconds(*seconds) : "",
+                    record.times.unreliable ? ", unreliable" : ""));
   }
   draw();
 }

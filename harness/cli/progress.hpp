@@ -2,7 +2,7 @@
 
 #include <fftarena/phases.hpp>
 
-#include "harness/worker/protocol.hpp"
+#include "harness/results/record.hpp"
 
 namespace fftarena {
 
@@ -17,7 +17,7 @@ class Progress {
 
   void begin(const std::string& activity);
   /// A record that takes the place of an earlier one is not new.
-  void finish(const Json& record, bool is_new = true);
+  void finish(const Record& record, bool is_new = true);
   /// Prints a line, clear of the bar.
   void say(const std::string& line) const;
 

@@ -3,8 +3,6 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/overwriting.hpp"
 #include "harness/cli/recorder.hpp"
-#include "harness/compare/comparison.hpp"
-#include "harness/results/builds.hpp"
 
 namespace fftarena {
 namespace {

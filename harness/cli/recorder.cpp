@@ -9,7 +9,6 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/core/text_file.hpp"
-#include "harness/results/builds.hpp"
 #include "harness/results/stored_run.hpp"
 #include "harness/run/context.hpp"
 #include "harness/run/launcher.hpp"
@@ -24,18 +23,18 @@ namespace {
 std::map<std::string, Numbers> measure_ceilings(Scheduler& scheduler, const Agenda& agenda,
                                                 int threads) {
   std::map<std::string, Numbers> ceilings;
-  for (const Job& job : agenda.casts()) {
+  for (const CaseTask& task : agenda.suite_tasks()) {
     std::set<std::string> asked;
-    for (const Entry& entry : job.entries) {
+    for (const Entry& entry : task.entries) {
       if (!asked.insert(entry.name).second) {
         continue;
       }
-      Job request = job;
+      CaseTask request = task;
       request.entries = {entry};
       request.run.threads = threads;
       request.run.ceilings = ceilings;
       try {
-        ceilings = scheduler.measure_ceilings(request);
+        ceilings = scheduler.workers().measure_ceilings(request);
       } catch (const WorkerLost& lost) {
         complain(fmt::format("{} may have no floor: {}", entry.name, lost.what()));
       }
@@ -45,45 +44,22 @@ std::map<std::string, Numbers> measure_ceilings(Scheduler& scheduler, const Agen
 }
 
 /// Under `--strict`, a flaw makes a right record wrong.
-void hold_flaws_against(Json& record) {
+void hold_flaws_against(Record& record) {
   std::vector<std::string> flaws;
-  for (const Json& observation : member(record, "observations")) {
-    if (member(observation, "flaw") == true) {
-      flaws.push_back(plain_text(member(observation, "reason")));
+  for (const auto& [name, observation] : record.observations) {
+    if (observation.is_flaw) {
+      flaws.push_back(observation.reason.value_or(""));
     }
   }
-  if (!flaws.empty() && record.at("status") == "ok") {
-    condemn(record, fmt::format("under --strict, {}", fmt::join(flaws, "; ")));
+  if (!flaws.empty() && record.is_ok()) {
+    record.set_outcome({Status::wrong, fmt::format("under --strict, {}", fmt::join(flaws, "; "))});
   }
 }
 
-/// Stores the records of one problem as they come. A variant's second takes the place of its first.
-class ProblemRecords {
- public:
-  explicit ProblemRecords(const Store& store) : store_(store), start_(store.results_bytes()) {}
-
-  void add(const Json& record) {
-    const auto earlier = std::ranges::find_if(
-        records_, [&](const Json& one) { return one.at("variant") == record.at("variant"); });
-    if (earlier == records_.end()) {
-      store_.append(records_.emplace_back(record));
-      return;
-    }
-    *earlier = record;
-    store_.cut_back(start_);
-    std::ranges::for_each(records_, [&](const Json& one) { store_.append(one); });
-  }
-
- private:
-  const Store& store_;
-  Size start_;
-  std::vector<Json> records_;
-};
-
 bool has_judged_anything(const std::string& folder) {
   bool judged = false;
-  StoredRun({folder}).read([&](const Record& record, const Json&, const StoredRun::Part&) {
-    judged = judged || record.is_ok() || record.is_failure();
+  StoredRun({folder}).read([&](const Record& record, const StoredRun::Part&) {
+    judged = judged || record.status != Status::unsupported;
   });
   return judged;
 }
@@ -111,7 +87,7 @@ Recorder::Recorder(RunOptions options)
       known_(options_.known_failures),
       catalogue_(survey(options_.additions, options_.timeout)),
       request_(read_request(options_, catalogue_)),
-      inputs_(request_.items.empty() ? Strings() : request_.items[0].lineup->job.run.inputs),
+      inputs_(request_.items.empty() ? Strings() : request_.items[0].prototype->task.run.inputs),
       agenda_(request_.items, shard_),
       summary_(options_, catalogue_, agenda_.records(), options_.race ? nullptr : &known_) {}
 
@@ -123,21 +99,21 @@ Json Recorder::open_context(const Strings& input_copies) {
   return context;
 }
 
-void Recorder::complete(const Job& job, Json& record) const {
+void Recorder::complete(const CaseTask& task, Record& record) const {
   if (options_.strict) {
     hold_flaws_against(record);
   }
-  if (record.contains("attempts") || is_failure(record)) {
-    record["repeat"] = repeat_command(options_, catalogue_, job, record);
+  if (!record.attempts.empty() || record.is_failure()) {
+    record.repeat = repeat_command(options_, catalogue_, task, record);
   }
 }
 
-void Recorder::record_job(const Job& job, std::vector<Json>& records, Progress& progress) {
-  const auto place_of = [&](const Json& variant) {
+void Recorder::record_task(const CaseTask& task, std::vector<Record>& records, Progress& progress) {
+  const auto place_of = [&](const std::string& variant) {
     return std::ranges::find_if(records,
-                                [&](const Json& one) { return one.at("variant") == variant; });
+                                [&](const Record& one) { return one.key.variant == variant; });
   };
-  Job rest = job;
+  CaseTask rest = task;
   std::erase_if(rest.entries,
                 [&](const Entry& entry) { return place_of(entry.label) != records.end(); });
   if (rest.entries.empty()) {
@@ -148,18 +124,26 @@ void Recorder::record_job(const Job& job, std::vector<Json>& records, Progress& 
     let_threads_sleep(rest);
   }
   const std::size_t kept = records.size();
-  const std::string problem = fmt::format("{} {} {}", job.suite, job.key, job.precision);
+  const std::string problem = fmt::format("{} {} {}", task.suite, task.key, task.precision);
   progress.begin(problem);
-  ProblemRecords stored(*store_);
-  const auto report = [&](Json record) {
-    complete(job, record);
-    const auto earlier = place_of(record.at("variant"));
-    progress.finish(record, earlier == records.end());
+  const Size kept_bytes = store_->results_bytes();
+  const auto report = [&](Record record) {
+    complete(task, record);
+    const auto earlier = place_of(record.key.variant);
+    const bool is_new = earlier == records.end();
+    progress.finish(record, is_new);
+    (is_new ? records.emplace_back() : *earlier) = std::move(record);
     // A race stores nothing until it is over, so that --resume runs one that was cut short again.
-    if (!options_.race) {
-      stored.add(record);
+    if (options_.race) {
+      return;
     }
-    (earlier == records.end() ? records.emplace_back() : *earlier) = std::move(record);
+    // A variant's second record replaces its first, so this task's lines are written again.
+    if (!is_new) {
+      store_->cut_back(kept_bytes);
+    }
+    for (const Record& one : std::span(records).subspan(is_new ? records.size() - 1 : kept)) {
+      store_->append(one);
+    }
   };
   const int earlier_troubles = summary_.troubles();
   const auto on_trouble = [&](const std::string& trouble) {
@@ -173,27 +157,28 @@ void Recorder::record_job(const Job& job, std::vector<Json>& records, Progress& 
   // Idle workers would keep their memory, and their threads might spin.
   scheduler_ = std::make_unique<Scheduler>(options_.timeout);
   progress.begin("racing " + problem);
-  Race(*options_.race, options_.timeout, (agenda_.records() + 1) / 2, on_trouble).run(job, records);
-  for (Json& record : std::span(records).subspan(kept)) {
-    complete(job, record);
+  Race(*options_.race, options_.timeout, (agenda_.records() + 1) / 2, on_trouble)
+      .run(task, records);
+  for (Record& record : std::span(records).subspan(kept)) {
+    complete(task, record);
     // What is left out after a trouble, --resume races again.
     if (summary_.troubles() == earlier_troubles ||
-        (is_failure(record) && without_build(record.at("variant"), new_build))) {
-      stored.add(record);
+        (record.is_failure() && without_build(record.key.variant, new_build))) {
+      store_->append(record);
     }
   }
 }
 
-void Recorder::note_if_too_large(const Job& job, const std::vector<Json>& records) {
-  const auto declines = [](const Json& record) { return record.at("status") == "unsupported"; };
-  // In the words of `shortage`.
-  const auto lacking = std::ranges::find_if(records, [](const Json& record) {
-    return record.value("reason", "").find(" of host memory, and ") != std::string::npos;
+void Recorder::note_if_too_large(const CaseTask& task, const std::vector<Record>& records) {
+  const auto declines = [](const Record& record) { return record.status == Status::unsupported; };
+  // This is how `shortage` words its refusal.
+  const auto lacking = std::ranges::find_if(records, [](const Record& record) {
+    return record.reason.find(" of host memory, and ") != std::string::npos;
   });
-  if (!too_large_ && !job.is_from_preset && lacking != records.end() &&
+  if (!too_large_ && !task.is_from_preset && lacking != records.end() &&
       std::ranges::all_of(records, declines)) {
-    too_large_ = fmt::format("{} in {} cannot fit: for {}, {}", job.key, job.precision,
-                             plain_text(lacking->at("variant")), plain_text(lacking->at("reason")));
+    too_large_ = fmt::format("{} in {} cannot fit: for {}, {}", task.key, task.precision,
+                             lacking->key.variant, lacking->reason);
   }
 }
 
@@ -228,18 +213,18 @@ const Summary* Recorder::record() {
   }
   const auto ceilings = context.value("ceilings", std::map<std::string, Numbers>{});
 
-  agenda_.for_each_job([&](Job job) {
-    std::vector<Json> records;
-    for (const Entry& entry : job.entries) {
-      const auto found = finished.find({job.suite, job.key, job.precision, entry.label});
+  agenda_.for_each_task([&](CaseTask task) {
+    std::vector<Record> records;
+    for (const Entry& entry : task.entries) {
+      const auto found = finished.find({task.suite, task.key, task.precision, entry.label});
       if (found != finished.end()) {
-        records.push_back(Json::parse(found->second));
+        records.push_back(read_record(Json::parse(found->second)));
       }
     }
-    job.run.folder = store_->folder();
-    job.run.ceilings = ceilings;
-    record_job(job, records, progress);
-    note_if_too_large(job, records);
+    task.run.folder = store_->folder();
+    task.run.ceilings = ceilings;
+    record_task(task, records, progress);
+    note_if_too_large(task, records);
     summary_.add(std::move(records));
   });
   scheduler_.reset();

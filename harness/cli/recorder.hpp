@@ -40,11 +40,11 @@ class Recorder {
  private:
   Json open_context(const Strings& input_copies);
   /// `records` begins with those that an interrupted run has left.
-  void record_job(const Job& job, std::vector<Json>& records, Progress& progress);
-  void complete(const Job& job, Json& record) const;
-  void note_if_too_large(const Job& job, const std::vector<Json>& records);
+  void record_task(const CaseTask& task, std::vector<Record>& records, Progress& progress);
+  void complete(const CaseTask& task, Record& record) const;
+  void note_if_too_large(const CaseTask& task, const std::vector<Record>& records);
 
-  /// Since the last job began. A race leaves no worker alive between jobs, so it sees the others.
+  /// Since the last task began. No worker of a race outlives a task, so all other load is foreign.
   LoadWatch load_;
   const RunOptions options_;
   const Shard shard_;

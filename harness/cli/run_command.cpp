@@ -44,7 +44,7 @@ ExitCode run_command(const RunOptions& options) {
   }
   std::vector<TestCase> tests;
   if (summary != nullptr) {
-    for_each_record(recorder.store().results(), [&](const Record& record, const Json& /*json*/) {
+    for_each_record(recorder.store().results(), [&](const Record& record) {
       tests.push_back(as_test_case(record, recorder.known_failures()));
     });
   }

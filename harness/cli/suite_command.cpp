@@ -12,19 +12,19 @@
 namespace fftarena {
 namespace {
 
-Measurement gist(const Json& record) {
-  Measurement result{.case_key = record.at("case"),
-                     .variant = record.at("variant"),
-                     .status = record.at("status"),
-                     .reason = record.value("reason", ""),
-                     .seconds = record.value("seconds", Numbers{}),
-                     .cold = record.value("cold", Numbers{})};
-  if (record.contains("seconds")) {
-    result.timings = {{"execute", timing_of(record)},
-                      {"end_to_end", timing_of(record, "end_to_end")}};
-    result.reason = record.value("unreliable", record.value("unreliable_end_to_end", ""));
+Measurement measurement_of(const Record& record) {
+  const RecordTimes& times = record.times;
+  Measurement result{.case_key = record.key.case_key,
+                     .variant = record.key.variant,
+                     .status = to_string(record.status),
+                     .reason = record.reason,
+                     .seconds = Numbers(times.seconds.begin(), times.seconds.end()),
+                     .cold = Numbers(times.cold.begin(), times.cold.end())};
+  if (record.execute()) {
+    result.timings = {{"execute", record.timing()}, {"end_to_end", record.timing("end_to_end")}};
+    result.reason = times.unreliable.value_or(times.unreliable_end_to_end.value_or(""));
   }
-  if (record.contains("unreliable")) {
+  if (times.unreliable) {
     result.status = "unreliable";
     result.seconds = result.cold = {};
   }
@@ -33,16 +33,16 @@ Measurement gist(const Json& record) {
 
 class CommandReferee final : public Referee {
  public:
-  CommandReferee(Lineup lineup, const RunOptions& options, Summary& summary)
-      : lineup_(std::move(lineup)),
+  CommandReferee(TaskTemplate prototype, const RunOptions& options, Summary& summary)
+      : prototype_(std::move(prototype)),
         timeout_(options.timeout),
         progress_(options.quiet, 0),
         summary_(summary) {}
 
   [[nodiscard]] std::vector<std::string> variants() const override {
     std::vector<std::string> labels;
-    labels.reserve(lineup_.job.entries.size());
-    for (const Entry& entry : lineup_.job.entries) {
+    labels.reserve(prototype_.task.entries.size());
+    for (const Entry& entry : prototype_.task.entries) {
       labels.push_back(entry.label);
     }
     return labels;
@@ -50,41 +50,42 @@ class CommandReferee final : public Referee {
 
   void warm_up(const std::string& case_text, Precision precision,
                const std::string& variant) override {
-    RunSettings untimed = lineup_.job.run;
+    RunSettings untimed = prototype_.task.run;
     untimed.timed = false;
     record_of(case_text, precision, variant, untimed);
   }
 
   Measurement measure(const std::string& case_text, Precision precision, const std::string& variant,
                       double planning_seconds) override {
-    RunSettings run = lineup_.job.run;
+    RunSettings run = prototype_.task.run;
     run.planning_budget = planning_seconds;
-    const Json record = record_of(case_text, precision, variant, run);
+    const Record record = record_of(case_text, precision, variant, run);
     progress_.finish(record);
     summary_.add({record});
-    return gist(record);
+    return measurement_of(record);
   }
 
  private:
-  Json record_of(const std::string& case_text, Precision precision, const std::string& variant,
-                 const RunSettings& run) {
-    auto lineup = std::make_shared<Lineup>(lineup_);
-    lineup->precisions = {precision};
-    lineup->job.run = run;
-    lineup->job.run.probe = false;
-    std::erase_if(lineup->job.entries, [&](const Entry& entry) { return entry.label != variant; });
+  Record record_of(const std::string& case_text, Precision precision, const std::string& variant,
+                   const RunSettings& run) {
+    auto prototype = std::make_shared<TaskTemplate>(prototype_);
+    prototype->precisions = {precision};
+    prototype->task.run = run;
+    prototype->task.run.probe = false;
+    std::erase_if(prototype->task.entries,
+                  [&](const Entry& entry) { return entry.label != variant; });
     Scheduler& scheduler = schedulers_.try_emplace(variant, timeout_).first->second;
-    Json result;
-    Agenda({{lineup, case_text}}).for_each_job([&](const Job& job) {
-      progress_.begin(fmt::format("{} {} {}", job.key, job.precision, variant));
+    Record result;
+    Agenda({{prototype, case_text}}).for_each_task([&](const CaseTask& task) {
+      progress_.begin(fmt::format("{} {} {}", task.key, task.precision, variant));
       scheduler.run(
-          job, [&](Json record) { result = std::move(record); },
+          task, [&](Record record) { result = std::move(record); },
           [](const std::string& trouble) { throw UsageError(trouble); });
     });
     return result;
   }
 
-  Lineup lineup_;
+  TaskTemplate prototype_;
   double timeout_;
   std::map<std::string, Scheduler> schedulers_;
   Progress progress_;
@@ -101,12 +102,12 @@ ExitCode suite_command(const Command& command, RunOptions options, bool as_json)
   if (only_excludes(parse_selectors(options.variants))) {
     options.variants.push_back(command.default_variants);
   }
-  const Lineup lineup = *read_request(options, catalogue).items.at(0).lineup;
+  const TaskTemplate prototype = *read_request(options, catalogue).items.at(0).prototype;
 
   Summary summary(options, catalogue, 0);
   const std::string text = [&] {
-    CommandReferee referee(lineup, options, summary);
-    return command.run({options.cases.front(), lineup.precisions, settings, as_json}, referee);
+    CommandReferee referee(prototype, options, summary);
+    return command.run({options.cases.front(), prototype.precisions, settings, as_json}, referee);
   }();
   print(text);
   return conclude(summary.exit_code(), missing);

@@ -5,40 +5,63 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "harness/cli/standings.hpp"
-
 namespace fftarena {
 namespace {
 
-constexpr std::size_t most_rows = 1000;
-constexpr int most_failures_listed = 50;
+constexpr std::size_t max_rows = 1000;
+constexpr int max_failures_listed = 50;
 
 /// A right answer may be less accurate than its problem asked for, since limits leave a margin.
-bool has_missed_request(const Json& record) {
-  const Json& requested = member(member(record, "problem"), "requested_error");
-  const Json& l2 = member(member(record, "error"), "l2");
-  return record.at("status") == "ok" && requested.is_number() && l2.is_number() && l2 > requested;
+bool has_missed_request(const Record& record) {
+  const std::string requested = "requested_error";
+  return record.is_ok() && record.problem && record.problem->contains(requested) &&
+         record.l2() > record.problem->at(requested);
 }
 
-std::string scientific(const Json& value) {
-  return value.is_number() ? fmt::format("{:.1e}", value.get<double>()) : "-";
+std::string scientific(std::optional<double> value) {
+  return value ? fmt::format("{:.1e}", *value) : "-";
 }
 
-std::string clearance_text(const Json& record) {
-  return fmt::format(
-      "passed alone, but beside {}: {}",
-      record.contains("culprit") ? plain_text(record.at("culprit")) : "other variants",
-      plain_text(record.at("attempts").at(0).at("reason")));
+/// Sorts the records of one problem: reliable times from the fastest, unreliable ones, and the
+/// rest. Returns for each its standing in a word: "fastest", "tie", "undecided", "unreliable", how
+/// many times as long as the fastest it takes, or "-" if it has no time or no rival.
+std::vector<std::string> sort_into_standings(std::vector<Record>& records) {
+  std::ranges::stable_sort(records, {}, [](const Record& record) {
+    return std::tuple(!record.execute(), !record.timing().is_reliable, record.execute());
+  });
+  std::vector<Timing> timings;
+  for (const Record& record : records) {
+    if (record.execute()) {
+      timings.push_back(record.timing());
+    }
+  }
+  const auto leads = [&](const Timing& one) {
+    return one.is_reliable && are_tied(one, timings.front());
+  };
+  const auto could_beat_best = [&](const Timing& one) {
+    return could_be_faster(one, timings.front());
+  };
+  const char* lead = std::ranges::count_if(timings, leads) > 1 ? "tie" : "fastest";
+  if (std::ranges::any_of(timings, could_beat_best)) {
+    lead = "undecided";
+  }
+  std::vector<std::string> standings(records.size(), "-");
+  for (std::size_t i = 0; i < timings.size(); ++i) {
+    const double ratio = timings[i].seconds / timings.front().seconds;
+    if (!timings[i].is_reliable) {
+      standings[i] = "unreliable";
+    } else if (timings.size() > 1) {
+      standings[i] = leads(timings[i]) ? lead : fmt::format("{:.{}f}x", ratio, ratio < 10 ? 2 : 0);
+    }
+  }
+  return standings;
 }
 
 }  // namespace
 
 Summary::Summary(const RunOptions& options, const Catalogue& catalogue, std::size_t records,
                  KnownFailures* known)
-    : known_(known),
-      timed_(options.timed),
-      is_quiet_(options.quiet),
-      is_long_(records > most_rows) {
+    : known_(known), timed_(options.timed), is_quiet_(options.quiet), is_long_(records > max_rows) {
   for (const KnownSuite& suite : catalogue.suites) {
     phases_[suite.name] =
         suite.suite ? suite.suite->info().table_phases : std::vector<std::string>();
@@ -63,73 +86,70 @@ Table& Summary::table_of(const std::string& suite) {
   return tables_.back().second;
 }
 
-void Summary::add(std::vector<Json> records) {
+void Summary::add(std::vector<Record> records) {
   const auto standings = sort_into_standings(records);
   const bool lists_all = !is_long_ && !is_quiet_;
   for (std::size_t i = 0; i < records.size(); ++i) {
-    const Json& record = records[i];
-    const std::string status = record.at("status");
-    ++tallies_[{record.at("variant"), record.at("precision")}][status];
+    const Record& record = records[i];
+    const auto status = static_cast<std::size_t>(record.status);
+    ++total_.at(status);
+    ++tallies_[{record.key.variant, record.key.precision}].at(status);
     const std::string* excuse =
-        is_failure(record) && known_ != nullptr ? known_->excuse(read_record(record).key) : nullptr;
-    const bool counts = is_failure(record) && excuse == nullptr;
+        record.is_failure() && known_ != nullptr ? known_->excuse(record.key) : nullptr;
+    const bool counts = record.is_failure() && excuse == nullptr;
     failures_ += counts ? 1 : 0;
     excused_ += excuse != nullptr ? 1 : 0;
-    unreliable_ += record.contains("unreliable") ? 1 : 0;
+    unreliable_ += record.times.unreliable ? 1 : 0;
     missed_ += has_missed_request(record) ? 1 : 0;
     add_observations(record);
-    if (lists_all || (counts && failures_ <= most_failures_listed)) {
+    if (lists_all || (counts && failures_ <= max_failures_listed)) {
       add_row(record, standings[i], !lists_all || i == 0);
       if (excuse != nullptr) {
-        table_of(record.at("suite")).add({"", "", "", "a known failure: " + *excuse});
+        table_of(record.key.suite).add({"", "", "", "a known failure: " + *excuse});
       }
     }
   }
 }
 
-std::vector<std::string> Summary::timed_cells(const Json& record,
+std::vector<std::string> Summary::timed_cells(const Record& record,
                                               const std::string& standing) const {
-  const Json& seconds = record.at("seconds");
-  const Json& floor = record.at("floor_seconds");
-  const double execute = seconds.at("execute");
-  std::vector<std::string> cells{format_seconds(execute), standing};
-  for (const std::string& phase : phases_.at(record.at("suite"))) {
-    cells.push_back(seconds.contains(phase) ? format_seconds(seconds.at(phase)) : "-");
-  }
+  const auto seconds = [&](const std::string& name) {
+    const auto value = record.times.seconds.get(name);
+    return value ? format_seconds(*value) : "-";
+  };
+  std::vector<std::string> cells{seconds("execute"), standing};
+  std::ranges::transform(phases_.at(record.key.suite), std::back_inserter(cells), seconds);
+  const auto& floor = record.floor_seconds;
   cells.insert(
       cells.end(),
-      {format_seconds(seconds.at("end_to_end")),
-       (record.contains("plan_cached") ? "cached, " : "") + format_seconds(seconds.at("plan")),
-       floor.is_number() ? fmt::format("{:.0f}%", 100 * floor.get<double>() / execute) : "-"});
+      {seconds("end_to_end"), (record.times.plan_cached ? "cached, " : "") + seconds("plan"),
+       floor ? fmt::format("{:.0f}%", 100 * *floor / record.timing().seconds) : "-"});
   return cells;
 }
 
-void Summary::add_row(const Json& record, const std::string& standing, bool first) {
-  const std::string status = record.at("status");
-  std::vector<std::string> row{first ? record.at("case").get<std::string>() : "",
-                               first ? record.at("precision").get<std::string>() : "",
-                               record.at("variant").get<std::string>()};
-  if (status != "ok") {
-    row.push_back(status + ": " + record.at("reason").get<std::string>());
-  } else {
-    const Json& error = record.at("error");
-    row.insert(row.end(),
-               {status, (has_missed_request(record) ? "*" : "") + scientific(error.at("l2"))});
-    const auto rest =
-        timed_ ? timed_cells(record, standing)
-               : std::vector{scientific(error.at("l2_limit")), plain_text(error.at("method"))};
+void Summary::add_row(const Record& record, const std::string& standing, bool first) {
+  const RecordKey& key = record.key;
+  std::vector<std::string> row{first ? key.case_key : "", first ? key.precision : "", key.variant,
+                               record.outcome_text()};
+  if (record.is_ok()) {
+    const Accuracy error = record.error.value_or(Accuracy());
+    row.push_back((has_missed_request(record) ? "*" : "") + scientific(error.l2));
+    const auto rest = timed_ ? timed_cells(record, standing)
+                             : std::vector{scientific(error.l2_limit), error.method};
     row.insert(row.end(), rest.begin(), rest.end());
   }
-  Table& table = table_of(record.at("suite"));
+  Table& table = table_of(key.suite);
   table.add(std::move(row));
-  if (record.contains("unreliable")) {
-    table.add({"", "", "", "not ranked: " + plain_text(record.at("unreliable"))});
-  } else if (record.contains("unreliable_end_to_end")) {
-    table.add({"", "", "",
-               "end to end is unreliable: " + plain_text(record.at("unreliable_end_to_end"))});
+  if (record.times.unreliable) {
+    table.add({"", "", "", "not ranked: " + *record.times.unreliable});
+  } else if (record.times.unreliable_end_to_end) {
+    table.add({"", "", "", "end to end is unreliable: " + *record.times.unreliable_end_to_end});
   }
-  if (record.contains("attempts") && !is_failure(record)) {
-    table.add({"", "", "", clearance_text(record)});
+  if (!record.attempts.empty() && !record.is_failure()) {
+    table.add({"", "", "",
+               fmt::format("passed alone, but beside {}: {}",
+                           record.culprit.empty() ? "other variants" : record.culprit,
+                           record.attempts.front().reason)});
   }
 }
 
@@ -138,7 +158,7 @@ std::string Summary::tables_text() const {
   for (const auto& [suite, table] : tables_) {
     text += (text.empty() ? "" : "\n") + table.text();
   }
-  if (const int unlisted = failures_ - most_failures_listed;
+  if (const int unlisted = failures_ - max_failures_listed;
       unlisted > 0 && (is_long_ || is_quiet_)) {
     text += fmt::format("and {} more failures\n", unlisted);
   }
@@ -149,21 +169,21 @@ std::string Summary::tables_text() const {
   return text;
 }
 
-void Summary::add_observations(const Json& record) {
+void Summary::add_observations(const Record& record) {
   const auto add = [&](const std::string& name, const std::string& reason) {
-    Observed& observed = observations_[{record.at("variant"), name}];
+    Observed& observed = observations_[{record.key.variant, name}];
     if (observed.records++ == 0) {
-      observed.example = fmt::format("{} ({} {})", reason, plain_text(record.at("case")),
-                                     plain_text(record.at("precision")));
+      observed.example =
+          fmt::format("{} ({} {})", reason, record.key.case_key, record.key.precision);
     }
   };
-  for (const auto& [name, observation] : member(record, "observations").items()) {
-    if (member(observation, "reason").is_string()) {
-      add(name, observation.at("reason"));
+  for (const auto& [name, observation] : record.observations) {
+    if (observation.reason) {
+      add(name, *observation.reason);
     }
   }
-  if (is_long_ && record.contains("unreliable")) {
-    add("unreliable", plain_text(record.at("unreliable")));
+  if (is_long_ && record.times.unreliable) {
+    add("unreliable", *record.times.unreliable);
   }
 }
 
@@ -178,22 +198,14 @@ std::string Summary::observations_text() const {
   return '\n' + table.text();
 }
 
-int Summary::count_of(const char* status) const {
-  int count = 0;
-  for (const auto& [key, tally] : tallies_) {
-    count += tally.contains(status) ? tally.at(status) : 0;
-  }
-  return count;
-}
-
 std::string Summary::long_text() const {
   std::vector<std::string> header{"variant", "precision"};
-  header.insert(header.end(), record_statuses.begin(), record_statuses.end());
+  header.insert(header.end(), status_names.begin(), status_names.end());
   Table counts(header, "<<>>>>>>");
   for (const auto& [key, tally] : tallies_) {
     std::vector<std::string> row{key.first, key.second};
-    for (const char* status : record_statuses) {
-      row.push_back(tally.contains(status) ? std::to_string(tally.at(status)) : "-");
+    for (const int count : tally) {
+      row.push_back(count > 0 ? std::to_string(count) : "-");
     }
     counts.add(std::move(row));
   }
@@ -202,9 +214,9 @@ std::string Summary::long_text() const {
 
 std::string Summary::text() const {
   std::vector<std::string> counts;
-  for (const char* status : record_statuses) {
-    if (const int count = count_of(status); count > 0) {
-      counts.push_back(fmt::format("{} {}", count, status));
+  for (std::size_t i = 0; i < total_.size(); ++i) {
+    if (total_[i] > 0) {
+      counts.push_back(fmt::format("{} {}", total_[i], status_names[i]));
     }
   }
   if (excused_ > 0) {
@@ -233,7 +245,8 @@ ExitCode Summary::exit_code() const {
   if (failures_ > 0) {
     return ExitCode::failure;
   }
-  return count_of("ok") + excused_ > 0 ? ExitCode::success : ExitCode::nothing_judged;
+  return total_[static_cast<std::size_t>(Status::ok)] + excused_ > 0 ? ExitCode::success
+                                                                     : ExitCode::nothing_judged;
 }
 
 }  // namespace fftarena

@@ -7,7 +7,6 @@
 #include <fftarena/table.hpp>
 #include "harness/results/known_failures.hpp"
 #include "harness/run/catalogue.hpp"
-#include "harness/worker/protocol.hpp"
 
 namespace fftarena {
 
@@ -20,7 +19,7 @@ class Summary {
           KnownFailures* known = nullptr);
 
   /// The records of one problem. They are listed fastest first.
-  void add(std::vector<Json> records);
+  void add(std::vector<Record> records);
 
   /// For a variant that the referee could not judge on a problem.
   void add_trouble() { ++troubles_; }
@@ -30,8 +29,8 @@ class Summary {
   [[nodiscard]] ExitCode exit_code() const;
 
  private:
-  /// By status.
-  using Tally = std::map<std::string, int>;
+  /// Counts of records, in the order of `status_names`.
+  using Tally = std::array<int, status_names.size()>;
 
   struct Observed {
     int records = 0;
@@ -39,13 +38,12 @@ class Summary {
   };
 
   Table& table_of(const std::string& suite);
-  [[nodiscard]] std::vector<std::string> timed_cells(const Json& record,
+  [[nodiscard]] std::vector<std::string> timed_cells(const Record& record,
                                                      const std::string& standing) const;
-  void add_row(const Json& record, const std::string& standing, bool first);
+  void add_row(const Record& record, const std::string& standing, bool first);
   [[nodiscard]] std::string tables_text() const;
-  void add_observations(const Json& record);
+  void add_observations(const Record& record);
   [[nodiscard]] std::string observations_text() const;
-  [[nodiscard]] int count_of(const char* status) const;
   [[nodiscard]] std::string long_text() const;
 
   KnownFailures* known_;
@@ -61,6 +59,7 @@ class Summary {
   /// By suite. The tables are in the order of their first records.
   std::map<std::string, std::vector<std::string>> phases_;
   std::vector<std::pair<std::string, Table>> tables_;
+  Tally total_{};
   /// By variant and precision.
   std::map<std::pair<std::string, std::string>, Tally> tallies_;
   /// By variant and name.

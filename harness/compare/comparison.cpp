@@ -2,18 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <map>
 #include <set>
 
 #include <fmt/format.h>
 
-#include <fftarena/table.hpp>
-
 #include "harness/compare/slowdown.hpp"
 #include "harness/core/statistics.hpp"
 #include "harness/core/text_file.hpp"
-#include "harness/results/builds.hpp"
 
 namespace fftarena {
 namespace {
@@ -81,11 +77,26 @@ Unavailable unavailable_variants(const StoredRun& run) {
     for (const Json& variant : member(part.context, "variants")) {
       if (member(variant, "available") == false) {
         const auto text = [&](const char* field) { return plain_text(member(variant, field)); };
-        reasons.try_emplace({text("suite"), text("name")}, text("reason").substr(0, longest_text));
+        reasons.try_emplace({text("suite"), text("name")},
+                            text("reason").substr(0, max_text_length));
       }
     }
   }
   return reasons;
+}
+
+/// Both runs are held in memory, so this drops the larger fields that a comparison does not read.
+/// It also drops the times of 0 from a coarse clock, which have no logarithm.
+Record for_comparing(Record record) {
+  RecordTimes& times = record.times;
+  std::erase(times.samples, 0.0);
+  std::erase(times.host_pace, 0.0);
+  times.queue_seconds = std::clamp(times.queue_seconds.value_or(0), 0.0, 1e15);
+  times.min_seconds = std::min(times.min_seconds, record.execute());
+  record.source = nullptr;
+  record.problem.reset();
+  record.hard_inputs.clear();
+  return record;
 }
 
 class Comparer {
@@ -117,7 +128,7 @@ class Comparer {
   void read(const VariantFilter& takes_part) {
     std::map<RecordKey, std::size_t> places;
     for (const int side : {0, 1}) {
-      const auto take = [&](Record record, const Json& /*json*/, const StoredRun::Part& part) {
+      const auto take = [&](Record record, const StoredRun::Part& part) {
         const auto name =
             result_.is_race ? without_build(record.key.variant, side == 0 ? base_build : new_build)
                             : record.key.variant;
@@ -131,7 +142,7 @@ class Comparer {
           contexts_.emplace_back();
         }
         Difference& difference = result_.differences[place->second];
-        (side == 0 ? difference.base : difference.next) = std::move(record);
+        (side == 0 ? difference.base : difference.next) = for_comparing(std::move(record));
         contexts_[place->second].at(side) = &part.context;
       };
       for (const std::string& text : (side == 0 ? base_ : next_).read(take)) {
@@ -158,24 +169,25 @@ class Comparer {
   void compare_record(Difference& difference, const Contexts& contexts) {
     const auto& [key, base, next, change, detail, ratio, interval] = difference;
     if (!next) {
-      if (base && base->status != "unsupported") {
+      if (base && base->status != Status::unsupported) {
         difference.note(Change::vanished, cause_of_absence(key));
       }
     } else if (base && base->is_ok() && next->is_ok()) {
       compare_right_ones(difference, *base, *next, contexts);
     } else if (base && base->is_failure() && next->is_failure() && result_.is_race) {
-      difference.note(Change::broken, "in both builds, " + next->outcome());
+      difference.note(Change::broken, "in both builds, " + next->outcome_text());
     } else if (base && base->is_failure() && !next->is_ok()) {
       difference.note(next->is_failure() ? Change::still_failing : Change::declined,
-                      next->outcome());
+                      next->outcome_text());
     } else if (next->is_failure() || (base && base->is_ok())) {
-      difference.note(Change::broken, fmt::format("was {}, now {}", base ? base->status : "absent",
-                                                  next->outcome()));
+      difference.note(Change::broken,
+                      fmt::format("was {}, now {}", base ? to_string(base->status) : "absent",
+                                  next->outcome_text()));
     } else if (next->is_ok() && base && base->reason.starts_with(restart_opening)) {
-      difference.note(Change::inconclusive, "the base could not be timed: " + base->outcome());
+      difference.note(Change::inconclusive, "the base could not be timed: " + base->outcome_text());
     } else if (next->is_ok()) {
       difference.note(base && base->is_failure() ? Change::fixed : Change::added,
-                      base ? "was " + base->outcome() : "");
+                      base ? "was " + base->outcome_text() : "");
     }
   }
 
@@ -196,21 +208,23 @@ class Comparer {
     if (rules_.accuracy_only) {
       return;
     }
+    const auto before = base.execute();
+    const auto after = next.execute();
     const auto leave_out = [&](const std::string& why) {
       remark(why);
-      result_.untimed += base.execute || next.execute ? 1 : 0;
+      result_.untimed += before || after ? 1 : 0;
     };
     if (result_.is_race) {
       read_race(difference);
     } else if (!to_times.empty()) {
       leave_out(to_times);
-    } else if (!base.execute || !next.execute) {
+    } else if (!before || !after) {
       leave_out("Records from `verify` have no times to compare.");
     } else if (base.threads != next.threads) {
       leave_out(
           "A preset gave some cases other threads in one run, so their times are not compared.");
     } else {
-      pairs_.push_back({&base, &next, *base.execute, *next.execute / *base.execute});
+      pairs_.push_back({&base, &next, *before, *after / *before});
       difference.time_ratio = pairs_.back().ratio;
       timed_.push_back(&difference);
     }
@@ -219,15 +233,17 @@ class Comparer {
   /// The times that are shown are those of the pairs.
   static void read_race(Difference& difference) {
     auto& [key, base, next, change, detail, ratio, interval] = difference;
-    if (!base || !next || !next->race) {
+    if (!base || !next || !next->execute() || !next->times.race) {
       difference.note(Change::inconclusive, "the two builds could not be timed in pairs");
       return;
     }
-    const RaceResult& race = *next->race;
-    base->execute = race.base_seconds;
-    next->execute = race.new_seconds;
+    const RaceResult& race = *next->times.race;
+    base->times.seconds["execute"] = race.base_seconds;
+    next->times.seconds["execute"] = race.new_seconds;
     ratio = race.ratio;
-    interval = race.interval;
+    if (race.low && race.high) {
+      interval = {*race.low, *race.high};
+    }
     if (race.verdict == "slower" || race.verdict == "faster") {
       difference.note(race.verdict == "slower" ? Change::slower : Change::faster,
                       fmt::format("it takes {:.3f} times as long{}", race.ratio,
@@ -238,21 +254,23 @@ class Comparer {
   }
 
   static void compare_errors(Difference& difference, const Record& base, const Record& next) {
-    if (!base.l2 || !next.l2 || *next.l2 <= error_growth * *base.l2 ||
-        *next.l2 <= half_epsilon(base.key.precision)) {
+    const Accuracy before = base.error.value_or(Accuracy());
+    const Accuracy after = next.error.value_or(Accuracy());
+    if (!before.l2 || !after.l2 || *after.l2 <= error_growth * *before.l2 ||
+        *after.l2 <= half_epsilon(base.key.precision)) {
       return;
     }
-    const bool estimated = base.method == "projection" || next.method == "projection";
-    const bool doubtful =
-        (estimated || base.is_tuned || next.is_tuned) && *next.l2 <= chance_error_growth * *base.l2;
+    const bool estimated = before.method == "projection" || after.method == "projection";
+    const bool doubtful = (estimated || base.is_tuned() || next.is_tuned()) &&
+                          *after.l2 <= chance_error_growth * *before.l2;
     difference.note(doubtful ? Change::inconclusive : Change::less_accurate,
                     fmt::format("the {}error grew from {:.2e} to {:.2e}",
-                                estimated ? "estimated " : "", *base.l2, *next.l2));
+                                estimated ? "estimated " : "", *before.l2, *after.l2));
   }
 
   void compare_times() {
     using Kind = SpeedChange::Kind;
-    const auto speeds = judge_speeds(pairs_, 1 + rules_.least_slowdown_percent / 100);
+    const auto speeds = judge_speeds(pairs_, 1 + rules_.min_slowdown_percent / 100);
     std::vector<double> bars;
     for (std::size_t i = 0; i < speeds.size(); ++i) {
       const auto& [kind, bar, detail] = speeds[i];

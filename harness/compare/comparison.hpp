@@ -6,11 +6,18 @@
 #include <string>
 #include <vector>
 
-#include "harness/compare/rules.hpp"
 #include "harness/results/known_failures.hpp"
 #include "harness/results/stored_run.hpp"
 
 namespace fftarena {
+
+/// What a user may choose about a comparison.
+struct Rules {
+  double min_slowdown_percent = 5;
+  bool accuracy_only = false;
+  /// Whether an inconclusive comparison fails the gate.
+  bool strict = false;
+};
 
 /// The gravest first. Those up to `slower` are regressions.
 enum class Change : std::uint8_t {

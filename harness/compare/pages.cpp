@@ -17,10 +17,10 @@
 namespace fftarena {
 namespace {
 
-constexpr std::size_t most_listed = 50;
+constexpr std::size_t max_listed = 50;
 /// Keeps the page small enough for a browser.
-constexpr std::size_t most_html_rows = 5000;
-constexpr std::size_t longest_markdown_cell = 200;
+constexpr std::size_t max_html_rows = 5000;
+constexpr std::size_t max_markdown_cell = 200;
 
 constexpr const char* no_regression = "No regression";
 
@@ -48,11 +48,12 @@ struct Columns {
 std::vector<Cell> cells_of(const Difference& difference, const Columns& columns) {
   const auto& [key, base, next, change, detail, ratio, interval] = difference;
   const auto error = [](const std::optional<Record>& record) {
-    return record && record->l2 ? Cell{fmt::format("{:.1e}", *record->l2), record->l2} : Cell{"-"};
+    const auto l2 = record ? record->l2() : std::nullopt;
+    return Cell{l2 ? fmt::format("{:.1e}", *l2) : "-", l2};
   };
   const auto time = [](const std::optional<Record>& record) {
-    return record && record->execute ? Cell{format_seconds(*record->execute), record->execute}
-                                     : Cell{"-"};
+    const auto seconds = record ? record->execute() : std::nullopt;
+    return Cell{seconds ? format_seconds(*seconds) : "-", seconds};
   };
   std::vector<Cell> cells{
       {to_string(change), static_cast<double>(change)},
@@ -105,7 +106,7 @@ std::span<const Difference> changed(const Comparison& comparison) {
 }
 
 std::span<const Difference> listed(const Comparison& comparison) {
-  return changed(comparison).first(std::min(most_listed, changed(comparison).size()));
+  return changed(comparison).first(std::min(max_listed, changed(comparison).size()));
 }
 
 /// The lines that follow a short list.
@@ -121,8 +122,8 @@ std::vector<std::string> afterword(const Comparison& comparison) {
 }
 
 std::string markdown_cell(std::string text) {
-  if (text.size() > longest_markdown_cell) {
-    text.replace(longest_markdown_cell, std::string::npos, "...");
+  if (text.size() > max_markdown_cell) {
+    text.replace(max_markdown_cell, std::string::npos, "...");
   }
   return " " + markdown_text(text) + " |";
 }
@@ -161,11 +162,11 @@ std::string html_table(const char* title, std::span<const Difference> difference
     return "";
   }
   std::string text = fmt::format("<h2>{}</h2>\n", title);
-  if (differences.size() > most_html_rows) {
+  if (differences.size() > max_html_rows) {
     text +=
         fmt::format("<p class=\"notice\">These are the first {} of {}. --junit has them all.</p>\n",
-                    most_html_rows, differences.size());
-    differences = differences.first(most_html_rows);
+                    max_html_rows, differences.size());
+    differences = differences.first(max_html_rows);
   }
   text += "<div class=\"scroll\">\n<table class=\"lined sortable\">\n<thead><tr>";
   for (std::size_t i = 0; i < columns.alignment.size(); ++i) {
@@ -193,7 +194,7 @@ std::string terminal_text(const Comparison& comparison, bool quiet) {
   Table table(columns.headings, columns.alignment);
   table.set_heading_columns(5);
   const auto rows = listed(comparison)
-                        .first(quiet ? std::min<std::size_t>(most_listed, comparison.regressions())
+                        .first(quiet ? std::min<std::size_t>(max_listed, comparison.regressions())
                                      : listed(comparison).size());
   for (const Difference& difference : rows) {
     std::vector<std::string> row;
@@ -276,16 +277,16 @@ std::string html_page(const Comparison& comparison) {
 }
 
 std::string junit_page(const Comparison& comparison) {
-  using Outcome = TestCase::Outcome;
+  using Result = TestCase::Result;
   std::vector<TestCase> tests;
   for (const auto& [key, base, next, change, detail, ratio, interval] : comparison.differences) {
-    Outcome outcome =
-        next && next->is_ok() && change != Change::known ? Outcome::passed : Outcome::skipped;
+    Result result =
+        next && next->is_ok() && change != Change::known ? Result::passed : Result::skipped;
     if (is_regression(change)) {
-      outcome = Outcome::failed;
+      result = Result::failed;
     }
-    tests.push_back({key, outcome, detail.empty() ? "" : to_string(change) + (": " + detail),
-                     next ? next->execute.value_or(0) : 0});
+    tests.push_back({key, result, detail.empty() ? "" : to_string(change) + (": " + detail),
+                     next ? next->execute().value_or(0) : 0});
   }
   if (const std::string shortfall = comparison.shortfall(); !shortfall.empty()) {
     tests.push_back(command_failure(shortfall));

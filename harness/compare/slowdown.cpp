@@ -18,16 +18,16 @@ constexpr double false_alarm_rate = 0.005;
 
 /// A standard deviation of the logarithm of a ratio.
 constexpr double tuned_plan_noise = 0.1;
-/// What unsettles one thread's arithmetic unsettles caches and threads that work together more.
+/// Load that slows the one-thread loop of `host_pace` slows memory-bound and parallel code more.
 constexpr double pace_weight = 1.25;
 
 /// Threads that take turns on a core pay a time slice at each barrier, so past this share of
 /// waiting a time says nothing.
-constexpr double most_waiting = 0.25;
+constexpr double max_waiting = 0.25;
 /// Past this share, waiting explains a slowdown of any size.
 constexpr double boundless_waiting = 0.75;
 
-/// No neighbour that the witnesses miss slows every round by so much.
+/// Load that `host_pace` and `host_wait` do not show never slows every round by this factor.
 constexpr double gross_slowdown = 3;
 constexpr double gross_slowdown_of_tuned_plan = 4;
 
@@ -69,13 +69,13 @@ std::pair<double, double> inner_range(std::vector<double> values, double if_none
 
 /// What the host's state adds to every time on it: how its pace ranged over both runs, and how long
 /// the new run waited for cores. Waiting in the baseline cannot feign a slowdown.
-double host_unrest(const std::vector<TimedPair>& pairs) {
+double host_noise(const std::vector<TimedPair>& pairs) {
   std::vector<double> paces;
   std::vector<double> waits;
   for (const auto& [base, next, seconds, ratio] : pairs) {
-    std::ranges::copy(base->host_pace, std::back_inserter(paces));
-    std::ranges::copy(next->host_pace, std::back_inserter(paces));
-    std::ranges::copy(next->host_wait, std::back_inserter(waits));
+    std::ranges::copy(base->times.host_pace, std::back_inserter(paces));
+    std::ranges::copy(next->times.host_pace, std::back_inserter(paces));
+    std::ranges::copy(next->times.host_wait, std::back_inserter(waits));
   }
   const auto [quickest, slowest] = inner_range(paces, 1);
   return std::hypot(pace_weight * std::log(slowest / quickest), inner_range(waits, 0).second / 2);
@@ -87,23 +87,23 @@ double median_or(const std::vector<double>& values, double if_none) {
 
 /// Why its time cannot be set against another; empty if it can.
 std::string objection_to(const Record& record) {
-  if (!record.unreliable.empty()) {
-    return record.unreliable;
+  if (record.times.unreliable) {
+    return *record.times.unreliable;
   }
-  const double wait = median_or(record.host_wait, 0);
-  return wait > most_waiting
+  const double wait = median_or(record.times.host_wait, 0);
+  return wait > max_waiting
              ? fmt::format("its threads waited for a core {:.0f}% of the time", 100 * wait)
              : "";
 }
 
-double noise(const TimedPair& pair, double unrest) {
+double noise(const TimedPair& pair, double host_deviation) {
   const auto& [base, next, seconds, ratio] = pair;
-  const bool on_device = base->on_device && next->on_device;
+  const bool on_device = base->data == "device" && next->data == "device";
   const ClockNoise clock = on_device ? device_clock_noise : host_clock_noise;
-  const bool tuned = base->is_tuned || next->is_tuned;
-  return std::sqrt(variance_between_rounds(base->samples) + variance_between_rounds(next->samples) +
-                   square(clock.of(seconds)) + square(on_device ? 0 : unrest) +
-                   square(tuned ? tuned_plan_noise : 0));
+  const bool tuned = base->is_tuned() || next->is_tuned();
+  return std::sqrt(variance_between_rounds(base->times.samples) +
+                   variance_between_rounds(next->times.samples) + square(clock.of(seconds)) +
+                   square(on_device ? 0 : host_deviation) + square(tuned ? tuned_plan_noise : 0));
 }
 
 /// What is left of the ratio in the new run's best round, without all that its waiting and its
@@ -111,18 +111,19 @@ double noise(const TimedPair& pair, double unrest) {
 double unexplained_ratio(const TimedPair& pair) {
   const auto& [base, next, seconds, ratio] = pair;
   const auto has_no_bound = [](const Record* record) {
-    return !record->unreliable.empty() && !record->least_seconds;
+    return record->times.unreliable && !record->times.min_seconds;
   };
   if (has_no_bound(base) || has_no_bound(next)) {
     return 0;
   }
-  const double wait = median_or(next->host_wait, 0);
-  const auto rounds = round_medians(next->samples);
+  const double wait = median_or(next->times.host_wait, 0);
+  const auto rounds = round_medians(next->times.samples);
   const double best = rounds.empty() ? ratio * seconds : std::ranges::min(rounds);
-  const double least =
-      next->least_seconds.value_or(wait < boundless_waiting ? best * (1 - wait) : 0);
-  const double base_pace = median_or(base->host_pace, HUGE_VAL);
-  return std::min(least, best) / seconds / std::max(1.0, median_or(next->host_pace, 0) / base_pace);
+  const double undisturbed =
+      next->times.min_seconds.value_or(wait < boundless_waiting ? best * (1 - wait) : 0);
+  const double base_pace = median_or(base->times.host_pace, HUGE_VAL);
+  return std::min(undisturbed, best) / seconds /
+         std::max(1.0, median_or(next->times.host_pace, 0) / base_pace);
 }
 
 std::string percent_over_one(double ratio) {
@@ -130,34 +131,36 @@ std::string percent_over_one(double ratio) {
   return ratio < hopeless ? fmt::format("{:.0f}%", 100 * (ratio - 1)) : "any amount";
 }
 
-SpeedChange judge_speed(const TimedPair& pair, double least_ratio, double z, double unrest) {
+SpeedChange judge_speed(const TimedPair& pair, double min_ratio, double z, double host_deviation) {
   using Kind = SpeedChange::Kind;
   const double ratio = pair.ratio;
   const std::string old_objection = objection_to(*pair.base);
   const std::string new_objection = objection_to(*pair.next);
-  const double deviation = new_objection.empty() ? noise(pair, unrest) : HUGE_VAL;
-  const double bar = std::max(least_ratio, std::exp(z * deviation));
+  const double deviation = new_objection.empty() ? noise(pair, host_deviation) : HUGE_VAL;
+  const double bar = std::max(min_ratio, std::exp(z * deviation));
   const std::string text = fmt::format("it takes {:.2f} times as long", ratio);
-  const bool is_tuned = pair.base->is_tuned || pair.next->is_tuned;
+  const bool is_tuned = pair.base->is_tuned() || pair.next->is_tuned();
 
   // A baseline that was disturbed was slower than it should have been, which feigns no slowdown.
-  const bool may_be_too_fast = !pair.base->unreliable.empty() && !pair.base->least_seconds;
+  const bool may_be_too_fast = pair.base->times.unreliable && !pair.base->times.min_seconds;
   if (ratio > bar && !may_be_too_fast) {
     return {Kind::slower, bar, text};
   }
   if (const double left = unexplained_ratio(pair);
-      left > std::max(least_ratio, is_tuned ? gross_slowdown_of_tuned_plan : gross_slowdown)) {
+      left > std::max(min_ratio, is_tuned ? gross_slowdown_of_tuned_plan : gross_slowdown)) {
     return {
         Kind::slower, bar,
         fmt::format("{}, and {:.1f} times after all that the machine's load explains", text, left)};
   }
-  const double paced = paced_by_queuing(ratio * pair.base_seconds, pair.next->queue_seconds);
-  if (const double growth = paced / paced_by_queuing(pair.base_seconds, pair.base->queue_seconds);
-      paced > ratio * pair.base_seconds && growth > std::max(least_ratio, hidden_slowdown)) {
+  const double paced =
+      paced_by_queuing(ratio * pair.base_seconds, pair.next->times.queue_seconds.value_or(0));
+  if (const double growth =
+          paced / paced_by_queuing(pair.base_seconds, pair.base->times.queue_seconds.value_or(0));
+      paced > ratio * pair.base_seconds && growth > std::max(min_ratio, hidden_slowdown)) {
     return {growth > gross_slowdown && !may_be_too_fast ? Kind::slower : Kind::inconclusive, bar,
             fmt::format("the host takes {} to queue its work, so a loop of executions takes {:.1f} "
                         "times as long",
-                        format_seconds(pair.next->queue_seconds), growth)};
+                        format_seconds(pair.next->times.queue_seconds.value_or(0)), growth)};
   }
   if (!new_objection.empty() || !old_objection.empty()) {
     const bool is_new = !new_objection.empty();
@@ -165,28 +168,28 @@ SpeedChange judge_speed(const TimedPair& pair, double least_ratio, double z, dou
             fmt::format("its {} time is unreliable: {}", is_new ? "new" : "old",
                         is_new ? new_objection : old_objection)};
   }
-  if (ratio > least_ratio) {
+  if (ratio > min_ratio) {
     return {Kind::inconclusive, bar, text + ", and noise could add " + percent_over_one(bar)};
   }
   if (1 / ratio > bar) {
     return {Kind::faster, bar, text};
   }
-  if (const double most = ratio * std::exp(2 * deviation);
-      most > std::max(hidden_slowdown, least_ratio)) {
-    return {Kind::inconclusive, bar, "noise could hide a slowdown of " + percent_over_one(most)};
+  if (const double worst = ratio * std::exp(2 * deviation);
+      worst > std::max(hidden_slowdown, min_ratio)) {
+    return {Kind::inconclusive, bar, "noise could hide a slowdown of " + percent_over_one(worst)};
   }
   return {Kind::none, bar, ""};
 }
 
 }  // namespace
 
-std::vector<SpeedChange> judge_speeds(const std::vector<TimedPair>& pairs, double least_ratio) {
+std::vector<SpeedChange> judge_speeds(const std::vector<TimedPair>& pairs, double min_ratio) {
   const double z = normal_quantile(false_alarm_rate / std::max<double>(1, pairs.size()));
-  const double unrest = host_unrest(pairs);
+  const double host_deviation = host_noise(pairs);
   std::vector<SpeedChange> changes;
   changes.reserve(pairs.size());
   for (const TimedPair& pair : pairs) {
-    changes.push_back(judge_speed(pair, least_ratio, z, unrest));
+    changes.push_back(judge_speed(pair, min_ratio, z, host_deviation));
   }
   return changes;
 }

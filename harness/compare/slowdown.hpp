@@ -30,7 +30,7 @@ struct SpeedChange {
   std::string detail;
 };
 
-/// One for each pair. `least_ratio` is above 1.
-std::vector<SpeedChange> judge_speeds(const std::vector<TimedPair>& pairs, double least_ratio);
+/// One for each pair. `min_ratio` is above 1.
+std::vector<SpeedChange> judge_speeds(const std::vector<TimedPair>& pairs, double min_ratio);
 
 }  // namespace fftarena

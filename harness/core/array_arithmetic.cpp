@@ -18,7 +18,7 @@
 namespace fftarena {
 namespace {
 
-constexpr Size least_shared_bytes = 64 * kibibyte;
+constexpr Size min_shared_bytes = 64 * kibibyte;
 constexpr Size one_core_bytes = 4 * mebibyte;
 /// A larger array is shared among OpenMP's threads.
 Size threaded_bytes = one_core_bytes;
@@ -198,7 +198,7 @@ void evict_from_caches([[maybe_unused]] const std::byte* data, [[maybe_unused]] 
 }
 
 void keep_arithmetic_on_one_core(bool is_kept) {
-  threaded_bytes = is_kept ? one_core_bytes : least_shared_bytes;
+  threaded_bytes = is_kept ? one_core_bytes : min_shared_bytes;
 }
 
 Mixture fresh_mixture(const TestVector& first, const TestVector& second, Size number) {

@@ -17,7 +17,7 @@ struct ClockNoise {
 inline constexpr ClockNoise device_clock_noise{.relative = 0.01, .seconds = 500e-9};
 inline constexpr ClockNoise host_clock_noise{.relative = 0.03, .seconds = 20e-9};
 
-/// Queuing a few launches takes the host so long at most.
+/// An upper bound on the host's time to queue a few launches.
 inline constexpr double usual_queue_seconds = 100e-6;
 
 /// A device's clock leaves the host's queuing out. But a loop of executions goes no faster than the

@@ -1,7 +1,6 @@
 #include "harness/core/console.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,26 +9,13 @@
 
 #include <fftarena/table.hpp>
 
+#include "harness/core/system.hpp"
+
 namespace fftarena {
 namespace {
 
 bool is_output_reserved = false;
 int output_error = 0;
-
-/// Returns `errno`, or 0.
-int write_to_stream(int stream, std::string_view text) {
-  while (!text.empty()) {
-    if (const auto written = write(stream, text.data(), text.size()); written >= 0) {
-      text.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno == EAGAIN) {
-      pollfd writable{.fd = stream, .events = POLLOUT, .revents = 0};
-      poll(&writable, 1, -1);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
-}
 
 }  // namespace
 
@@ -48,7 +34,7 @@ void reserve_standard_output() {
 
 void write_to_standard_output(std::string_view text) {
   if (output_error == 0) {
-    output_error = write_to_stream(STDOUT_FILENO, text);
+    output_error = write_all(STDOUT_FILENO, text);
   }
 }
 
@@ -57,7 +43,7 @@ void print(std::string_view text) {
 }
 
 void print_to_standard_error(std::string_view text) {
-  write_to_stream(STDERR_FILENO, text);
+  write_all(STDERR_FILENO, text);
 }
 
 void complain(const std::string& message) {

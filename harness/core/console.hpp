@@ -9,7 +9,7 @@
 
 namespace fftarena {
 
-/// First of all. A stream that is closed would lend its number to the next file that is opened.
+/// Call it first. The next file to be opened would otherwise get a closed stream's descriptor.
 void prepare_standard_streams();
 
 /// For a document whose name is `-`. From then on, `print` goes to standard error.
@@ -23,7 +23,7 @@ void print_to_standard_error(std::string_view text);
 /// One line on standard error.
 void complain(const std::string& message);
 
-/// Why standard output lost some text. A reader that has had enough, as `head`, is no failure.
+/// Why standard output lost some text. A pipe that its reader closed, as `head` does, is fine.
 std::optional<std::string> standard_output_failure();
 
 }  // namespace fftarena

@@ -13,8 +13,7 @@
 
 namespace fftarena {
 
-/// Tells texts and files apart, but not against someone who forges them. Results store it, so it
-/// must stay the same in every version.
+/// A 64-bit hash, which is not cryptographic. Results store it, so it must never change.
 class Digest {
  public:
   void add(std::string_view piece) {

@@ -36,8 +36,8 @@ const char* changed_control() {
   if (fegetexcept() > 0) {
     return "floating-point exceptions unmasked";
   }
-  const volatile float least = std::numeric_limits<float>::min();
-  return least / 2 == 0 ? "flush-to-zero on" : nullptr;
+  const volatile float smallest = std::numeric_limits<float>::min();
+  return smallest / 2 == 0 ? "flush-to-zero on" : nullptr;
 #endif
 }
 

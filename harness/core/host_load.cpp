@@ -116,13 +116,13 @@ double LoadWatch::others_error() const {
 }
 
 double LoadWatch::stolen() const {
-  double most = 0;
+  double worst = 0;
   for (const auto& [core, now] : read_cores()) {
     if (cores_.contains(core)) {
-      most = std::max(most, now.stolen - cores_.at(core).stolen - tick_seconds());
+      worst = std::max(worst, now.stolen - cores_.at(core).stolen - tick_seconds());
     }
   }
-  return most / watch_.seconds();
+  return worst / watch_.seconds();
 }
 
 bool LoadWatch::has_met_quota() const {

@@ -12,7 +12,7 @@
 
 namespace fftarena {
 
-/// OMP_PROC_BIND narrows a process's first thread to one place as it starts. These are all of them.
+/// All cores that the process may use, even if OMP_PROC_BIND has pinned its first thread to one.
 std::vector<int> usable_cores();
 
 cpu_set_t core_set(const std::vector<int>& cores);
@@ -30,7 +30,7 @@ class LoadWatch {
   /// By how much that may be too high.
   [[nodiscard]] double others_error() const;
 
-  /// The share of the time that a hypervisor at least kept from the worst of the cores.
+  /// A lower bound on the steal time of the worst core, as a share of the elapsed time.
   [[nodiscard]] double stolen() const;
 
   /// Whether a container's CPU quota has stopped the process.

@@ -74,6 +74,7 @@ std::vector<Manifest> installed_modules() {
                          .device = manifest.value("device", ""),
                          .option = manifest.value("option", ""),
                          .help = manifest.value("help", ""),
+                         .csv_phases = manifest.value("csv_phases", std::vector<std::string>()),
                          .left_out = manifest.at("left_out")});
     }
   }

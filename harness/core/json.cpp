@@ -6,9 +6,9 @@ namespace fftarena {
 namespace {
 
 /// Copying and printing a value are recursive.
-constexpr std::size_t deepest_nesting = 64;
+constexpr std::size_t max_nesting = 64;
 /// An object keeps its members' order, so each new one is compared with all before it.
-constexpr int most_members = 1024;
+constexpr int max_members = 1024;
 
 bool is_too_intricate(std::string_view text) {
   // For the top level, and each array or object that is open.
@@ -27,7 +27,7 @@ bool is_too_intricate(std::string_view text) {
     } else if (letter == ':') {
       ++members.back();
     }
-    if (members.size() > 1 + deepest_nesting || members.back() > most_members) {
+    if (members.size() > 1 + max_nesting || members.back() > max_members) {
       return true;
     }
   }

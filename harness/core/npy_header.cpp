@@ -10,8 +10,8 @@
 namespace fftarena {
 namespace {
 
-constexpr std::size_t longest_header = mebibyte;
-constexpr std::size_t most_axes = 64;
+constexpr std::size_t max_header_bytes = mebibyte;
+constexpr std::size_t max_axes = 64;
 
 /// The Python literal that a header is: a dictionary of a string, a boolean and a tuple.
 class DictionaryParser {
@@ -95,7 +95,7 @@ class DictionaryParser {
     expect("(");
     while (!accept(")")) {
       const auto digits = rest_.substr(0, rest_.find_first_not_of("0123456789"));
-      if (digits.empty() || lengths.size() == most_axes) {
+      if (digits.empty() || lengths.size() == max_axes) {
         fail("a tuple of lengths");
       }
       lengths.push_back(parse_size(digits));
@@ -146,7 +146,7 @@ NpyHeader parse_npy_header(std::string_view file) {
   for (std::size_t i = start; i-- > 8;) {
     length = length << 8 | byte(i);
   }
-  if (length > longest_header) {
+  if (length > max_header_bytes) {
     throw UsageError(fmt::format("its header claims {} bytes; the limit is 1 MiB", length));
   }
   need(start + length);

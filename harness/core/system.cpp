@@ -1,6 +1,7 @@
 #include "harness/core/system.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -65,14 +66,23 @@ Descriptor::~Descriptor() {
   }
 }
 
-void Descriptor::write(std::string_view bytes, const std::string& name) const {
+int write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
-    const auto written = ::write(number_, bytes.data(), bytes.size());
-    if (written >= 0) {
+    if (const auto written = ::write(descriptor, bytes.data(), bytes.size()); written >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EAGAIN) {
+      pollfd writable{.fd = descriptor, .events = POLLOUT, .revents = 0};
+      poll(&writable, 1, -1);
     } else if (errno != EINTR) {
-      throw_errno("cannot write " + name);
+      return errno;
     }
+  }
+  return 0;
+}
+
+void Descriptor::write(std::string_view bytes, const std::string& name) const {
+  if (const int error = write_all(number_, bytes); error != 0) {
+    throw std::system_error(error, std::generic_category(), "cannot write " + name);
   }
 }
 

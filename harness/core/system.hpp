@@ -26,6 +26,9 @@ std::optional<int> whole_number(std::string_view text);
 /// Throws std::system_error for `errno`.
 [[noreturn]] void throw_errno(const std::string& action);
 
+/// Writes all of the bytes, waiting if the file is non-blocking. Returns 0, or else `errno`.
+int write_all(int descriptor, std::string_view bytes);
+
 /// Owns a file descriptor.
 class Descriptor {
  public:

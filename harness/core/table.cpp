@@ -12,6 +12,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <fftarena/runtime/shared_library.hpp>
+
 namespace fftarena {
 namespace {
 
@@ -19,9 +21,9 @@ using Row = std::vector<std::string>;
 
 constexpr std::size_t unlimited = std::numeric_limits<int>::max();
 /// Text is not wrapped into less.
-constexpr std::size_t least_room = 24;
+constexpr std::size_t min_room = 24;
 /// A longer cell gets a line of its own even where there is no limit.
-constexpr std::size_t longest_heading_cell = 64;
+constexpr std::size_t max_heading_cell = 64;
 constexpr std::size_t gap = 2;
 
 bool begins_a_character(unsigned char byte) {
@@ -57,13 +59,12 @@ std::size_t first_line(std::string_view text, std::size_t room) {
 }  // namespace
 
 std::size_t output_width() {
-  const char* chosen = std::getenv("COLUMNS");
   winsize window{};
-  std::size_t width = chosen != nullptr ? std::strtoul(chosen, nullptr, 10) : 0;
+  std::size_t width = std::strtoul(environment_variable("COLUMNS").c_str(), nullptr, 10);
   if (width == 0 && ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0) {
     width = window.ws_col;
   }
-  return width == 0 ? unlimited : std::clamp(width, least_room, unlimited);
+  return width == 0 ? unlimited : std::clamp(width, min_room, unlimited);
 }
 
 std::string wrapped(std::string_view text, std::size_t width, std::size_t indent) {
@@ -118,7 +119,7 @@ class Table::Layout {
     }
     const auto heading_widths = std::span(widths_).first(table.heading_columns_);
     if (!fits() ||
-        std::ranges::any_of(heading_widths, [](auto one) { return one > longest_heading_cell; })) {
+        std::ranges::any_of(heading_widths, [](auto one) { return one > max_heading_cell; })) {
       headings_ = table.heading_columns_;
     }
     const Row& header = table.rows_.front();
@@ -178,7 +179,7 @@ class Table::Layout {
     }
     const std::string_view words = ends_in_words ? row.back() : std::string_view();
     const std::size_t start = length_of(line);
-    if (!words.empty() && start + std::min(least_room, length_of(words)) <= width_) {
+    if (!words.empty() && start + std::min(min_room, length_of(words)) <= width_) {
       std::string rest = wrapped(words, width_ - start);
       for (auto at = rest.find('\n'); at + 1 < rest.size(); at = rest.find('\n', at + 1)) {
         rest.insert(at + 1, start, ' ');

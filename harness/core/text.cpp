@@ -93,25 +93,25 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& names) {
-  constexpr std::size_t longest_word = 100;
-  if (word.size() > longest_word) {
+  constexpr std::size_t max_word_length = 100;
+  if (word.size() > max_word_length) {
     return "";
   }
   const std::string typed = lower_case(word);
   const std::size_t letters = typed.size() - std::min(typed.size(), typed.find_first_not_of('-'));
   // Any name is near to a very short word.
-  const std::size_t most_edits = std::min<std::size_t>(letters / 3, 2);
-  std::size_t least = most_edits + 2;
+  const std::size_t max_edits = std::min<std::size_t>(letters / 3, 2);
+  std::size_t min_distance = max_edits + 2;
   std::string nearest;
   for (const std::string& name : names) {
-    const std::string known = lower_case(name.substr(0, longest_word));
+    const std::string known = lower_case(name.substr(0, max_word_length));
     std::size_t distance = edit_distance(typed, known);
-    if (distance > most_edits) {
+    if (distance > max_edits) {
       // A name that was only begun comes after any slip.
-      distance = letters >= 3 && known.starts_with(typed) ? most_edits + 1 : least;
+      distance = letters >= 3 && known.starts_with(typed) ? max_edits + 1 : min_distance;
     }
-    if (distance < least) {
-      least = distance;
+    if (distance < min_distance) {
+      min_distance = distance;
       nearest = name;
     }
   }

@@ -45,8 +45,8 @@ std::vector<TextLine> read_lines(const std::string& file, const char* contents) 
 }
 
 void check_length(std::string_view text, const std::string& subject) {
-  if (text.size() > longest_text) {
-    throw UsageError(fmt::format("{} is longer than {} characters", subject, longest_text));
+  if (text.size() > max_text_length) {
+    throw UsageError(fmt::format("{} is longer than {} characters", subject, max_text_length));
   }
 }
 

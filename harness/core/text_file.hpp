@@ -22,7 +22,7 @@ struct TextLine {
 std::vector<TextLine> read_lines(const std::string& file, const char* contents);
 
 /// Text that is copied or matched once for each record has to be short.
-inline constexpr std::size_t longest_text = 1000;
+inline constexpr std::size_t max_text_length = 1000;
 
 /// Throws UsageError, which begins with `subject`, if it is longer.
 void check_length(std::string_view text, const std::string& subject);

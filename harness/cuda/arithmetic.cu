@@ -16,10 +16,10 @@ struct Poisoning {
   std::uint64_t pattern;
 };
 
-__global__ void poison_words(Poisoning job) {
-  for (Size i = item_number(); i < job.words; i += item_stride()) {
-    const bool is_high = reinterpret_cast<std::uintptr_t>(job.to + i) % 8 != 0;
-    job.to[i] = static_cast<std::uint32_t>(is_high ? job.pattern >> 32 : job.pattern);
+__global__ void poison_words(Poisoning args) {
+  for (Size i = item_number(); i < args.words; i += item_stride()) {
+    const bool is_high = reinterpret_cast<std::uintptr_t>(args.to + i) % 8 != 0;
+    args.to[i] = static_cast<std::uint32_t>(is_high ? args.pattern >> 32 : args.pattern);
   }
 }
 
@@ -30,9 +30,9 @@ struct Sampling {
   std::uint32_t* to;
 };
 
-__global__ void sample_words(Sampling job) {
-  if (const int i = thread_number(); i < job.count) {
-    job.to[i] = __ldcv(job.from + ArrayArithmetic::sampled_word(i, job.count, job.words));
+__global__ void sample_words(Sampling args) {
+  if (const int i = thread_number(); i < args.count) {
+    args.to[i] = __ldcv(args.from + ArrayArithmetic::sampled_word(i, args.count, args.words));
   }
 }
 
@@ -73,9 +73,9 @@ struct Mixing {
 };
 
 template <class Real>
-__global__ void mix_arrays(Mixing<Real> job) {
-  for (Size i = item_number(); i < job.count; i += item_stride()) {
-    job.array[i] = job.at(i);
+__global__ void mix_arrays(Mixing<Real> args) {
+  for (Size i = item_number(); i < args.count; i += item_stride()) {
+    args.array[i] = args.at(i);
   }
 }
 
@@ -98,28 +98,28 @@ __device__ Totals merged(const Totals& a, const Totals& b) {
 }
 
 template <class Real>
-__global__ void compare_arrays(Mixing<Real> job) {
+__global__ void compare_arrays(Mixing<Real> args) {
   Totals own{};
-  for (Size i = item_number(); i < job.count; i += item_stride()) {
-    const Real expected = job.at(i);
-    const Real found = job.array[i];
+  for (Size i = item_number(); i < args.count; i += item_stride()) {
+    const Real expected = args.at(i);
+    const Real found = args.array[i];
     if (isnan(expected)) {
       own.touches_gap |= bits_of(found) != bits_of(expected) ? 1 : 0;
       continue;
     }
     const double error = isnan(found) ? HUGE_VAL : fabs(static_cast<double>(found - expected));
     const double answer = fabs(static_cast<double>(expected));
-    own = merged(own, {square(error * job.unit), square(answer * job.unit), bits_of(error),
+    own = merged(own, {square(error * args.unit), square(answer * args.unit), bits_of(error),
                        bits_of(answer), 0});
   }
   reduce_block(
       own, [](const Totals& a, const Totals& b) { return merged(a, b); },
       [&](const Totals& block) {
-        atomicAdd(&job.totals->error_squares, block.error_squares);
-        atomicAdd(&job.totals->answer_squares, block.answer_squares);
-        atomicMax(&job.totals->largest_error, block.largest_error);
-        atomicMax(&job.totals->peak, block.peak);
-        atomicOr(&job.totals->touches_gap, block.touches_gap);
+        atomicAdd(&args.totals->error_squares, block.error_squares);
+        atomicAdd(&args.totals->answer_squares, block.answer_squares);
+        atomicMax(&args.totals->largest_error, block.largest_error);
+        atomicMax(&args.totals->peak, block.peak);
+        atomicOr(&args.totals->touches_gap, block.touches_gap);
       });
 }
 
@@ -146,16 +146,16 @@ class DeviceArithmetic final : public ArrayArithmetic {
 
   void mix(const MixedArray& mixture, std::byte* to) override {
     with_real_type(mixture.precision, [&]<class Real>(Real) {
-      const Mixing<Real> job(mixture, to, nullptr);
-      launch(mix_arrays<Real>, threads_for_all(job.count), stream_, job);
+      const Mixing<Real> args(mixture, to, nullptr);
+      launch(mix_arrays<Real>, threads_for_all(args.count), stream_, args);
     });
   }
 
   ArrayDistance compare(const MixedArray& mixture, const std::byte* found) override {
     fill_with_zeros(totals_.data(), sizeof(Totals), stream_);
     with_real_type(mixture.precision, [&]<class Real>(Real) {
-      const Mixing<Real> job(mixture, found, reinterpret_cast<Totals*>(totals_.data()));
-      launch(compare_arrays<Real>, threads_for_all(job.count), stream_, job);
+      const Mixing<Real> args(mixture, found, reinterpret_cast<Totals*>(totals_.data()));
+      launch(compare_arrays<Real>, threads_for_all(args.count), stream_, args);
     });
     check(cudaMemcpyAsync(fetched_.data(), totals_.data(), sizeof(Totals), cudaMemcpyDeviceToHost,
                           stream_),

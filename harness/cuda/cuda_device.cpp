@@ -80,8 +80,8 @@ class CudaDevice final : public Device {
   CudaDevice() : flush_area_(*this, flush_bytes()) {
     // Our own kernels load now, so that their memory is not charged to the first variant.
     hold(0);
-    gatekeeper_.close(0);
-    gatekeeper_.measure_absence(0);
+    gate_.close(0);
+    gate_.measure_preemption(0);
     flush_cache();
     synchronize();
   }
@@ -155,25 +155,25 @@ class CudaDevice final : public Device {
   double stop_clock_before(const std::function<void()>& queue_more) override {
     stop_.record(stream_.get());
     queue_more();
-    gatekeeper_.open();
+    gate_.open();
     return stop_.seconds_since(start_);
   }
 
-  void close_gate(double patience) override { gatekeeper_.close(patience); }
-  [[nodiscard]] bool gate_held() const override { return gatekeeper_.has_held(); }
+  void close_gate(double timeout) override { gate_.close(timeout); }
+  [[nodiscard]] bool gate_held() const override { return gate_.has_held(); }
 
   std::optional<std::string> disturbance() override {
-    // Longer than one process's turn on a shared card. A desktop's drawing takes less than this.
+    // Longer than one process's turn on a shared GPU. A desktop's drawing takes less than this.
     constexpr double watch_seconds = 4e-3;
-    constexpr double most_absence = 0.1;
+    constexpr double max_preemption = 0.1;
     if (auto throttling = (throttle_ ? *throttle_ : throttle_.emplace(bus_id())).read()) {
       return throttling;
     }
-    const double absence = gatekeeper_.measure_absence(watch_seconds);
-    if (absence <= most_absence) {
+    const double preemption = gate_.measure_preemption(watch_seconds);
+    if (preemption <= max_preemption) {
       return std::nullopt;
     }
-    return fmt::format("another process had the GPU for {:.0f}% of the time", 100 * absence);
+    return fmt::format("another process had the GPU for {:.0f}% of the time", 100 * preemption);
   }
 
   void synchronize_all() override { check(cudaDeviceSynchronize(), "the work on the device"); }
@@ -259,7 +259,7 @@ class CudaDevice final : public Device {
   Stream stream_;
   Event start_{cudaEventDefault};
   Event stop_{cudaEventDefault};
-  Gatekeeper gatekeeper_{stream_.get()};
+  StreamGate gate_{stream_.get()};
   std::optional<ThrottleWatch> throttle_;
   DeviceMemory flush_area_;
   std::unique_ptr<ArrayArithmetic> arithmetic_ = make_arithmetic(*this, stream_.get());

@@ -10,35 +10,35 @@
 
 namespace fftarena::cuda {
 
-/// The one, such as 90, that the code which the device runs was compiled for. Empty if this build
-/// has neither machine code for the device, nor PTX that its driver compiles.
+/// The compute capability, such as 90, that the kernels on this device were compiled for. Empty if
+/// this build has neither machine code for the device, nor PTX that its driver compiles.
 std::optional<int> architecture_of_kernels();
 
-/// Queues one that spins for a while.
+/// Queues a kernel that spins for this long.
 void launch_hold(double seconds, cudaStream_t stream);
 
 /// What the host and these kernels both read and write, in the host's memory.
 struct Signals {
-  /// Gates are numbered from 1: the last that the host has opened, and the last that gave way.
+  /// Gates are numbered from 1: the last that the host has opened, and the last that timed out.
   std::uint32_t opened;
-  std::uint32_t given_way;
+  std::uint32_t timed_out;
   std::uint64_t elapsed_nanoseconds;
-  std::uint64_t absent_nanoseconds;
+  std::uint64_t preempted_nanoseconds;
 };
 
-class Gatekeeper {
+class StreamGate {
  public:
-  explicit Gatekeeper(cudaStream_t stream);
+  explicit StreamGate(cudaStream_t stream);
 
-  /// Queues a kernel that spins until `open` is called, or for so long.
-  void close(double patience_seconds);
+  /// Queues a kernel that spins until `open` is called, or until the timeout.
+  void close(double timeout_seconds);
   void open();
-  /// Once the stream has passed the gate.
+  /// False if the gate timed out. Call it once the stream has passed the gate.
   [[nodiscard]] bool has_held() const;
 
-  /// Spins for a while, and returns the share of it for which the card did not run this kernel.
-  /// Processes take turns on a card, so that is another one's share.
-  double measure_absence(double seconds);
+  /// Spins for a while, and returns the share of it for which the GPU did not run this kernel.
+  /// Processes share a GPU by time slices, so that is the share which other processes took.
+  double measure_preemption(double seconds);
 
  private:
   [[nodiscard]] volatile Signals& signals() const { return *signals_; }

@@ -3,12 +3,12 @@
 #include <CL/cl_ext.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <fftarena/runtime/shared_library.hpp>
 #include <fftarena/text.hpp>
 
 namespace fftarena::opencl {
@@ -81,8 +81,7 @@ bool answers_to(const Choice& device, std::size_t number, const std::string& wis
 }  // namespace
 
 Choice choose_device() {
-  const char* value = std::getenv(variable);
-  const std::string wish = lower_case(trim(value != nullptr ? value : ""));
+  const std::string wish = lower_case(trim(environment_variable(variable)));
   const std::vector<Choice> devices = all_devices();
   std::vector<std::string> names;
   names.reserve(devices.size());

@@ -9,9 +9,9 @@ namespace fftarena::opencl {
 /// Stops a queue behind a user event. Such an event has no time limit, so a thread gives it one.
 class Gate {
  public:
-  Gate(cl_context context, cl_command_queue queue, double patience_seconds);
+  Gate(cl_context context, cl_command_queue queue, double timeout_seconds);
 
-  /// Returns false if it had given way already. A gate that is destroyed opens too.
+  /// Returns false if it had timed out already. A gate that is destroyed opens too.
   bool open();
 
  private:

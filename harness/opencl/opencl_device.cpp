@@ -65,7 +65,7 @@ class OpenClDevice final : public Device {
           "a copy on the device");
   }
 
-  /// By writing, as with CUDA. A processor's caches are left alone, as they are for host variants.
+  /// By writing, as with CUDA. A CPU's caches are left alone, as they are for host variants.
   void flush_cache() override {
     if (is_host_) {
       return;
@@ -95,15 +95,15 @@ class OpenClDevice final : public Device {
     return Spinner::seconds_between(start_.get(), stop.get());
   }
 
-  void close_gate(double patience) override {
-    gate_.emplace(session().context.get(), queue(), patience);
+  void close_gate(double timeout) override {
+    gate_.emplace(session().context.get(), queue(), timeout);
     // A driver may hand the work behind an event to the device only once that is complete.
     hold(100e-6);
   }
   [[nodiscard]] bool gate_held() const override { return gate_held_; }
 
   double measure_rate(const std::string& name, Size bytes) override {
-    // A processor moves its memory slowly enough for a shorter reading.
+    // A CPU moves its memory slowly enough for a shorter reading.
     bytes = std::min({bytes, largest_buffer_, is_host_ ? 128 * mebibyte : bytes});
     return name == ceiling::device_copy
                ? device_copy_rate(*this, bytes)

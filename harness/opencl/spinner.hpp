@@ -5,7 +5,7 @@
 namespace fftarena::opencl {
 
 /// A kernel that only passes time. OpenCL has no clock that a kernel can read, so it counts steps.
-/// With none it is a mark for the queue's clock, which not every driver gives to a marker.
+/// With no steps it serves as a timestamp, since some drivers give markers no profiling times.
 class Spinner {
  public:
   /// The queue keeps profiling times, and outlives this.

@@ -1,6 +1,7 @@
 #include "harness/results/exports.hpp"
 
-#include <array>
+#include <cmath>
+#include <ranges>
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,44 +12,37 @@
 namespace fftarena {
 namespace {
 
-struct Column {
-  const char* heading;
-  /// The record's field, and the field of that if it is an object.
-  const char* field;
-  const char* inner = nullptr;
-};
-
-constexpr std::array<Column, 24> csv_columns{{
-    {"suite", "suite"},
-    {"case", "case"},
-    {"precision", "precision"},
-    {"variant", "variant"},
-    {"role", "role"},
-    {"status", "status"},
-    {"l2_error", "error", "l2"},
-    {"l2_limit", "error", "l2_limit"},
-    {"max_error", "error", "max"},
-    {"max_limit", "error", "max_limit"},
-    {"method", "error", "method"},
-    {"plan_seconds", "seconds", "plan"},
-    {"first_seconds", "seconds", "first"},
-    {"execute_seconds", "seconds", "execute"},
-    {"end_to_end_seconds", "seconds", "end_to_end"},
-    {"setpts_seconds", "seconds", "setpts"},
-    {"floor_seconds", "floor_seconds"},
-    {"data", "data"},
-    {"host_bytes", "memory", "host"},
-    {"device_bytes", "memory", "device"},
-    {"reason", "reason"},
-    {"unreliable", "unreliable"},
-    {"uncertainty", "uncertainty"},
-    {"unreliable_end_to_end", "unreliable_end_to_end"},
-}};
-
-std::string csv_cell(const Json& record, const Column& column) {
-  const Json& outer = member(record, column.field);
-  const Json& value = column.inner != nullptr ? member(outer, column.inner) : outer;
-  return value.is_number() ? to_text(value) : csv_text(plain_text(value));
+/// Each column's heading, and the record's cell in it.
+OrderedMap<std::string> csv_row(const Record& record, std::vector<std::string> phases) {
+  const auto number = [](std::optional<double> value) {
+    return value && std::isfinite(*value) ? to_text(*value) : "";
+  };
+  const Accuracy error = record.error.value_or(Accuracy());
+  const RecordTimes& times = record.times;
+  OrderedMap<std::string> row{{"suite", csv_text(record.key.suite)},
+                              {"case", csv_text(record.key.case_key)},
+                              {"precision", csv_text(record.key.precision)},
+                              {"variant", csv_text(record.key.variant)},
+                              {"role", csv_text(record.role)},
+                              {"status", to_string(record.status)},
+                              {"l2_error", number(error.l2)},
+                              {"l2_limit", number(error.l2_limit)},
+                              {"max_error", number(error.max)},
+                              {"max_limit", number(error.max_limit)},
+                              {"method", csv_text(error.method)}};
+  phases.insert(phases.begin(), {"plan", "first", "execute", "end_to_end"});
+  for (const std::string& name : phases) {
+    row[name + "_seconds"] = number(times.seconds.get(name));
+  }
+  row["floor_seconds"] = number(record.floor_seconds);
+  row["data"] = csv_text(record.data);
+  row["host_bytes"] = record.memory ? std::to_string(record.memory->host) : "";
+  row["device_bytes"] = record.memory ? std::to_string(record.memory->device) : "";
+  row["reason"] = csv_text(record.reason);
+  row["unreliable"] = csv_text(times.unreliable.value_or(""));
+  row["uncertainty"] = number(times.uncertainty);
+  row["unreliable_end_to_end"] = csv_text(times.unreliable_end_to_end.value_or(""));
+  return row;
 }
 
 Json benchmark_context(const Json& context) {
@@ -67,7 +61,9 @@ std::string benchmark_name(const RecordKey& key) {
 void for_each_benchmark_run(const Record& record, double median, int family,
                             const std::function<void(const Json&)>& visit) {
   const std::string name = benchmark_name(record.key);
-  const std::vector<double> samples = record.samples.empty() ? std::vector{median} : record.samples;
+  std::vector<double> samples = record.times.samples;
+  std::erase(samples, 0.0);
+  samples.resize(std::max<std::size_t>(samples.size(), 1), median);
   const auto entry = [&](double seconds, const Json& rest) {
     Json result = {{"name", name},
                    {"family_index", family},
@@ -95,18 +91,13 @@ void for_each_benchmark_run(const Record& record, double median, int family,
 
 }  // namespace
 
-void write_csv(const StoredRun& run, const TextSink& write) {
-  const auto write_row = [&](const auto& cell_of) {
-    std::vector<std::string> cells;
-    cells.reserve(csv_columns.size());
-    for (const Column& column : csv_columns) {
-      cells.push_back(cell_of(column));
-    }
-    write(fmt::format("{}\r\n", fmt::join(cells, ",")));
-  };
-  write_row([](const Column& column) { return column.heading; });
-  run.read([&](const Record& /*record*/, const Json& json, const StoredRun::Part& /*part*/) {
-    write_row([&](const Column& column) { return csv_cell(json, column); });
+void write_csv(const StoredRun& run, const std::vector<std::string>& phases,
+               const TextSink& write) {
+  const auto header = csv_row({}, phases);
+  write(fmt::format("{}\r\n", fmt::join(std::views::keys(header), ",")));
+  run.read([&](const Record& record, const StoredRun::Part& /*part*/) {
+    const auto row = csv_row(record, phases);
+    write(fmt::format("{}\r\n", fmt::join(std::views::values(row), ",")));
   });
 }
 
@@ -119,11 +110,11 @@ void write_benchmark_json(const StoredRun& run, const TextSink& write) {
   Strings left_out;
   int families = 0;
   const char* separator = "\n";
-  run.read([&](const Record& record, const Json& /*json*/, const StoredRun::Part& /*part*/) {
-    if (!record.unreliable.empty()) {
-      left_out[benchmark_name(record.key)] = record.unreliable;
-    } else if (record.execute) {
-      for_each_benchmark_run(record, *record.execute, families++, [&](const Json& entry) {
+  run.read([&](const Record& record, const StoredRun::Part& /*part*/) {
+    if (record.times.unreliable) {
+      left_out[benchmark_name(record.key)] = *record.times.unreliable;
+    } else if (const auto median = record.execute()) {
+      for_each_benchmark_run(record, *median, families++, [&](const Json& entry) {
         write(std::exchange(separator, ",\n") + ascii(entry));
       });
     }

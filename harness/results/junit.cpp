@@ -13,7 +13,7 @@
 namespace fftarena {
 namespace {
 
-using Outcome = TestCase::Outcome;
+using Result = TestCase::Result;
 
 /// Jenkins takes all before a class name's last dot for the package, so a variant's own dots become
 /// underscores. GitLab keeps one test for each class and name, so the name then spells it out.
@@ -33,7 +33,7 @@ struct Totals {
   double seconds = 0;
 
   void add(const TestCase& test) {
-    ++counts.at(static_cast<std::size_t>(test.outcome));
+    ++counts.at(static_cast<std::size_t>(test.result));
     seconds += test.seconds;
   }
 
@@ -52,9 +52,9 @@ struct TestSuite {
     totals.add(test);
     body +=
         fmt::format(R"(    <testcase {} time="{:.9f}")", test_attributes(test.key), test.seconds);
-    if (test.outcome != Outcome::passed) {
+    if (test.result != Result::passed) {
       body += fmt::format("><{0} message=\"{1}\">{1}</{0}></testcase>\n",
-                          test.outcome == Outcome::failed ? "failure" : "skipped",
+                          test.result == Result::failed ? "failure" : "skipped",
                           xml_text(test.message));
     } else if (!test.message.empty()) {
       body += fmt::format("><system-out>{}</system-out></testcase>\n", xml_text(test.message));
@@ -68,22 +68,22 @@ struct TestSuite {
 
 TestCase as_test_case(const Record& record, KnownFailures& known) {
   if (record.is_ok()) {
-    return record.unreliable.empty()
-               ? TestCase{record.key, Outcome::passed, "", record.execute.value_or(0)}
-               : TestCase{record.key, Outcome::passed,
-                          "its time is unreliable: " + record.unreliable};
+    const auto& unreliable = record.times.unreliable;
+    return {record.key, Result::passed, unreliable ? "its time is unreliable: " + *unreliable : "",
+            unreliable ? 0 : record.execute().value_or(0)};
   }
   if (!record.is_failure()) {
-    return {record.key, Outcome::skipped, record.outcome()};
+    return {record.key, Result::skipped, record.outcome_text()};
   }
   if (const std::string* excuse = known.excuse(record.key)) {
-    return {record.key, Outcome::skipped, fmt::format("known ({}): {}", *excuse, record.outcome())};
+    return {record.key, Result::skipped,
+            fmt::format("known ({}): {}", *excuse, record.outcome_text())};
   }
-  return {record.key, Outcome::failed, record.outcome()};
+  return {record.key, Result::failed, record.outcome_text()};
 }
 
 TestCase command_failure(const std::string& message) {
-  return {{"fftarena", message, "", "command"}, Outcome::failed, message};
+  return {{"fftarena", message, "", "command"}, Result::failed, message};
 }
 
 std::string junit_text(const std::vector<TestCase>& cases) {

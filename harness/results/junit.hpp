@@ -9,10 +9,10 @@
 namespace fftarena {
 
 struct TestCase {
-  enum class Outcome : std::uint8_t { passed, failed, skipped };
+  enum class Result : std::uint8_t { passed, failed, skipped };
 
   RecordKey key;
-  Outcome outcome = Outcome::passed;
+  Result result = Result::passed;
   std::string message;
   double seconds = 0;
 };

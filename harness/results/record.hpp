@@ -1,18 +1,52 @@
 #pragma once
 
+// The result of one variant on one problem. docs/formats.md describes each field, and
+// record_file.hpp turns a record into JSON and back.
+
+#include <algorithm>
+#include <array>
 #include <compare>
-#include <filesystem>
-#include <functional>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <fftarena/ranking.hpp>
-#include <fftarena/sizes.hpp>
+#include <fftarena/suite.hpp>
 
 #include "harness/core/json.hpp"
 
 namespace fftarena {
+
+/// A small map that keeps its names in the order in which they were added.
+template <class Value>
+struct OrderedMap : std::vector<std::pair<std::string, Value>> {
+  using Item = std::pair<std::string, Value>;
+  using std::vector<Item>::vector;
+
+  Value& operator[](const std::string& name) {
+    const auto found = std::ranges::find(*this, name, &Item::first);
+    return (found != this->end() ? *found : this->emplace_back(name, Value())).second;
+  }
+
+  [[nodiscard]] std::optional<Value> get(const std::string& name) const {
+    const auto found = std::ranges::find(*this, name, &Item::first);
+    return found != this->end() ? std::optional(found->second) : std::nullopt;
+  }
+};
+
+/// A record that is `unjudged` is never stored: its trial is under way, or the harness failed.
+enum class Status : std::uint8_t { ok, wrong, failed, crashed, timeout, unsupported, unjudged };
+inline constexpr std::array status_names{"ok",      "wrong",   "failed",
+                                         "crashed", "timeout", "unsupported"};
+
+inline std::string to_string(Status status) {
+  return status == Status::unjudged ? "" : status_names.at(static_cast<std::size_t>(status));
+}
+
+struct Outcome {
+  Status status = Status::unjudged;
+  std::string reason = {};
+};
 
 struct RecordKey {
   std::string suite;
@@ -21,7 +55,9 @@ struct RecordKey {
   std::string variant;
 
   auto operator<=>(const RecordKey&) const = default;
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() const {
+    return suite + ' ' + case_key + ' ' + precision + ' ' + variant;
+  }
 };
 
 /// `fftw` for `fftw[threads=1]`.
@@ -29,69 +65,154 @@ inline std::string name_without_settings(const std::string& variant) {
   return variant.substr(0, variant.find('['));
 }
 
+/// The two sides of a race are builds of a plug-in, with the variants NAME@base and NAME@new.
+inline constexpr const char* base_build = "base";
+inline constexpr const char* new_build = "new";
+
+/// How the reason begins for a build that passed its trial, and failed among the pairs.
+inline constexpr const char* restart_opening = "in a restart of the race, ";
+
+/// `mine[a=1]` for `mine@new[a=1]` and the build `new`. Empty for a variant of any other build.
+inline std::optional<std::string> without_build(const std::string& variant,
+                                                const std::string& build) {
+  const std::string name = name_without_settings(variant);
+  if (!name.ends_with('@' + build)) {
+    return std::nullopt;
+  }
+  return name.substr(0, name.size() - build.size() - 1) + variant.substr(name.size());
+}
+
+/// A problem that a variant has planned before another one, in the same process.
+struct EarlierProblem {
+  std::string case_key;
+  std::string precision;
+};
+
+/// Peak bytes: with the problem's own arrays, and without them.
+struct MemoryUse {
+  Size host = 0;
+  Size device = 0;
+  Size host_work = 0;
+  Size device_work = 0;
+};
+
+struct SizeCheck {
+  /// "takes" or "declines".
+  std::string claim;
+  Outcome library = {};
+};
+
+/// A side effect, or what a variant did with a probe.
+struct RecordedObservation {
+  std::string outcome;
+  std::optional<std::string> reason = {};
+  /// Whether `--strict` fails the record for it.
+  bool is_flaw = false;
+  Numbers figures = {};
+};
+
 /// What `race` found for a new build. The ratios are its time over the base's.
 struct RaceResult {
+  std::string against;
   std::string verdict;
   double ratio = 1;
-  /// Empty if there is no interval.
-  std::optional<std::pair<double, double>> interval;
+  std::optional<double> low = {};
+  std::optional<double> high = {};
+  double threshold = 1;
+  Size restarts = 0;
+  Size pairs = 0;
   double base_seconds = 0;
   double new_seconds = 0;
-  /// Why it is inconclusive, or on what terms it is slower.
-  std::string reason;
+  /// Why it is inconclusive, or under what condition it is slower.
+  std::string reason = {};
 };
 
-/// The fields of a stored record that decide anything, checked.
-struct Record {
-  RecordKey key;
-  std::string status;
-  std::string reason;
-  std::optional<double> l2;
-  std::string method;
-  /// Whether a device's clock timed it.
-  bool on_device = false;
-  /// Positive, like the samples.
-  std::optional<double> execute;
-  std::vector<double> samples;
+/// The fields that only a right and timed record has.
+struct RecordTimes {
+  OrderedMap<double> seconds;
+  std::optional<double> uncertainty;
+  /// Why `execute` must not be ranked or compared, and why `end_to_end` alone must not.
+  std::optional<std::string> unreliable;
+  std::optional<std::string> unreliable_end_to_end;
+  /// If a disturbance made it unreliable: a lower bound on the undisturbed time, or 0 if unknown.
+  std::optional<double> min_seconds;
+  std::optional<double> queue_seconds;
   std::vector<double> host_pace;
   std::vector<double> host_wait;
-  /// Why its time must not be ranked or compared; empty if it may be.
-  std::string unreliable;
-  /// If that is for a disturbance, which can only have slowed it: what it takes at least without.
-  /// It is 0 where that is unknown.
-  std::optional<double> least_seconds;
-  /// The host's, behind a device's gate; else 0.
-  double queue_seconds = 0;
+  OrderedMap<double> cold;
+  bool plan_cached = false;
+  std::vector<double> samples;
   std::optional<RaceResult> race;
+};
+
+// NOLINTNEXTLINE(bugprone-exception-escape): destroying a Json allocates
+struct Record {
+  RecordKey key;
+  std::string role;
+  Status status = Status::unjudged;
+  std::string reason;
   /// A preset's count for this case, or else 0.
   int threads = 0;
+  std::optional<Accuracy> error;
+  std::optional<double> floor_seconds;
+  std::optional<MemoryUse> memory;
+  Numbers metrics;
+  Strings artifacts;
+  /// These five are set if an output was judged. `data` is "host" or "device".
+  std::string data;
+  std::optional<bool> destroys_input;
+  std::optional<OrderedMap<double>> ceilings;
+  std::optional<Size> executions;
+  std::optional<bool> reads_watched;
+  Size wrong_executions = 0;
+  std::map<std::string, std::optional<double>> hard_inputs;
+  std::string output;
+  Strings failing_input;
+  std::optional<SizeCheck> size_check;
+  OrderedMap<RecordedObservation> observations;
+  RecordTimes times;
+  std::optional<Numbers> problem;
+  /// The parent adds these five after a failure.
+  std::string culprit;
+  std::string victim;
+  std::vector<EarlierProblem> after;
+  std::vector<Outcome> attempts;
+  std::vector<std::string> repeat;
+  /// For the writer alone: the JSON that the record was read from, or null.
+  Json source;
+
+  [[nodiscard]] bool is_ok() const { return status == Status::ok; }
+  [[nodiscard]] bool is_failure() const { return !is_ok() && status != Status::unsupported; }
+  [[nodiscard]] Outcome outcome() const { return {status, reason}; }
+  [[nodiscard]] std::string outcome_text() const {
+    return to_string(status) + (reason.empty() ? "" : ": " + reason);
+  }
+
+  /// Only a right record keeps its times, and any other has a reason.
+  void set_outcome(const Outcome& outcome) {
+    status = outcome.status;
+    reason = is_ok() || !outcome.reason.empty() ? outcome.reason : "no reason was given";
+    if (!is_ok()) {
+      times = {};
+    }
+  }
+
+  [[nodiscard]] std::optional<double> l2() const { return error ? error->l2 : std::nullopt; }
   /// Whether its plan was chosen by timing, and so may be another in each run.
-  bool is_tuned = false;
-
-  [[nodiscard]] bool is_ok() const { return status == "ok"; }
-  [[nodiscard]] bool is_failure() const { return !is_ok() && status != "unsupported"; }
-  /// The status, and its reason if there is one.
-  [[nodiscard]] std::string outcome() const;
+  [[nodiscard]] bool is_tuned() const {
+    return metrics.contains("tuned") && metrics.at("tuned") == 1;
+  }
+  /// Empty unless it is right and timed.
+  [[nodiscard]] std::optional<double> execute() const {
+    return is_ok() ? times.seconds.get("execute") : std::nullopt;
+  }
+  /// For a record that is right and timed.
+  [[nodiscard]] Timing timing(const std::string& span = "execute") const {
+    return {.seconds = times.seconds.get(span).value_or(0),
+            .uncertainty = times.uncertainty.value_or(0),
+            .is_reliable = !times.unreliable && (span == "execute" || !times.unreliable_end_to_end),
+            .min_seconds = times.min_seconds.value_or(0)};
+  }
 };
-
-/// Throws UsageError with the cause.
-Record read_record(const Json& json);
-
-/// For a timed record of this version.
-Timing timing_of(const Json& record, const std::string& span = "execute");
-
-using RecordVisit = std::function<void(Record record, const Json& json)>;
-
-/// How a results.jsonl ends.
-struct Ending {
-  /// Up to the end of the last whole line or record.
-  Size whole_bytes = 0;
-  /// Whether a part of a record follows, as a run that was killed may leave.
-  bool is_torn = false;
-  bool lacks_newline = false;
-};
-
-/// Reads a line at a time. Throws UsageError, which names the file, the line and the cause.
-Ending for_each_record(const std::filesystem::path& file, const RecordVisit& visit);
 
 }  // namespace fftarena

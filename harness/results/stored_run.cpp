@@ -9,7 +9,6 @@
 #include <fftarena/errors.hpp>
 
 #include "harness/core/text_file.hpp"
-#include "harness/worker/protocol.hpp"
 
 namespace fftarena {
 namespace {
@@ -40,8 +39,8 @@ std::vector<fs::path> folders_at(const fs::path& path) {
   return folders;
 }
 
-/// A folder that is used again may keep a shard of the run before.
-void check_kinship(const StoredRun::Part& first, const StoredRun::Part& other) {
+/// A folder that was used twice may still hold a shard of the earlier run.
+void check_same_run(const StoredRun::Part& first, const StoredRun::Part& other) {
   if (member(first.context, "shard").is_null() || member(other.context, "shard").is_null()) {
     return;
   }
@@ -79,7 +78,7 @@ std::string hardware_of(const Json& context) {
   std::set<std::string> named;
   for (const Json& device : member(context, "devices")) {
     const Json& name = member(member(device, "details"), "name");
-    // An OpenCL device that is the processor again adds nothing.
+    // An OpenCL device that is the CPU has been named already.
     if (name.is_string() && member(device.at("details"), "kind") != "cpu" &&
         named.insert(name.get<std::string>()).second) {
       text += ", " + name.get<std::string>();
@@ -94,7 +93,7 @@ StoredRun::StoredRun(const std::vector<std::string>& paths) {
     for (const fs::path& folder : folders_at(path)) {
       if (seen.insert(fs::weakly_canonical(folder)).second) {
         parts_.push_back({folder, read_context(folder)});
-        check_kinship(parts_.front(), parts_.back());
+        check_same_run(parts_.front(), parts_.back());
       }
     }
   }
@@ -108,7 +107,7 @@ std::vector<std::string> StoredRun::missing_shards() const {
     const Json& index = member(shard, "index");
     const Json& count = member(shard, "count");
     if (index.is_number_integer() && count.is_number_integer() && count > 1 &&
-        count <= most_shards) {
+        count <= max_shards) {
       present[{plain_text(member(part.context, "cases_digest")), count}].insert(index.get<Size>());
     }
   }
@@ -136,18 +135,18 @@ bool StoredRun::has_finished() const {
 }
 
 std::vector<std::string> StoredRun::read(
-    const std::function<void(Record, const Json&, const Part&)>& visit) const {
+    const std::function<void(Record, const Part&)>& visit) const {
   std::vector<std::string> remarks = missing_shards();
   std::map<RecordKey, const Part*> seen;
   for (const Part& part : parts_) {
     Size count = 0;
-    const auto take = [&](Record record, const Json& json) {
+    const auto take = [&](Record record) {
       if (const auto [first, is_new] = seen.emplace(record.key, &part); !is_new) {
         throw UsageError(fmt::format("{} is in '{}' already; name one run, or its shards",
                                      record.key.text(), first->second->folder.string()));
       }
       ++count;
-      visit(std::move(record), json, part);
+      visit(std::move(record), part);
     };
     const std::string name = part.folder.string();
     if (for_each_record(part.folder / "results.jsonl", take).is_torn) {

@@ -6,14 +6,16 @@
 
 #include <fftarena/interface.hpp>
 
-#include "harness/results/record.hpp"
+#include "harness/results/record_file.hpp"
 
 namespace fftarena {
+
+inline constexpr int max_shards = 65536;
 
 /// A folder's context.json, or an empty object if it has none. Throws UsageError.
 Json read_context(const std::filesystem::path& folder);
 
-/// The processor, its cores and the devices that a context names; empty if it names none.
+/// The CPU, its cores and the devices that a context names; empty if it names none.
 std::string hardware_of(const Json& context);
 
 /// One run on disk, which is a folder or the folders of its shards.
@@ -37,8 +39,7 @@ class StoredRun {
 
   /// Returns what is amiss: missing shards, torn lines and unfinished parts. Throws UsageError for
   /// a damaged file, and for a key that comes twice.
-  std::vector<std::string> read(
-      const std::function<void(Record record, const Json& json, const Part& part)>& visit) const;
+  std::vector<std::string> read(const std::function<void(Record, const Part&)>& visit) const;
 
  private:
   [[nodiscard]] std::vector<std::string> missing_shards() const;

@@ -15,17 +15,17 @@ std::size_t hash_of(const Case& problem) {
   return std::hash<std::string>{}(problem.key + ' ' + to_string(problem.precision));
 }
 
-std::size_t case_hash(const Job& job, const Case& problem) {
-  return std::hash<std::string>{}(job.suite + ' ' + problem.key);
+std::size_t case_hash(const CaseTask& task, const Case& problem) {
+  return std::hash<std::string>{}(task.suite + ' ' + problem.key);
 }
 
 }  // namespace
 
 std::vector<Case> Agenda::resolve(const AgendaItem& item, const std::string& text) const {
-  const Lineup& lineup = *item.lineup;
-  const RunSettings& run = lineup.job.run;
-  auto cases = lineup.suite->resolve(
-      text, lineup.precisions,
+  const TaskTemplate& prototype = *item.prototype;
+  const RunSettings& run = prototype.task.run;
+  auto cases = prototype.suite->resolve(
+      text, prototype.precisions,
       {input_copies_.empty() ? run.inputs : input_copies_, Settings(run.suite_options), run.seed});
   std::erase_if(cases, [&](const Case& problem) {
     return !item.precisions.empty() && std::ranges::count(item.precisions, problem.precision) == 0;
@@ -46,7 +46,7 @@ Agenda::Agenda(const std::vector<AgendaItem>& items, Shard shard) : shard_(shard
   std::vector<std::size_t> hashes;
   for (const AgendaItem& item : items) {
     try {
-      Resolved resolved{item, item.lineup->suite->sweep(item.text), {}};
+      Resolved resolved{item, item.prototype->suite->sweep(item.text), {}};
       if (resolved.sweep) {
         // The last case is the likeliest not to fit, so a long sweep is refused at once.
         std::ignore = resolve(item, resolved.sweep->at(resolved.sweep->count - 1));
@@ -54,13 +54,13 @@ Agenda::Agenda(const std::vector<AgendaItem>& items, Shard shard) : shard_(shard
         resolved.cases = resolve(item, item.text);
       }
       for_each_case(resolved, [&](const Resolved& /*resolved*/, const Case& problem) {
-        const Job& job = item.lineup->job;
+        const CaseTask& task = item.prototype->task;
         hashes.push_back(hash_of(problem));
-        cases_digest_.add(job.suite + ' ' + problem.key + ' ' + to_string(problem.precision));
-        has_work_anywhere_ = has_work_anywhere_ || !job.entries.empty();
+        cases_digest_.add(task.suite + ' ' + problem.key + ' ' + to_string(problem.precision));
+        has_work_anywhere_ = has_work_anywhere_ || !task.entries.empty();
         // Whatever variants a node has, so that all nodes deal alike.
         if (shard_.count > 1) {
-          shard_of_.try_emplace(case_hash(job, problem), shard_of_.size() % shard_.count);
+          shard_of_.try_emplace(case_hash(task, problem), shard_of_.size() % shard_.count);
         }
       });
       resolved_.push_back(std::move(resolved));
@@ -74,11 +74,11 @@ Agenda::Agenda(const std::vector<AgendaItem>& items, Shard shard) : shard_(shard
       repeated_.push_back(hashes[i]);
     }
   }
-  for_each_job([&](const Job& job) {
-    records_ += job.entries.size();
-    add_to_cast(job);
-    for (const Entry& entry : job.entries) {
-      records_digest_.add(job.suite + ' ' + job.key + ' ' + job.precision + ' ' + entry.label);
+  for_each_task([&](const CaseTask& task) {
+    records_ += task.entries.size();
+    add_to_suite_task(task);
+    for (const Entry& entry : task.entries) {
+      records_digest_.add(task.suite + ' ' + task.key + ' ' + task.precision + ' ' + entry.label);
     }
   });
 }
@@ -94,46 +94,46 @@ void Agenda::for_each_case(const Resolved& resolved, const CaseVisit& visit) con
   }
 }
 
-void Agenda::for_each_job(const std::function<void(Job job)>& visit) const {
+void Agenda::for_each_task(const std::function<void(CaseTask task)>& visit) const {
   std::set<std::array<std::string, 4>> seen;
-  const auto make_job = [&](const Resolved& resolved, const Case& problem) {
+  const auto make_task = [&](const Resolved& resolved, const Case& problem) {
     if (shard_.count > 1 &&
-        shard_of_.at(case_hash(resolved.item.lineup->job, problem)) != shard_.index) {
+        shard_of_.at(case_hash(resolved.item.prototype->task, problem)) != shard_.index) {
       return;
     }
-    Job job = resolved.item.lineup->job;
-    job.key = problem.key;
-    job.precision = to_string(problem.precision);
-    job.audit = job.audit || (resolved.sweep && !resolved.item.from_preset);
-    job.is_from_preset = resolved.item.from_preset;
-    job.run.input_copies = input_copies_;
-    if (const int threads = resolved.item.threads; threads > 0 && threads != job.run.threads) {
-      job.run.threads = threads;
-      job.run.has_preset_threads = true;
+    CaseTask task = resolved.item.prototype->task;
+    task.key = problem.key;
+    task.precision = to_string(problem.precision);
+    task.audit = task.audit || (resolved.sweep && !resolved.item.from_preset);
+    task.is_from_preset = resolved.item.from_preset;
+    task.run.input_copies = input_copies_;
+    if (const int threads = resolved.item.threads; threads > 0 && threads != task.run.threads) {
+      task.run.threads = threads;
+      task.run.has_preset_threads = true;
     }
     if (std::ranges::binary_search(repeated_, hash_of(problem))) {
-      std::erase_if(job.entries, [&](const Entry& entry) {
-        return !seen.insert({job.suite, job.key, job.precision, entry.label}).second;
+      std::erase_if(task.entries, [&](const Entry& entry) {
+        return !seen.insert({task.suite, task.key, task.precision, entry.label}).second;
       });
     }
-    if (!job.entries.empty()) {
-      visit(std::move(job));
+    if (!task.entries.empty()) {
+      visit(std::move(task));
     }
   };
   for (const Resolved& resolved : resolved_) {
-    for_each_case(resolved, make_job);
+    for_each_case(resolved, make_task);
   }
 }
 
-void Agenda::add_to_cast(const Job& job) {
-  auto cast = std::ranges::find(casts_, job.suite, &Job::suite);
-  if (cast == casts_.end()) {
-    cast = casts_.insert(cast, job);
-    cast->key.clear();
+void Agenda::add_to_suite_task(const CaseTask& task) {
+  auto suite_task = std::ranges::find(suite_tasks_, task.suite, &CaseTask::suite);
+  if (suite_task == suite_tasks_.end()) {
+    suite_task = suite_tasks_.insert(suite_task, task);
+    suite_task->key.clear();
   }
-  for (const Entry& entry : job.entries) {
-    if (std::ranges::count(cast->entries, entry.label, &Entry::label) == 0) {
-      cast->entries.push_back(entry);
+  for (const Entry& entry : task.entries) {
+    if (std::ranges::count(suite_task->entries, entry.label, &Entry::label) == 0) {
+      suite_task->entries.push_back(entry);
     }
   }
 }

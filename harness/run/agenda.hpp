@@ -16,17 +16,17 @@
 namespace fftarena {
 
 /// What the items of one suite and one choice of variants share.
-struct Lineup {
+struct TaskTemplate {
   std::shared_ptr<const Suite> suite;
   /// It lacks the case, the folder and the ceilings.
-  Job job;
+  CaseTask task;
   /// The user's choice; empty if there is none.
   std::vector<Precision> precisions;
 };
 
 /// A case or a sweep, as the user or a preset wrote it.
 struct AgendaItem {
-  std::shared_ptr<const Lineup> lineup;
+  std::shared_ptr<const TaskTemplate> prototype;
   std::string text;
   /// For messages: the line of a file that it comes from, if any.
   std::string origin = {};
@@ -37,7 +37,7 @@ struct AgendaItem {
   int threads = 0;
 };
 
-/// What a run will do. It makes a sweep's jobs one at a time, so its memory does not grow with
+/// What a run will do. It makes a sweep's tasks one at a time, so its memory does not grow with
 /// them.
 class Agenda {
  public:
@@ -46,21 +46,21 @@ class Agenda {
 
   [[nodiscard]] const Shard& shard() const { return shard_; }
 
-  /// These two are of all shards, and the rest is of this one.
+  /// These two cover all shards. The functions after them cover only this process's shard.
   [[nodiscard]] bool has_work_anywhere() const { return has_work_anywhere_; }
   [[nodiscard]] std::string cases_digest() const { return cases_digest_.text(); }
 
   [[nodiscard]] std::size_t records() const { return records_; }
   [[nodiscard]] std::string records_digest() const { return records_digest_.text(); }
 
-  /// For each suite, a job with no case and with every entry that the run uses.
-  [[nodiscard]] const std::vector<Job>& casts() const { return casts_; }
+  /// For each suite, a task with no case and with every entry that the run uses.
+  [[nodiscard]] const std::vector<CaseTask>& suite_tasks() const { return suite_tasks_; }
 
-  /// From now on, these stand for the user's input files.
+  /// From now on, tasks read these copies in place of the user's input files.
   void read_inputs_from(Strings copies) { input_copies_ = std::move(copies); }
 
   /// One for each problem. Two spellings of a case give no variant two records.
-  void for_each_job(const std::function<void(Job job)>& visit) const;
+  void for_each_task(const std::function<void(CaseTask task)>& visit) const;
 
  private:
   struct Resolved {
@@ -73,13 +73,13 @@ class Agenda {
 
   [[nodiscard]] std::vector<Case> resolve(const AgendaItem& item, const std::string& text) const;
   void for_each_case(const Resolved& resolved, const CaseVisit& visit) const;
-  void add_to_cast(const Job& job);
+  void add_to_suite_task(const CaseTask& task);
 
   std::vector<Resolved> resolved_;
   Strings input_copies_;
   /// The sorted hashes of the problems that may come more than once.
   std::vector<std::size_t> repeated_;
-  std::vector<Job> casts_;
+  std::vector<CaseTask> suite_tasks_;
   std::size_t records_ = 0;
   Shard shard_;
   /// Cases are dealt out in turn, by a hash of their suite and key. Empty if there is one shard.

@@ -53,14 +53,11 @@ void using_plugin(const Plugin& plugin, const Work& work) {
   }
 }
 
-bool share_a_variant(const Json& first, const Json& second) {
-  const auto same = [](const Json& a, const Json& b) {
-    return a.at("suite") == b.at("suite") && a.at("name") == b.at("name");
+bool share_a_variant(const ModuleContents& first, const ModuleContents& second) {
+  const auto same = [](const KnownVariant& a, const KnownVariant& b) {
+    return a.suite == b.suite && a.name == b.name;
   };
-  const Json& ours = first.at("variants");
-  const Json& theirs = second.at("variants");
-  return std::find_first_of(ours.begin(), ours.end(), theirs.begin(), theirs.end(), same) !=
-         ours.end();
+  return std::ranges::find_first_of(first.variants, second.variants, same) != first.variants.end();
 }
 
 class Surveyor {
@@ -71,12 +68,12 @@ class Surveyor {
     std::string reason = manifest.left_out;
     if (reason.empty()) {
       try {
-        add(describe(manifest.file), manifest.file, false);
+        add(describe(manifest.file), false);
         return;
       } catch (const WorkerLost& lost) {
         reason = fmt::format("{} cannot load: {}", manifest.file.filename().string(), lost.what());
         // Unlike a library that is missing, this is no lasting state of the machine.
-        if (std::string_view(lost.status()) == "timeout") {
+        if (lost.status == Status::timeout) {
           complain(reason);
         }
       }
@@ -96,12 +93,12 @@ class Surveyor {
 
   /// Plug-ins that hold the same variant are builds of one, and get names where they have none.
   void add_plugins(const std::vector<Plugin>& plugins) {
-    std::map<std::string, Json> contents;
+    std::map<std::string, ModuleContents> contents;
     for (const Plugin& plugin : plugins) {
       using_plugin(plugin, [&] { contents[plugin.file] = describe_alone(plugin.file); });
     }
     for (Plugin plugin : plugins) {
-      const Json& own = contents.at(plugin.file);
+      const ModuleContents& own = contents.at(plugin.file);
       std::vector<std::string> twins;
       for (const Plugin& other : plugins) {
         if (other != plugin && other.build.empty() &&
@@ -113,12 +110,12 @@ class Surveyor {
         plugin.build = build_name(plugin.file, twins);
       }
       using_plugin(plugin, [&] {
-        add(own, plugin.file, true, plugin.build);
-        if (!own.at("suites").empty()) {
+        add(own, true, plugin.build);
+        if (own.has_suites) {
           add_suites(catalogue_.suites, plugin.file);
         }
       });
-      plugin.loaded_files = own.at("files").get<std::vector<std::string>>();
+      plugin.loaded_files = own.files;
       catalogue_.plugins.push_back(plugin);
     }
   }
@@ -135,13 +132,13 @@ class Surveyor {
     try {
       const Json request = {
           {"request", "load"}, {"module", manifest.file}, {"name", name}, {"files", files}};
-      add(Worker({}, timeout_).request(request, "loading"), manifest.file, true);
+      add(decode<ModuleContents>(Worker({}, timeout_).request(request, "loading")), true);
     } catch (const WorkerLost& lost) {
       catalogue_.variants.push_back({.suite = manifest.suite,
                                      .name = name,
                                      .module = manifest.file,
-                                     .from_user = true,
-                                     .reason = lost.what()});
+                                     .reason = lost.what(),
+                                     .from_user = true});
     }
     catalogue_.variants.back().option = manifest.option;
     catalogue_.variants.back().files = files;
@@ -164,12 +161,13 @@ class Surveyor {
   }
 
  private:
-  Json describe(const std::string& module) {
+  ModuleContents describe(const std::string& module) {
     if (!worker_) {
       worker_.emplace(Strings{}, timeout_);
     }
     try {
-      return worker_->request({{"request", "describe"}, {"module", module}}, "loading");
+      return decode<ModuleContents>(
+          worker_->request({{"request", "describe"}, {"module", module}}, "loading"));
     } catch (const WorkerLost&) {
       worker_.reset();
       throw;
@@ -177,7 +175,7 @@ class Surveyor {
   }
 
   /// In a fresh worker, after the suites, whose libraries it may need.
-  Json describe_alone(const std::string& module) {
+  ModuleContents describe_alone(const std::string& module) {
     worker_.reset();
     for (const KnownSuite& known : catalogue_.suites) {
       if (known.suite) {
@@ -205,31 +203,14 @@ class Surveyor {
     }
   }
 
-  void add(const Json& contents, const std::string& module, bool from_user,
-           const std::string& build = "") {
-    for (const Json& device : contents.at("devices")) {
-      catalogue_.devices.push_back({.name = device.at("name"),
-                                    .module = module,
-                                    .details = device.value("details", Strings{}),
-                                    .reason = device.value("reason", "")});
-    }
-    for (const Json& variant : contents.at("variants")) {
-      const std::string name =
-          variant.at("name").get<std::string>() + (build.empty() ? "" : '@' + build);
-      check_name(variant.at("suite"), name);
-      catalogue_.variants.push_back(
-          {.suite = variant.at("suite"),
-           .name = name,
-           .module = module,
-           .description = variant.at("description"),
-           .role = variant.at("role"),
-           .device = variant.at("device"),
-           .settings = decode<std::vector<Setting>>(variant.at("settings")),
-           .environment = variant.at("environment").get<Strings>(),
-           .libraries = variant.value("libraries", Strings{}),
-           .from_user = from_user,
-           .build = build,
-           .reason = variant.value("reason", "")});
+  void add(const ModuleContents& contents, bool from_user, const std::string& build = "") {
+    std::ranges::copy(contents.devices, std::back_inserter(catalogue_.devices));
+    for (KnownVariant variant : contents.variants) {
+      variant.name += build.empty() ? "" : '@' + build;
+      variant.from_user = from_user;
+      variant.build = build;
+      check_name(variant.suite, variant.name);
+      catalogue_.variants.push_back(std::move(variant));
     }
   }
 

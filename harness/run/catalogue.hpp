@@ -6,45 +6,18 @@
 
 #include <fftarena/suite.hpp>
 
-#include "harness/core/json.hpp"
 #include "harness/run/options.hpp"
 #include "harness/run/plugins.hpp"
+#include "harness/worker/protocol.hpp"
 
 namespace fftarena {
 
-// In each of these, `reason` says why it is unavailable, and is empty if it is available.
-
+/// `reason` says why it is unavailable; else it is empty.
 struct KnownSuite {
   std::string name;
   std::string module;
   std::shared_ptr<const Suite> suite;
   std::string reason;
-};
-
-struct KnownDevice {
-  std::string name;
-  std::string module;
-  Strings details;
-  std::string reason;
-};
-
-struct KnownVariant {
-  std::string suite;
-  std::string name;
-  std::string module;
-  std::string description = {};
-  std::string role = {};
-  std::string device = {};
-  std::vector<Setting> settings = {};
-  Strings environment = {};
-  Strings libraries = {};
-  bool from_user = false;
-  /// If the user made it from library files: the option, and the files.
-  std::string option = {};
-  std::vector<std::string> files = {};
-  /// If it comes from one of several builds of a plug-in: what follows the @ in its name.
-  std::string build = {};
-  std::string reason = {};
 };
 
 /// Everything that this installation and the user's additions offer on this machine.

@@ -85,9 +85,9 @@ std::string code_digest(const Catalogue& catalogue, const Agenda& agenda) {
     }
   };
   std::ranges::for_each(own_libraries(), add);
-  for (const Job& job : agenda.casts()) {
-    add(job.suite_module);
-    for (const Entry& entry : job.entries) {
+  for (const CaseTask& task : agenda.suite_tasks()) {
+    add(task.suite_module);
+    for (const Entry& entry : task.entries) {
       add(entry.module);
     }
   }
@@ -105,10 +105,10 @@ Json make_context(const RunOptions& options, const Catalogue& catalogue, const A
   Strings inputs;
   Strings suite_options;
   std::map<std::string, Strings> variant_environment;
-  for (const Job& job : agenda.casts()) {
-    inputs.insert(job.run.inputs.begin(), job.run.inputs.end());
-    suite_options.insert(job.run.suite_options.begin(), job.run.suite_options.end());
-    for (const Entry& entry : job.entries) {
+  for (const CaseTask& task : agenda.suite_tasks()) {
+    inputs.insert(task.run.inputs.begin(), task.run.inputs.end());
+    suite_options.insert(task.run.suite_options.begin(), task.run.suite_options.end());
+    for (const Entry& entry : task.entries) {
       if (!entry.environment.empty()) {
         variant_environment[entry.label] = entry.environment;
       }
@@ -153,7 +153,7 @@ Json make_context(const RunOptions& options, const Catalogue& catalogue, const A
       {"variant_environment", variant_environment},
   };
   if (options.race) {
-    context["race"] = {{"min_slowdown", or_null(options.race->least_slowdown_percent)},
+    context["race"] = {{"min_slowdown", or_null(options.race->min_slowdown_percent)},
                        {"time_budget", or_null(options.race->seconds)}};
   }
   context.update(catalogue_json(catalogue));

@@ -23,7 +23,7 @@ struct Additions {
 struct RaceOptions {
   std::string base;
   std::string next;
-  std::optional<double> least_slowdown_percent;
+  std::optional<double> min_slowdown_percent;
   std::optional<double> seconds;
 };
 

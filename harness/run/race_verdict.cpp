@@ -16,10 +16,10 @@ namespace {
 constexpr double chance_of_a_look = 0.0025;
 
 /// A coarse clock can give the same ratio every time.
-constexpr double least_half_width = 0.002;
+constexpr double min_half_width = 0.002;
 
 /// A coarse clock may also have seen no time pass.
-constexpr double least_leg_seconds = 1e-9;
+constexpr double min_leg_seconds = 1e-9;
 
 }  // namespace
 
@@ -27,8 +27,8 @@ void RaceTally::Figures::add(const std::vector<TimePair>& some) {
   std::vector<double> ratios;
   std::vector<double> bases;
   for (const TimePair& pair : some) {
-    bases.push_back(std::max(pair.base, least_leg_seconds));
-    ratios.push_back(std::log(std::max(pair.next, least_leg_seconds) / bases.back()));
+    bases.push_back(std::max(pair.base, min_leg_seconds));
+    ratios.push_back(std::log(std::max(pair.next, min_leg_seconds) / bases.back()));
   }
   logs.push_back(median(ratios));
   base_seconds.push_back(median(bases));
@@ -49,18 +49,18 @@ void RaceTally::add(const Restart& restart) {
   }
 }
 
-bool RaceTally::is_drowned() const {
+bool RaceTally::is_too_noisy() const {
   return 2 * std::ssize(usable_.logs) < restarts_;
 }
 
 std::optional<std::pair<double, double>> RaceTally::interval() const {
-  if (std::ssize(usable_.logs) < fewest_restarts) {
+  if (std::ssize(usable_.logs) < min_restarts) {
     return std::nullopt;
   }
   const auto [centre, half_width] =
       estimate_centre(usable_.logs, chance_of_a_look / static_cast<double>(races_));
   // The upper bound keeps the ends finite.
-  const double reach = std::clamp(half_width, least_half_width, 10.0);
+  const double reach = std::clamp(half_width, min_half_width, 10.0);
   return std::pair(std::exp(centre - reach), std::exp(centre + reach));
 }
 
@@ -75,31 +75,33 @@ std::string RaceTally::verdict() const {
   return "inconclusive";
 }
 
-Json RaceTally::json() const {
+RaceResult RaceTally::result(const std::string& against) const {
   const Figures& figures = usable_.logs.empty() ? all_ : usable_;
   const double ratio = std::exp(estimate_centre(figures.logs, chance_of_a_look).value);
   const double base_seconds = median(figures.base_seconds);
   const auto ends = interval();
-  Json race = {{"verdict", verdict()},
-               {"ratio", ratio},
-               {"low", ends ? Json(ends->first) : Json()},
-               {"high", ends ? Json(ends->second) : Json()},
-               {"threshold", threshold_},
-               {"restarts", figures.logs.size()},
-               {"pairs", figures.pairs},
-               {"base_seconds", base_seconds},
-               {"new_seconds", base_seconds * ratio}};
+  RaceResult race{.against = against,
+                  .verdict = verdict(),
+                  .ratio = ratio,
+                  .threshold = threshold_,
+                  .restarts = std::ssize(figures.logs),
+                  .pairs = static_cast<Size>(figures.pairs),
+                  .base_seconds = base_seconds,
+                  .new_seconds = base_seconds * ratio};
+  if (ends) {
+    std::tie(race.low, race.high) = *ends;
+  }
   const auto lost = restarts_ - std::ssize(usable_.logs);
   if (verdict() != "inconclusive") {
     return race;
   }
-  if (ends && !is_drowned()) {
-    race["reason"] = fmt::format(
+  if (ends && !is_too_noisy()) {
+    race.reason = fmt::format(
         "after {} restarts, the interval still holds the threshold of {:.4g}; a larger "
         "--time-budget narrows it",
         restarts_, threshold_);
   } else {
-    race["reason"] =
+    race.reason =
         fmt::format("in {} of {} restarts, {}", lost, restarts_,
                     has_met_trouble() ? trouble_
                                       : "other processes kept its threads waiting; race on a "

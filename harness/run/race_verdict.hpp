@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/core/json.hpp"
+#include "harness/results/record.hpp"
 
 namespace fftarena {
 
@@ -22,7 +22,7 @@ struct TimePair {
 struct Restart {
   /// One or more.
   std::vector<TimePair> pairs;
-  /// If so, waiting threads are the builds' own doing.
+  /// If nothing else ran, a build whose threads waited for cores has caused that itself.
   bool is_otherwise_idle = false;
   bool is_timed_by_device = false;
   /// What disturbed the device, if anything.
@@ -32,7 +32,7 @@ struct Restart {
 class RaceTally {
  public:
   /// No verdict comes from fewer restarts.
-  static constexpr int fewest_restarts = 5;
+  static constexpr int min_restarts = 5;
 
   /// `threshold` is the ratio from which a slowdown counts. The command has so many `races`.
   RaceTally(double threshold, std::size_t races) : threshold_(threshold), races_(races) {}
@@ -40,14 +40,14 @@ class RaceTally {
   void add(const Restart& restart);
 
   [[nodiscard]] int restarts() const { return restarts_; }
-  /// Whether most restarts told nothing, since threads kept waiting for cores, or for a trouble.
-  [[nodiscard]] bool is_drowned() const;
+  /// Whether most restarts were unusable: threads waited for cores, or the device was disturbed.
+  [[nodiscard]] bool is_too_noisy() const;
   [[nodiscard]] bool has_met_trouble() const { return !trouble_.empty(); }
   /// "slower", "faster", "unchanged", or "inconclusive" while the interval holds the threshold.
   [[nodiscard]] std::string verdict() const;
 
-  /// The record's `race`, but for `against`. There has been a restart.
-  [[nodiscard]] Json json() const;
+  /// After at least one restart. `against` is the base build's label.
+  [[nodiscard]] RaceResult result(const std::string& against) const;
 
  private:
   struct Figures {

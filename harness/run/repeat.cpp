@@ -30,39 +30,38 @@ std::vector<std::string> program(const KnownVariant& variant) {
 }  // namespace
 
 std::vector<std::string> repeat_command(const RunOptions& options, const Catalogue& catalogue,
-                                        const Job& job, const Json& record) {
-  const Entry& entry =
-      *std::ranges::find(job.entries, record.at("variant").get<std::string>(), &Entry::label);
-  auto command = program(catalogue.variant(job.suite, entry.name));
-  command.insert(command.end(), {options.timed ? "run" : "verify", job.suite});
-  std::set<std::string> precisions{job.precision};
-  for (const Json& earlier : record.value("after", Json::array())) {
-    precisions.insert(earlier.at("precision").get<std::string>());
-    if (earlier.at("case") != job.key && earlier.at("case") != command.back()) {
-      command.push_back(earlier.at("case"));
+                                        const CaseTask& task, const Record& record) {
+  const Entry& entry = *std::ranges::find(task.entries, record.key.variant, &Entry::label);
+  auto command = program(catalogue.variant(task.suite, entry.name));
+  command.insert(command.end(), {options.timed ? "run" : "verify", task.suite});
+  std::set<std::string> precisions{task.precision};
+  for (const EarlierProblem& earlier : record.after) {
+    precisions.insert(earlier.precision);
+    if (earlier.case_key != task.key && earlier.case_key != command.back()) {
+      command.push_back(earlier.case_key);
     }
   }
-  command.push_back(job.key);
+  command.push_back(task.key);
   const auto add = [&](const std::string& flag, const std::string& value) {
     command.insert(command.end(), {flag, value});
   };
   add("--precision", fmt::format("{}", fmt::join(precisions, ",")));
   // A culprit goes first.
   std::vector<std::string> labels{entry.label};
-  if (record.contains("culprit")) {
-    labels.insert(labels.begin(), record.at("culprit").get<std::string>());
-  } else if (record.contains("victim")) {
-    labels.push_back(record.at("victim"));
+  if (!record.culprit.empty()) {
+    labels.insert(labels.begin(), record.culprit);
+  } else if (!record.victim.empty()) {
+    labels.push_back(record.victim);
   }
   add("--variant", fmt::format("{}", fmt::join(labels, ",")));
   const Size executions =
-      std::max(options.executions, record.contains("wrong_executions") ? race_executions : 0);
+      std::max(options.executions, record.wrong_executions > 0 ? race_executions : 0);
   if (executions > 0) {
     add("--executions", std::to_string(executions));
   }
   add("--seed", std::to_string(options.seed));
-  add("--threads", std::to_string(job.run.threads));
-  for (const auto& [name, file] : job.run.inputs) {
+  add("--threads", std::to_string(task.run.threads));
+  for (const auto& [name, file] : task.run.inputs) {
     add("--input", fmt::format("{}={}", name, std::filesystem::absolute(file).string()));
   }
   for (const auto& [name, value] : options.suite_options) {
@@ -80,7 +79,7 @@ std::vector<std::string> repeat_command(const RunOptions& options, const Catalog
   if (options.strict) {
     command.emplace_back("--strict");
   }
-  if (job.audit) {
+  if (task.audit) {
     command.emplace_back("--audit");
   }
   return command;

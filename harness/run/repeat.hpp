@@ -9,8 +9,8 @@
 
 namespace fftarena {
 
-/// The arguments that repeat one record of a job, after the cases that its failure needs.
+/// The arguments that repeat one record of a task, after the cases that its failure needs.
 std::vector<std::string> repeat_command(const RunOptions& options, const Catalogue& catalogue,
-                                        const Job& job, const Json& record);
+                                        const CaseTask& task, const Record& record);
 
 }  // namespace fftarena

@@ -189,45 +189,34 @@ class RequestReader {
     const RunSettings run{.timed = options_.timed,
                           .save_output = options_.save_output,
                           .flush_cache = !options_.no_flush,
-                          .probe = true,
                           .strict = options_.strict,
-                          .is_restart = false,
-                          .planning_budget = 0,
                           .executions = options_.executions,
-                          .executions_budget = 0,
                           .threads = options_.threads,
-                          .has_preset_threads = false,
                           .seed = options_.seed,
                           .time_budget = options_.time_budget,
-                          .folder = "",
                           .inputs = named_inputs(options_.inputs, info),
-                          .input_copies = {},
-                          .suite_options = option_values(options_.suite_options, info.options),
-                          .ceilings = {}};
-    std::map<std::string, std::shared_ptr<const Lineup>> lineups;
-    const auto lineup = [&](const std::string& variants) {
-      auto& found = lineups[variants];
+                          .suite_options = option_values(options_.suite_options, info.options)};
+    std::map<std::string, std::shared_ptr<const TaskTemplate>> prototypes;
+    const auto prototype = [&](const std::string& variants) {
+      auto& found = prototypes[variants];
       if (!found) {
-        const Job job{.suite = known.name,
-                      .suite_module = known.module,
-                      .key = "",
-                      .precision = "",
-                      .audit = options_.audit,
-                      .is_from_preset = false,
-                      .entries = entries(known.name, variants),
-                      .run = run};
-        found = std::make_shared<Lineup>(Lineup{known.suite, job, precisions_});
+        const CaseTask task{.suite = known.name,
+                            .suite_module = known.module,
+                            .audit = options_.audit,
+                            .entries = entries(known.name, variants),
+                            .run = run};
+        found = std::make_shared<TaskTemplate>(TaskTemplate{known.suite, task, precisions_});
       }
       return found;
     };
 
     auto& items = request_.items;
     for (const std::string& text : options_.cases) {
-      items.push_back({lineup(""), text});
+      items.push_back({prototype(""), text});
     }
     for (const std::string& file : options_.case_files) {
       for (const TextLine& line : read_case_file(file)) {
-        items.push_back({lineup(""), line.text, line.origin});
+        items.push_back({prototype(""), line.text, line.origin});
       }
     }
     if (!options_.cases.empty() || !options_.case_files.empty()) {
@@ -237,13 +226,13 @@ class RequestReader {
       if (!options_.preset.empty()) {
         throw UsageError("a preset takes no --input; name the cases that the files are for");
       }
-      items.push_back({lineup(""), ""});
+      items.push_back({prototype(""), ""});
       return;
     }
     for (const PresetEntry& entry :
          known.suite->preset(options_.preset.empty() ? "quick" : options_.preset)) {
       items.push_back(
-          {lineup(entry.variants), entry.case_text, "", entry.precisions, true, entry.threads});
+          {prototype(entry.variants), entry.case_text, "", entry.precisions, true, entry.threads});
     }
   }
 

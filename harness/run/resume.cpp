@@ -46,7 +46,7 @@ constexpr std::array<Condition, 20> conditions{{
     {"addition_digests", "a plug-in or a library"},
 }};
 
-/// A job that is queued again may get another card of the same kind.
+/// A batch job that is queued again may get another GPU of the same kind.
 Json portable_environment(const Json& context) {
   Json variables = member(context, "environment");
   if (variables.is_object()) {
@@ -69,13 +69,13 @@ Json library_versions(const Json& context) {
 }
 
 /// A signal handler may not allocate.
-std::string& parting_words() {
+std::string& interruption_message() {
   static auto& words = *new std::string;
   return words;
 }
 
 void part(int signal) {
-  const std::string& words = parting_words();
+  const std::string& words = interruption_message();
   [[maybe_unused]] const auto written = write(STDERR_FILENO, words.data(), words.size());
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -110,7 +110,7 @@ Json resumed_context(Json earlier, const Json& fresh, const std::filesystem::pat
 }
 
 void prepare_for_interruption(const std::filesystem::path& folder) {
-  parting_words() = fmt::format(
+  interruption_message() = fmt::format(
       "\nfftarena: interrupted. To go on, repeat the command with --resume and --out '{}'\n",
       printable(folder.string()));
   for (const int signal : {SIGINT, SIGTERM}) {

@@ -3,11 +3,11 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <fftarena/runtime/shared_library.hpp>
 #include <fftarena/text.hpp>
 
 namespace fftarena {
@@ -101,8 +101,7 @@ Entry make_entry(const Catalogue& catalogue, const KnownVariant& variant, const 
 Strings worker_environment(const KnownVariant& variant) {
   Strings environment = variant.environment;
   for (auto& [name, value] : environment) {
-    const char* users = std::getenv(name.c_str());
-    if (users != nullptr && *users != '\0') {
+    if (const std::string users = environment_variable(name); !users.empty()) {
       value = users;
     }
   }

@@ -13,7 +13,6 @@
 #include "harness/results/stored_run.hpp"
 #include "harness/run/launcher.hpp"
 #include "harness/run/store.hpp"
-#include "harness/worker/protocol.hpp"
 
 namespace fftarena {
 namespace {
@@ -22,9 +21,9 @@ Shard parse_shard(const std::string& text, const std::string& source) {
   const auto parts = split(text, '/');
   const auto index = whole_number(parts.front());
   const auto count = whole_number(parts.back());
-  if (parts.size() != 2 || !index || !count || *index >= *count || *count > most_shards) {
+  if (parts.size() != 2 || !index || !count || *index >= *count || *count > max_shards) {
     throw UsageError(fmt::format("{} is '{}', and not I/N with I from 0 to N - 1 and N at most {}",
-                                 source, text, most_shards));
+                                 source, text, max_shards));
   }
   return {*index, *count};
 }
@@ -75,13 +74,13 @@ void check_division(const Shard& shard, const std::filesystem::path& out) {
 
 void wait_for_other_shards(const Shard& shard, const std::filesystem::path& out) {
   // Ranks start at different times.
-  constexpr double patience_seconds = 60;
+  constexpr double timeout_seconds = 60;
   const Stopwatch watch;
   for (Shard other{0, shard.count}; other.index < shard.count; ++other.index) {
     const auto place = out / other.name();
     while (
         other.index != shard.index &&
-        (Store::is_in_use(place) || (watch.seconds() < patience_seconds && !has_finished(place)))) {
+        (Store::is_in_use(place) || (watch.seconds() < timeout_seconds && !has_finished(place)))) {
       usleep(100'000);
     }
   }

@@ -19,8 +19,8 @@ struct Shard {
 /// From `--shard I/N` unless that is empty, and else from the launcher's rank. Throws UsageError.
 Shard find_shard(const std::string& option);
 
-/// Throws UsageError if `out` holds a run that was divided otherwise, which this one would hide or
-/// double.
+/// Throws UsageError if `out` holds a run with another number of shards, whose records this run
+/// would hide or duplicate.
 void check_division(const Shard& shard, const std::filesystem::path& out);
 
 /// Until each other shard in `out` has finished, or has had no process for a while.

@@ -89,9 +89,9 @@ std::optional<Json> Store::earlier_context() const {
 
 std::map<RecordKey, std::string> Store::recover() const {
   std::map<RecordKey, std::string> records;
-  const Ending ending = for_each_record(results(), [&](const Record& record, Json json) {
-    json.erase("samples");
-    if (!records.emplace(record.key, to_text(json)).second) {
+  const Ending ending = for_each_record(results(), [&](Record record) {
+    record.times.samples.clear();
+    if (!records.emplace(record.key, write_record(record)).second) {
       throw UsageError(record.key.text() + " is there twice");
     }
   });
@@ -104,9 +104,9 @@ std::map<RecordKey, std::string> Store::recover() const {
   return records;
 }
 
-void Store::append(const Json& record) const {
+void Store::append(const Record& record) const {
   try {
-    results_.write(to_text(record) + '\n', results().string());
+    results_.write(write_record(record) + '\n', results().string());
   } catch (const std::system_error& error) {
     throw UsageError(std::string(error.what()) + ". The earlier records are safe for --resume");
   }

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "harness/core/system.hpp"
-#include "harness/results/record.hpp"
+#include "harness/results/record_file.hpp"
 
 namespace fftarena {
 
@@ -30,7 +30,7 @@ class Store {
   [[nodiscard]] std::map<RecordKey, std::string> recover() const;
 
   /// One unbuffered write, so a run that is killed keeps every finished record.
-  void append(const Json& record) const;
+  void append(const Record& record) const;
 
   /// How much `results` holds. `cut_back` forgets the records that were appended since then.
   [[nodiscard]] Size results_bytes() const;

@@ -17,7 +17,7 @@ namespace {
 constexpr double referee_timeout = 1800;
 
 /// Time for a worker to end by itself: a profiler writes its report then.
-constexpr double parting_seconds = 30;
+constexpr double exit_seconds = 30;
 
 /// The second is the worker's. It is moved off `worker_socket`, since dup2 onto itself would leave
 /// it marked to close at exec.
@@ -43,7 +43,7 @@ Worker::Worker(const Strings& environment, double timeout, std::array<Descriptor
 
 Worker::~Worker() {
   channel_ = Channel(Descriptor());
-  process_.wait(parting_seconds);
+  process_.wait(exit_seconds);
 }
 
 void Worker::suspend() const {
@@ -82,11 +82,12 @@ Json Worker::request(const Json& message, const char* activity,
     auto received = receive(limit);
     if (const Silence* silence = std::get_if<Silence>(&received)) {
       const bool hung = *silence == Silence::timed_out;
-      const int ending = process_.wait(hung ? 0 : parting_seconds);
+      const int ending = process_.wait(hung ? 0 : exit_seconds);
       if (hung) {
-        throw WorkerLost("timeout", entry, fmt::format("no answer in {} s while {}", limit, doing));
+        throw WorkerLost(Status::timeout, entry,
+                         fmt::format("no answer in {} s while {}", limit, doing));
       }
-      throw WorkerLost("crashed", entry,
+      throw WorkerLost(Status::crashed, entry,
                        fmt::format("{} while {}", describe_ending(ending), doing));
     }
     Json& event = std::get<Json>(received);
@@ -98,7 +99,8 @@ Json Worker::request(const Json& message, const char* activity,
       if (event["blame"] == Blame::surroundings) {
         throw UsageError(cause);
       }
-      throw WorkerLost("failed", entry, cause, event["blame"] == Blame::referee);
+      throw WorkerLost(event["blame"] == Blame::referee ? Status::unjudged : Status::failed, entry,
+                       cause);
     }
     if (event["event"] == "step") {
       doing = event["activity"];

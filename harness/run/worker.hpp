@@ -11,28 +11,20 @@
 namespace fftarena {
 
 /// A worker did not finish a request, and is of no more use.
-class WorkerLost : public std::runtime_error {
- public:
-  /// `status` is a record's: crashed, timeout or failed.
-  WorkerLost(const char* status, int entry, const std::string& reason, bool is_referees = false)
-      : std::runtime_error(reason), status_(status), entry_(entry), is_referees_(is_referees) {}
+struct WorkerLost : std::runtime_error {
+  WorkerLost(Status how, int whose, const std::string& reason)
+      : std::runtime_error(reason), status(how), entry(whose) {}
 
-  [[nodiscard]] const char* status() const { return status_; }
-  /// Whose turn it was, or `no_entry`.
-  [[nodiscard]] int entry() const { return entry_; }
-  /// Whether the worker said that the cause was a Trouble.
-  [[nodiscard]] bool is_referees() const { return is_referees_; }
-
- private:
-  const char* status_;
-  int entry_;
-  bool is_referees_;
+  /// Crashed, timeout or failed; or unjudged, if the worker reported a Trouble.
+  Status status;
+  /// The entry that was running, or `no_entry`.
+  int entry;
 };
 
-/// The parent's hold on a worker process.
+/// The parent's handle to a worker process.
 class Worker {
  public:
-  /// `timeout` bounds each step of a variant's own.
+  /// `timeout` is the limit for each step in which a variant's code runs.
   Worker(const Strings& environment, double timeout);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
@@ -43,7 +35,7 @@ class Worker {
   Json request(const Json& message, const char* activity,
                const std::function<void(const Json&)>& listen = {});
 
-  /// Between requests. Its threads may spin for a while after their work, and take a core from
+  /// Stops the process between requests. Its idle threads may otherwise spin, and take a core from
   /// whatever is timed next.
   void suspend() const;
   void resume() const;

@@ -1,7 +1,8 @@
 fftarena_unit_tests(harness
-  SOURCES arithmetic_test.cpp core_test.cpp noise_test.cpp spelling_test.cpp
-          table_test.cpp throttle_test.cpp ../core/host_load.cpp ../core/statistics.cpp
-          ../cuda/throttle.cpp ../run/race_verdict.cpp ../worker/rounds.cpp
+  SOURCES arithmetic_test.cpp core_test.cpp noise_test.cpp record_test.cpp spelling_test.cpp
+          table_test.cpp throttle_test.cpp ../core/console.cpp ../core/host_load.cpp
+          ../core/json.cpp ../core/statistics.cpp ../core/text_file.cpp ../cuda/throttle.cpp
+          ../results/record_file.cpp ../run/race_verdict.cpp ../worker/rounds.cpp
   LIBRARIES fftarena_harness nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 if(TARGET harness_tests)
   # throttle_test.cpp stands in for NVML.

@@ -41,7 +41,7 @@ class MockDevice final : public Device {
   }
   void synchronize() override {}
 
-  /// MOCK_SLOW_WAITS makes it a shared card, and MOCK_BUSY one with work on another stream.
+  /// MOCK_SLOW_WAITS makes it a shared GPU, and MOCK_BUSY one with work on another stream.
   void synchronize_all() override {
     const bool is_idle = std::exchange(has_just_held_, false);
     const bool is_busy = std::getenv("MOCK_BUSY") != nullptr && !is_idle;

@@ -135,8 +135,8 @@ TEST_CASE("pairs whose threads waited for other processes give no verdict") {
       tally.add({std::vector(5, TimePair{8e-3, 8e-3, true}), is_idle});
     }
     CHECK(tally.verdict() == (is_idle ? "unchanged" : "inconclusive"));
-    CHECK(tally.is_drowned() == !is_idle);
-    CHECK(tally.json().at("low").is_null() == !is_idle);
+    CHECK(tally.is_too_noisy() == !is_idle);
+    CHECK(tally.result("base").low.has_value() == is_idle);
   }
 }
 

@@ -22,6 +22,19 @@ def test_every_way_of_saving_gives_the_same_cases(from_file, newline, encoding):
     assert [record["case"] for record in outcome.records] == ["4", "1024", "6", "7"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_damaged_utf16_counts_only_inside_a_case(from_file, encoding):
+    def saved(text):
+        return f"\N{BYTE ORDER MARK}{text}".encode(encoding, "surrogatepass")
+
+    # The last byte is the newline that `echo >> FILE` appends.
+    outcome = from_file(saved("4 # \udc00 \N{ROCKET} \ud800\n5 # \ud800") + b"\n")
+    assert [record["case"] for record in outcome.records] == ["4", "5"]
+    outcome = from_file(saved("4\n1\ud8006\N{ROCKET}\n"))
+    assert outcome.code == 2
+    assert "line 2: '1\N{REPLACEMENT CHARACTER}6\N{ROCKET}' is not a size" in outcome.err
+
+
 def test_files_come_after_the_cases_on_the_command_line(arena, from_file):
     (arena.folder / "more.txt").write_text("2\n")
     outcome = from_file(b"3\n", "--cases", "more.txt", "1")

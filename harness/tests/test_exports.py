@@ -26,6 +26,22 @@ def test_csv_has_a_row_for_each_record_and_no_formula(arena):
     assert (float(rows[0]["execute_seconds"]), float(rows[0]["l2_error"])) == (1e-3, 1e-7)
 
 
+def test_csv_has_the_same_columns_even_where_no_suite_can_load(arena):
+    for module in (arena.move_to_a_copy() / "lib/fftarena").glob("*.so"):
+        module.unlink()
+    made = record()
+    made["seconds"]["setpts"] = 0.5
+    write_run(arena.folder / "run", made)
+    header, row = csv.reader(arena("export", "run", "--csv=-").out.splitlines())
+    assert ",".join(header) == (
+        "suite,case,precision,variant,role,status,l2_error,l2_limit,max_error,max_limit,method,"
+        "plan_seconds,first_seconds,execute_seconds,end_to_end_seconds,setpts_seconds,"
+        "floor_seconds,data,host_bytes,device_bytes,reason,unreliable,uncertainty,"
+        "unreliable_end_to_end"
+    )
+    assert row[header.index("setpts_seconds")] == "0.5"
+
+
 @pytest.mark.alone
 def test_benchmark_json_has_a_repetition_for_each_sample_of_a_right_answer(arena):
     run = arena.run(*arena.toy("spin,throws"))

@@ -4,8 +4,8 @@
 
 namespace {
 
-unsigned long long card_reasons = 0;
-unsigned card_clock = 0;
+unsigned long long gpu_reasons = 0;
+unsigned gpu_clock = 0;
 
 }  // namespace
 
@@ -14,26 +14,26 @@ unsigned card_clock = 0;
 extern "C" int nvmlInit_v2() {
   return 0;
 }
-extern "C" int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, void** card) {
-  *card = &card_clock;
+extern "C" int nvmlDeviceGetHandleByPciBusId_v2(const char* bus_id, void** gpu) {
+  *gpu = &gpu_clock;
   return std::string_view(bus_id) == "0000:01:00.0" ? 0 : 6;
 }
-extern "C" int nvmlDeviceGetClockInfo(void* /*card*/, int which, unsigned* megahertz) {
-  *megahertz = which == 1 ? card_clock : 0;
+extern "C" int nvmlDeviceGetClockInfo(void* /*gpu*/, int which, unsigned* megahertz) {
+  *megahertz = which == 1 ? gpu_clock : 0;
   return 0;
 }
-extern "C" int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*card*/,
+extern "C" int nvmlDeviceGetCurrentClocksThrottleReasons(void* /*gpu*/,
                                                          unsigned long long* reasons) {
-  *reasons = card_reasons;
+  *reasons = gpu_reasons;
   return 0;
 }
 // NOLINTEND(readability-identifier-naming)
 
 TEST_CASE("a card throttles if its hardware says so, or if its clock has fallen for a reason") {
-  fftarena::cuda::ThrottleWatch watch("0000:01:00.0", nullptr);
+  fftarena::cuda::ThrottleWatch watch("0000:01:00.0", "");
   const auto read = [&](unsigned long long reasons, unsigned clock) {
-    card_reasons = reasons;
-    card_clock = clock;
+    gpu_reasons = reasons;
+    gpu_clock = clock;
     return watch.read().value_or("steady");
   };
   CHECK(read(0x4, 1500) == "steady");
@@ -47,6 +47,6 @@ TEST_CASE("a card throttles if its hardware says so, or if its clock has fallen 
   CHECK(read(0x40, 1500) == "the GPU was too hot, and throttled to 1500 MHz");
   CHECK(read(0x8 | 0x80, 700) == "the GPU's power supply throttled it to 700 MHz");
 
-  CHECK(!fftarena::cuda::ThrottleWatch("0000:02:00.0", nullptr).read());
+  CHECK(!fftarena::cuda::ThrottleWatch("0000:02:00.0", "").read());
   CHECK(!fftarena::cuda::ThrottleWatch("0000:01:00.0", "libabsent.so").read());
 }

@@ -23,10 +23,10 @@ ArrayRig::ArrayRig(ArrayWorkload& workload, ArrayStore& store, const VariantBase
       messenger_(messenger),
       flushes_(flushes),
       traits_(workload.traits(variant, context)),
-      home_(store.arrays(traits_.residence, context.device, 0)),
-      elsewhere_(store.arrays(traits_.residence, context.device, traits_.is_movable ? 1 : 0)),
-      mixer_(store.mixer(home_)),
-      snapshot_(store.specs(), home_.device()),
+      planned_arrays_(store.arrays(traits_.residence, context.device, 0)),
+      other_arrays_(store.arrays(traits_.residence, context.device, traits_.is_movable ? 1 : 0)),
+      mixer_(store.mixer(planned_arrays_)),
+      snapshot_(store.specs(), planned_arrays_.device()),
       hard_inputs_(workload.hard_inputs()) {}
 
 std::vector<HardFamily> ArrayRig::hard_families() const {
@@ -39,13 +39,13 @@ std::vector<HardFamily> ArrayRig::hard_families() const {
 }
 
 bool ArrayRig::can_watch_reads() const {
-  return context_.device == nullptr || home_.has_fences();
+  return context_.device == nullptr || planned_arrays_.has_fences();
 }
 
 void ArrayRig::make_plan() {
-  home_.knowledge() = {};
+  planned_arrays_.knowledge() = {};
   plan_setup_.reset();
-  plan_ = workload_.plan(variant_, context_, home_.places());
+  plan_ = workload_.plan(variant_, context_, planned_arrays_.places());
 }
 
 // Choosing
@@ -78,7 +78,7 @@ void ArrayRig::choose(const Turn& turn) {
   wait_for(context_.device);
   turn_ = turn;
   const bool is_away = turn.data == Turn::Data::second || turn.data == Turn::Data::hard;
-  arrays_ = is_away ? &elsewhere_ : &home_;
+  arrays_ = is_away ? &other_arrays_ : &planned_arrays_;
   vector_.reset();
   input_ = input_for(turn);
   if (!input_.mixture || !can_mix(*input_.mixture)) {
@@ -95,7 +95,7 @@ bool ArrayRig::is_whole() const {
   return turn_.mode != Turn::Mode::untimed && turn_.mode != Turn::Mode::sample;
 }
 
-bool ArrayRig::travels() const {
+bool ArrayRig::includes_transfers() const {
   return arrays_->device() != nullptr && (turn_.span == Span::end_to_end || !traits_.on_device);
 }
 
@@ -162,7 +162,7 @@ void ArrayRig::load_mixture() {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the turn is a mixture's
   mixer_.mix(*input_.mixture, *arrays_);
   for_each(is_input, [&](int array) {
-    if (travels() && arrays_->spec(array).is_transferred) {
+    if (includes_transfers() && arrays_->spec(array).is_transferred) {
       if (mixer_.is_on_device()) {
         arrays_->download(array, Part::array);
         arrays_->poison(array, Part::array);
@@ -205,7 +205,7 @@ void ArrayRig::load() {
 // Running
 
 void ArrayRig::execute() {
-  if (!travels()) {
+  if (!includes_transfers()) {
     plan_->execute();
     return;
   }
@@ -234,7 +234,7 @@ Numbers ArrayRig::run_in_phases() {
   Device* device = context_.device;
   // By the host's clock, since a plan may wait for the device, allocate or plan there.
   const double setup_seconds = wall_seconds(device, [&] { set_up(lead()); });
-  if (travels()) {
+  if (includes_transfers()) {
     for_each(is_input, [&](int array) { arrays_->upload(array, Part::array); });
   }
   Numbers phases = plan_->execute_in_phases();
@@ -294,7 +294,7 @@ Numbers ArrayRig::run() {
 
 void ArrayRig::freeze() {
   Device* device = arrays_->device();
-  if (device == nullptr || (travels() && turn_.mode != Turn::Mode::in_phases)) {
+  if (device == nullptr || (includes_transfers() && turn_.mode != Turn::Mode::in_phases)) {
     wait_for(context_.device);
     snapshot_.take_on_host(*arrays_, device != nullptr);
   } else if (device->arithmetic() != nullptr) {

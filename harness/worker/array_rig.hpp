@@ -58,14 +58,14 @@ class ArrayRig final : public Rig {
   }
 
   [[nodiscard]] TrialInput input_for(const Turn& turn);
-  /// Whether the mixer holds the mixture's terms, once it has been offered them.
+  /// Gives the mixture's two terms to the mixer, and returns whether it had room for them.
   bool can_mix(const Mixture& mixture);
   /// The vector whose setup this turn has.
   [[nodiscard]] const TestVector& lead() const;
   /// Whether the turn's `run` also sets the plan up and finishes.
   [[nodiscard]] bool is_whole() const;
   /// Whether the turn starts and ends in host memory, though the plan's data is on a device.
-  [[nodiscard]] bool travels() const;
+  [[nodiscard]] bool includes_transfers() const;
 
   void load_setup(const TestVector& vector);
   void set_up(const TestVector& vector);
@@ -94,9 +94,9 @@ class ArrayRig final : public Rig {
   Messenger& messenger_;
   bool flushes_;
   PlanTraits traits_;
-  /// The plan is made for the first. They are the same unless it `moves`.
-  Arrays& home_;
-  Arrays& elsewhere_;
+  /// The same object, unless `PlanTraits::is_movable`.
+  Arrays& planned_arrays_;
+  Arrays& other_arrays_;
   Mixer& mixer_;
   Snapshot snapshot_;
   std::vector<HardInput> hard_inputs_;
@@ -108,7 +108,7 @@ class ArrayRig final : public Rig {
   double passing_share_ = 1;
 
   Turn turn_;
-  Arrays* arrays_ = &home_;
+  Arrays* arrays_ = &planned_arrays_;
   TrialInput input_;
   /// Null for a mixture, until that needs its own reference.
   std::shared_ptr<const TestVector> vector_;

@@ -11,10 +11,10 @@ namespace fftarena {
 namespace {
 
 /// How long a wrong output is watched, in case a thread has yet to write it.
-constexpr double patience_seconds = 0.05;
+constexpr double timeout_seconds = 0.05;
 
 /// A mixture's answer has errors of its own, so a right output can be this far from it.
-constexpr double most_passing_share = 2;
+constexpr double max_passing_share = 2;
 
 std::optional<double> share_of_limits(const Accuracy& accuracy) {
   std::optional<double> share;
@@ -63,8 +63,8 @@ Finding ArrayRig::check_mixture() {
     const double share_now = compare_with_mixture();
     Finding finding = check_vector({});
     finding.is_late = share_now <= passing_share_ && share_now < share / 2;
-    if (!finding.verdict.fault && share < most_passing_share) {
-      passing_share_ = std::min(1.25 * share, most_passing_share);
+    if (!finding.verdict.fault && share < max_passing_share) {
+      passing_share_ = std::min(1.25 * share, max_passing_share);
     }
     return finding;
   }
@@ -122,7 +122,7 @@ bool ArrayRig::is_late(bool is_faulty) {
     return false;
   }
   for (const Stopwatch watch; !snapshot_.has_changed(*arrays_);) {
-    if (!is_faulty || watch.seconds() > patience_seconds) {
+    if (!is_faulty || watch.seconds() > timeout_seconds) {
       return false;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <tuple>
 
 #include "harness/worker/arrays.hpp"
 #include "harness/worker/mixer.hpp"

@@ -8,7 +8,7 @@ namespace fftarena {
 namespace {
 
 /// A larger array gets the memory that a user's own would have.
-constexpr Size most_fenced_bytes = 32 * mebibyte;
+constexpr Size max_fenced_bytes = 32 * mebibyte;
 constexpr Size device_alignment = 256;
 
 }  // namespace
@@ -37,7 +37,7 @@ Arrays::Arrays(const std::vector<ArraySpec>& specs, HostSide& host, Device* devi
 DeviceAddress Arrays::allocate_image(Device& device, int array) {
   const GuardedBuffer& buffer = host(array);
   const Use use = spec(array).use;
-  if ((is_input(use) || use == Use::setup) && buffer.bytes() <= most_fenced_bytes) {
+  if ((is_input(use) || use == Use::setup) && buffer.bytes() <= max_fenced_bytes) {
     const Size open_bytes = round_up(buffer.front_bytes() + buffer.bytes(), device_alignment);
     if (auto memory = device.allocate_fenced(open_bytes, GuardedBuffer::guard_bytes)) {
       return fenced_.emplace_back(std::move(memory))->start();

@@ -51,7 +51,7 @@ class Arrays {
     const Arrays* user = nullptr;
   };
 
-  /// What is known of the contents. It spares loading them again.
+  /// What the arrays are known to hold, so that it need not be loaded again.
   struct Knowledge {
     std::optional<const void*> setup;
     bool has_guards = false;
@@ -70,7 +70,8 @@ class Arrays {
   /// What the variant gets.
   [[nodiscard]] const ArrayPlaces& places() const { return places_; }
 
-  /// For whoever is about to use them.
+  /// Call it before using the arrays. It is reset if other Arrays have used the same HostSide
+  /// since.
   Knowledge& knowledge();
 
   /// With no device, these two do nothing.
@@ -80,8 +81,8 @@ class Arrays {
   /// Fills a part with poison where the variant sees it.
   void poison(int array, Part part) const;
 
-  /// Runs `work`, which overwrites the setup's arrays. A device with room then
-  /// gets their contents back by a copy of its own, which leaves the host's caches as they are.
+  /// Runs `work`, which overwrites the `Use::setup` arrays. If the device has room, they are saved
+  /// and restored by device-to-device copies, which do not disturb the host's caches.
   void setting_setup_aside(const std::function<void()>& work);
 
   /// The first write into a guard on the host's side, in a user's words.

@@ -17,7 +17,7 @@ namespace {
 using Length = std::uint32_t;
 
 /// Any four bytes of text, which a variant may write by mistake, say more than this.
-constexpr Length longest_message = 64 * mebibyte;
+constexpr Length max_message_bytes = 64 * mebibyte;
 
 }  // namespace
 
@@ -42,7 +42,7 @@ std::variant<Json, Silence> Channel::receive(double seconds) {
   while (true) {
     if (pending_.size() >= sizeof length) {
       std::memcpy(&length, pending_.data(), sizeof length);
-      if (length > longest_message) {
+      if (length > max_message_bytes) {
         return Silence::closed;
       }
       if (pending_.size() >= sizeof length + length) {

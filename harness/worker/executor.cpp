@@ -15,20 +15,20 @@ namespace fftarena {
 namespace {
 
 /// Longer than a busy host's time slice, and than it takes to fill a stream's queue.
-constexpr double gate_patience_seconds = 10e-3;
+constexpr double gate_timeout_seconds = 10e-3;
 
-constexpr double brisk_seconds = 0.02;
+constexpr double quick_seconds = 0.02;
 
-/// So many faults in a row are no race.
+/// This many faults in a row rule out a race condition.
 constexpr int conclusive_run = 3;
 
-/// On a shared card any wait can be long. By chance, so many are all longer than as many for an
-/// idle device once in 13,000 times, and far more seldom twice as long.
+/// On a shared GPU any wait can be long. The chance that this many waits after an execution all
+/// exceed as many waits for an idle device is 1 in 13,000, and they must exceed them twofold.
 constexpr int conclusive_waits = 8;
 
 /// Waiting for an idle device takes less than the larger of these.
-constexpr double least_lingering_seconds = 50e-6;
-constexpr double least_lingering_share = 0.02;
+constexpr double min_lingering_seconds = 50e-6;
+constexpr double min_lingering_share = 0.02;
 
 const char* range_name(const Turn& turn) {
   if (turn.mode == Turn::Mode::sample) {
@@ -51,7 +51,7 @@ Executor::Executor(const RunSettings& run, Rig& rig, Device* device, Messenger& 
 void Executor::set_occasion(std::string activity, std::string opening) {
   activity_ = std::move(activity);
   opening_ = std::move(opening);
-  is_brisk_ = false;
+  was_quick_ = false;
 }
 
 void Executor::note_float_change(const std::optional<std::string>& change, const char* doing) {
@@ -65,10 +65,10 @@ void Executor::restore_floats(const char* doing) {
 }
 
 void Executor::run_on_devices_clock(Execution& execution) {
-  // With loading still queued, the gate's patience would begin late.
+  // With loading still queued, the gate's timeout would begin late.
   device_->synchronize();
   if (is_gated_) {
-    device_->close_gate(gate_patience_seconds);
+    device_->close_gate(gate_timeout_seconds);
   }
   if (run_.flush_cache) {
     device_->flush_cache();
@@ -80,10 +80,10 @@ void Executor::run_on_devices_clock(Execution& execution) {
     ++gates_held_;
     execution.queue_seconds = queue_seconds;
   } else if (is_gated_) {
-    execution.has_gate_given_way = true;
+    execution.has_gate_timed_out = true;
     // A busy host misses a gate now and then. Long work has nothing to gain from one.
     is_gated_ =
-        ++gates_given_way_ <= 2 + gates_held_ / 4 && execution.seconds < gate_patience_seconds;
+        ++gates_timed_out_ <= 2 + gates_held_ / 4 && execution.seconds < gate_timeout_seconds;
   }
 }
 
@@ -96,12 +96,12 @@ void Executor::run_on_hosts_clock(Execution& execution) {
 void Executor::run(const Turn& turn, Execution& execution) {
   const TraceRange range(range_name(turn));
   const bool is_sample = turn.mode == Turn::Mode::sample;
-  if (is_solitary_ && (is_sample || turn.mode == Turn::Mode::in_phases)) {
+  if (avoids_threads_ && (is_sample || turn.mode == Turn::Mode::in_phases)) {
     omp_pause_resource_all(omp_pause_soft);
   }
-  const auto witness = is_witnessing_ ? std::optional<WaitWatch>(std::in_place) : std::nullopt;
-  const double others_before = witness ? other_threads_seconds() : 0;
-  // The referee's last writes are not to drain inside the clock.
+  const auto waits = measures_waiting_ ? std::optional<WaitWatch>(std::in_place) : std::nullopt;
+  const double others_before = waits ? other_threads_seconds() : 0;
+  // The harness's own stores must have drained before the clock starts.
   std::atomic_thread_fence(std::memory_order_seq_cst);
   if (is_sample && on_device_ && turn.span == Span::execute) {
     run_on_devices_clock(execution);
@@ -117,15 +117,15 @@ void Executor::run(const Turn& turn, Execution& execution) {
     wait_for(device_);
     execution.seconds = watch.seconds();
   }
-  if (witness) {
+  if (waits) {
     execution.other_threads_seconds = other_threads_seconds() - others_before;
-    execution.waiting = witness->read();
+    execution.waiting = waits->read();
   }
   // A plan without phases has not executed in such a turn.
   if (device_ != nullptr && turn.mode != Turn::Mode::in_phases) {
     const auto wait = [&] { return wall_seconds(nullptr, [&] { device_->synchronize_all(); }); };
     execution.busy_seconds =
-        wait() - std::max(least_lingering_seconds, least_lingering_share * execution.seconds);
+        wait() - std::max(min_lingering_seconds, min_lingering_share * execution.seconds);
     if (execution.busy_seconds > 0) {
       device_->hold(0);
       device_->synchronize();
@@ -137,12 +137,12 @@ void Executor::run(const Turn& turn, Execution& execution) {
 Executor::Execution Executor::try_out(const Turn& turn, const Hooks& hooks) {
   const Stopwatch watch;
   const auto announce_referee = [&](const char* activity) {
-    if (!is_brisk_) {
+    if (!was_quick_) {
       messenger_.announce(activity, false);
     }
   };
   Execution execution;
-  keep_arithmetic_on_one_core(turn.mode != Turn::Mode::sample || is_solitary_);
+  keep_arithmetic_on_one_core(turn.mode != Turn::Mode::sample || avoids_threads_);
   announce_referee("getting its input");
   rig_.choose(turn);
   const auto load_and_run = [&] {
@@ -169,17 +169,18 @@ Executor::Execution Executor::try_out(const Turn& turn, const Hooks& hooks) {
   // Without fresh inputs, the second one comes between any two samples.
   const bool recurs = turn.data == Turn::Data::fresh ||
                       (turn.data == Turn::Data::second && !rig_.has_fresh_inputs());
-  is_brisk_ = recurs && watch.seconds() < brisk_seconds;
+  was_quick_ = recurs && watch.seconds() < quick_seconds;
   return execution;
 }
 
 void Executor::count(const Finding& finding) {
   if (finding.is_late) {
-    condemn(finding.verdict.accuracy,
-            device_ != nullptr ? "its output changed after the plan's stream had finished: it left "
-                                 "work on another stream or thread, and did not join it"
-                               : "its output changed after execute had returned: it left work to "
-                                 "another thread, and did not wait for it");
+    mark_wrong(finding.verdict.accuracy,
+               device_ != nullptr
+                   ? "its output changed after the plan's stream had finished: it left "
+                     "work on another stream or thread, and did not join it"
+                   : "its output changed after execute had returned: it left work to "
+                     "another thread, and did not wait for it");
   }
   ++tally_.executions;
   if (!finding.verdict.fault) {
@@ -195,10 +196,10 @@ void Executor::count(const Finding& finding) {
   }
 }
 
-void Executor::condemn(const Accuracy& accuracy, const std::string& fault) {
+void Executor::mark_wrong(const Accuracy& accuracy, const std::string& fault) {
   tally_.is_certain = !tally_.first_fault;
   count({{accuracy, fault}});
-  throw Condemned();
+  throw FoundWrong();
 }
 
 void Executor::see_whether_the_input_matters() {
@@ -213,21 +214,21 @@ void Executor::see_whether_the_input_matters() {
 }
 
 bool Executor::leaves_device_busy(const Turn& turn, const Execution& first) {
-  double least_busy = first.busy_seconds;
-  double most_idle = first.idle_seconds;
+  double min_busy = first.busy_seconds;
+  double max_idle = first.idle_seconds;
   const std::string opening = opening_;
-  for (int waits = 1; waits < conclusive_waits && least_busy > 2 * most_idle; ++waits) {
+  for (int waits = 1; waits < conclusive_waits && min_busy > 2 * max_idle; ++waits) {
     // A fault in one of these is not the first execution's.
     if (opening.empty()) {
       opening_ = waits == 1 ? "on its second execution, " : "in a repeated execution, ";
     }
     const Execution again = try_out(turn, {});
     count(again.finding);
-    least_busy = std::min(least_busy, again.busy_seconds);
-    most_idle = std::max(most_idle, again.idle_seconds);
+    min_busy = std::min(min_busy, again.busy_seconds);
+    max_idle = std::max(max_idle, again.idle_seconds);
   }
   opening_ = opening;
-  return least_busy > 2 * most_idle;
+  return min_busy > 2 * max_idle;
 }
 
 Executor::Execution Executor::execute(const Turn& turn, const Hooks& hooks) {
@@ -249,15 +250,15 @@ Executor::Execution Executor::execute(const Turn& turn, const Hooks& hooks) {
       if (is_first_fault && turn.data == Turn::Data::hard) {
         see_whether_the_input_matters();
       }
-      throw Condemned();
+      throw FoundWrong();
     }
   }
   if (faults_in_a_row_ >= conclusive_run) {
-    throw Condemned();
+    throw FoundWrong();
   }
 
   if (leaves_device_busy(turn, execution)) {
-    condemn(
+    mark_wrong(
         finding.verdict.accuracy,
         "the device was still busy after the plan's stream had finished: it left work on another "
         "stream, and did not join it");
@@ -267,12 +268,12 @@ Executor::Execution Executor::execute(const Turn& turn, const Hooks& hooks) {
 
 void Executor::check_guards() {
   messenger_.announce("being judged", false);
-  if (!is_solitary_) {
+  if (!avoids_threads_) {
     restore_floats("executing");
   }
   if (auto fault = rig_.stray_write()) {
     --tally_.executions;
-    condemn({}, *fault);
+    mark_wrong({}, *fault);
   }
 }
 

@@ -11,7 +11,7 @@
 namespace fftarena {
 
 /// Thrown once a variant is known to be wrong, and more executions would tell nothing.
-struct Condemned {};
+struct FoundWrong {};
 
 /// Every execution of a plan goes through here: it is loaded, run under a clock if the turn is
 /// timed, and checked.
@@ -30,15 +30,16 @@ class Executor {
     double seconds = 0;
     Numbers phases = {};
     Finding finding = {};
-    /// How long the whole device took to finish after the plan's stream had, less what may be
-    /// noise. If that is positive, also how long the same wait took with nothing left to do.
+    /// How long the device stayed busy after the plan's stream had finished, less a margin for
+    /// noise. If that is positive, `idle_seconds` is how long the same wait takes on an idle
+    /// device.
     double busy_seconds = 0;
     double idle_seconds = 0;
     /// Behind a gate that held: how long the host took to queue the work.
     std::optional<double> queue_seconds = {};
-    /// Then some of the host's work may have escaped the clock, and some not.
-    bool has_gate_given_way = false;
-    /// Around the clock, while witnessing: the threads' waiting, and the other threads' work.
+    /// If so, the time is unusable: it includes an unknown part of the host's work.
+    bool has_gate_timed_out = false;
+    /// Only with `set_measures_waiting`: the wait for cores, and the other threads' CPU time.
     WaitWatch::Reading waiting = {};
     double other_threads_seconds = 0;
   };
@@ -47,9 +48,9 @@ class Executor {
   struct Tally {
     Size executions = 0;
     Size wrong = 0;
-    /// Its text opens with the occasion.
+    /// Its text begins with the `opening` of `set_occasion`.
     std::optional<Verdict> first_fault;
-    /// Whether that came on an input of its own each time that it was tried.
+    /// Whether that fault came every time that its input was tried, and so is no race condition.
     bool is_certain = false;
   };
 
@@ -57,38 +58,38 @@ class Executor {
   Executor(const RunSettings& run, Rig& rig, Device* device, Messenger& messenger,
            Work on_first_fault);
 
-  /// What the executions that follow are to the parent, as "being timed", and how the reason for a
-  /// fault in them opens, as "in a timed execution, ".
+  /// Labels the next executions. The parent quotes `activity`, such as "being timed", if one
+  /// crashes. `opening`, such as "in a timed execution, ", begins the reason for a wrong answer.
   void set_occasion(std::string activity, std::string opening);
   [[nodiscard]] const std::string& opening() const { return opening_; }
 
-  /// The referee writes a sample's input on OpenMP's threads. For a variant that uses those too,
-  /// the data is then in the right caches. For any other it is not, and their spinning takes cores
-  /// from its own threads. So in solitude, the referee works on one core where it can, and ends
-  /// those threads before the clock starts.
-  void set_solitude(bool is_solitary) { is_solitary_ = is_solitary; }
+  /// The harness writes a sample's input on OpenMP's threads. That suits a variant which uses the
+  /// same threads, since the data is then in their caches. For any other variant the data is in the
+  /// wrong caches, and the idle threads spin on cores that it needs. While this is set, the harness
+  /// works on one core where it can, and ends OpenMP's threads before the clock starts.
+  void set_avoids_threads(bool avoids_threads) { avoids_threads_ = avoids_threads; }
 
-  /// It costs system calls next to the clock, so it is off for a record's own samples.
-  void set_witnessing(bool is_witnessing) { is_witnessing_ = is_witnessing; }
+  /// Measuring costs system calls next to the clock, so it is off for a record's own samples.
+  void set_measures_waiting(bool measures) { measures_waiting_ = measures; }
 
-  /// A plan that waits for its stream cannot be timed behind a gate. Once that has shown, its
-  /// clock starts at once, and covers the host's work too.
+  /// A plan that synchronises its stream cannot be timed behind `Device::close_gate`. Once gates
+  /// have timed out, the plan is timed without one, and its time includes the host's work.
   [[nodiscard]] bool is_gated() const { return is_gated_; }
 
   /// A fault is counted. If it may be a race, the trial goes on, to see how often it comes.
-  /// Otherwise this throws Condemned.
+  /// Otherwise this throws FoundWrong.
   Execution execute(const Turn& turn, const Hooks& hooks);
   Execution execute(const Turn& turn) { return execute(turn, {}); }
 
   /// Nothing is counted until `count` is called. A probe's output is left unchecked. Late work
-  /// makes `count` throw Condemned.
+  /// makes `count` throw FoundWrong.
   Execution try_out(const Turn& turn, const Hooks& hooks);
   void count(const Finding& finding);
 
-  /// After samples. Throws Condemned.
+  /// After samples. Throws FoundWrong.
   void check_guards();
 
-  /// After the variant's code has run elsewhere, as when `doing` "planning".
+  /// Restores the floating-point state after a call into the variant, such as "planning".
   void restore_floats(const char* doing);
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
@@ -101,9 +102,9 @@ class Executor {
   void run_on_hosts_clock(Execution& execution);
   /// Whether the device is busy after this execution, and after each of several more like it.
   bool leaves_device_busy(const Turn& turn, const Execution& first);
-  /// A plan that has gone bad fails the next input whatever it is, and the reason should say so.
+  /// Finds out whether the plan now fails every input, so that the reason blames no single one.
   void see_whether_the_input_matters();
-  [[noreturn]] void condemn(const Accuracy& accuracy, const std::string& fault);
+  [[noreturn]] void mark_wrong(const Accuracy& accuracy, const std::string& fault);
   void note_float_change(const std::optional<std::string>& change, const char* doing);
 
   const RunSettings& run_;
@@ -115,13 +116,13 @@ class Executor {
 
   std::string activity_;
   std::string opening_;
-  /// Whether the last turn was so short that the parent need not hear of the next one's parts.
-  bool is_brisk_ = false;
-  bool is_solitary_ = false;
-  bool is_witnessing_ = false;
+  /// Whether the last turn was so short that the next one's steps need not be announced.
+  bool was_quick_ = false;
+  bool avoids_threads_ = false;
+  bool measures_waiting_ = false;
   bool is_gated_ = true;
   int gates_held_ = 0;
-  int gates_given_way_ = 0;
+  int gates_timed_out_ = 0;
   int faults_in_a_row_ = 0;
   Tally tally_;
   std::optional<std::string> float_change_;

@@ -26,7 +26,7 @@ Leeway leeway_of(const std::string& name, int threads) {
   // The host's ceilings were measured on the run's threads, and a variant may start more.
   const double unused = std::max(1.0, cores / threads);
   if (name == ceiling::host_copy) {
-    // A processor may have a last level for each few cores.
+    // A CPU may have a last level for each few cores.
     const auto last_level = std::max<Size>(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 * mebibyte);
     return {4 * unused, static_cast<double>(last_level) * std::max(2.0, cores / 4), 100 * unused};
   }
@@ -54,16 +54,15 @@ Floor::Floor(Numbers work, const std::map<std::string, Numbers>& ceilings,
 
 void Floor::read_link(Device& device, int samples) {
   // A shorter reading would measure latency, so small work gets one long reading in each round.
-  constexpr Size least_bytes = 256 * mebibyte;
-  constexpr Size most_bytes = 8 * gibibyte;
+  constexpr Size min_bytes = 256 * mebibyte;
+  constexpr Size max_bytes = 8 * gibibyte;
   for (const char* name : {ceiling::upload, ceiling::download, ceiling::two_way}) {
     if (!work_.contains(name)) {
       continue;
     }
     const auto bytes = static_cast<Size>(work_.at(name));
-    for (int i = 0; i < (bytes < least_bytes ? 1 : samples); ++i) {
-      readings_[name].push_back(
-          device.measure_rate(name, std::clamp(bytes, least_bytes, most_bytes)));
+    for (int i = 0; i < (bytes < min_bytes ? 1 : samples); ++i) {
+      readings_[name].push_back(device.measure_rate(name, std::clamp(bytes, min_bytes, max_bytes)));
     }
   }
 }
@@ -97,17 +96,18 @@ std::optional<std::string> Floor::objection(double measured_seconds, int threads
   if (!floor) {
     return std::nullopt;
   }
-  double least = 0;
+  double min_seconds = 0;
   for (const auto& [name, rate] : rates()) {
     const Leeway leeway = leeway_of(name, threads);
     const double cached = std::min(work_.at(name), leeway.cache_bytes);
-    least += (cached / leeway.cache_speed_up + (work_.at(name) - cached) / leeway.speed_up) / rate;
+    min_seconds +=
+        (cached / leeway.cache_speed_up + (work_.at(name) - cached) / leeway.speed_up) / rate;
   }
-  if (measured_seconds >= least) {
+  if (measured_seconds >= min_seconds) {
     return std::nullopt;
   }
   return fmt::format("it is {:.0f} times as fast as its floor, and caches explain {:.0f} at most",
-                     *floor / measured_seconds, *floor / least);
+                     *floor / measured_seconds, *floor / min_seconds);
 }
 
 }  // namespace fftarena

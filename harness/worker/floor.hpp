@@ -11,10 +11,10 @@ namespace fftarena {
 
 /// The least time for a candidate's work, at this machine's ceilings.
 ///
-/// Memory keeps its rate, so the readings from the start of the run serve. The link to a device is
-/// shared with other devices, and its rate drifts by a third within a minute. So it is read again
-/// between the rounds, on as many bytes as the work moves, and drift falls on the floor and on the
-/// samples alike.
+/// Memory bandwidth is steady, so it is measured once, when the run starts. The PCIe link is shared
+/// with other devices, and its rate drifts by a third within a minute. So the link is measured
+/// again between the rounds, on as many bytes as the work moves. Drift then affects the floor and
+/// the samples alike.
 class Floor {
  public:
   Floor() = default;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Witnesses of this process's threads, which tell a slow host from a slow variant.
+// Measurements of this process's threads, which tell a slow host from a slow variant.
 
 #include <map>
 #include <string>
@@ -13,21 +13,21 @@ namespace fftarena {
 /// so the piece must stay the same in every version.
 double host_pace();
 
-/// Whether OpenMP's threads for this one exist already. They do once this has returned.
+/// Whether this thread already has an OpenMP thread pool. Asking starts one.
 bool has_thread_pool();
 
-/// The processor time of all threads but this one, those that have ended included.
+/// The CPU time of all threads but this one, those that have ended included.
 double other_threads_seconds();
 
 /// How long this process's threads together were ready to run and had no core. It is 0 on a kernel
-/// that does not count that, and a thread that ends takes its count along.
+/// that does not count that, and the count of a thread that has ended is lost.
 class WaitWatch {
  public:
   struct Reading {
     double waited = 0;
     /// Since construction, and covering all of that waiting.
     double elapsed = 0;
-    /// The processor time of threads that have ended, whose waiting is missing.
+    /// The CPU time of threads that have ended, whose waiting is missing.
     double gone = 0;
   };
 

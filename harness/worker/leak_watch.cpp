@@ -20,7 +20,7 @@ constexpr int windows = 4;
 /// CUDA's driver counts in pages of 2 MiB.
 constexpr int executions_in_window = 2;
 /// In each execution. The allocator's caches for each thread can grow by less, for a while.
-constexpr Size least_leak_bytes = 16 * kibibyte;
+constexpr Size min_leak_bytes = 16 * kibibyte;
 
 /// The places in `Counts`.
 constexpr std::size_t heap = 0;
@@ -57,11 +57,11 @@ void LeakWatch::observe(const Work& work) {
 }
 
 std::optional<std::string> LeakWatch::find_leak(const Work& execute) {
-  if (std::ranges::max(growth_) < least_leak_bytes) {
+  if (std::ranges::max(growth_) < min_leak_bytes) {
     return std::nullopt;
   }
-  Counts least;
-  least.fill(INT64_MAX);
+  Counts min_growth;
+  min_growth.fill(INT64_MAX);
   std::vector<std::size_t> suspects{declared, driver, heap, mappings};
   for (int window = 0; window < windows && !suspects.empty(); ++window) {
     const Stopwatch watch;
@@ -70,8 +70,8 @@ std::optional<std::string> LeakWatch::find_leak(const Work& execute) {
       execute();
     }
     std::erase_if(suspects, [&](std::size_t count) {
-      least[count] = std::min(least[count], growth_[count]);
-      return least[count] < executions_in_window * least_leak_bytes ||
+      min_growth[count] = std::min(min_growth[count], growth_[count]);
+      return min_growth[count] < executions_in_window * min_leak_bytes ||
              (count == driver && is_device_shared(*device_, watch.seconds()));
     });
   }
@@ -79,7 +79,7 @@ std::optional<std::string> LeakWatch::find_leak(const Work& execute) {
     return std::nullopt;
   }
   // Rounded, since an allocator adds headers and pages, and its caches come and go.
-  const Size each = least[suspects.front()] / executions_in_window;
+  const Size each = min_growth[suspects.front()] / executions_in_window;
   const Size grain = std::max<Size>(std::bit_floor<std::uint64_t>(each) / 8, 1);
   return fmt::format("it kept {} more of {} memory with each of {} executions",
                      format_bytes((each + grain / 2) / grain * grain),

@@ -13,10 +13,10 @@
 namespace fftarena {
 namespace {
 
-constexpr double most_waiting_in_a_sample = 0.1;
+constexpr double max_waiting_in_a_sample = 0.1;
 
 /// Reading two clocks in turn, and the end of the referee's threads, look like so much work.
-constexpr double least_work_of_a_thread = 5e-6;
+constexpr double min_work_of_a_thread = 5e-6;
 
 /// For the rest of the process's life.
 void stay_on(int core) {
@@ -39,8 +39,8 @@ LegRunner::LegRunner(Sampler& sampler, Executor& executor, bool has_device)
     const auto execution = i == 0 ? sampler.begin() : sampler.sample(Span::execute);
     traits_.sample_cost = std::min(traits_.sample_cost, cost.seconds());
     was_alone = was_alone ||
-                execution.other_threads_seconds < least_work_of_a_thread + execution.seconds / 50;
-    executor.set_witnessing(true);
+                execution.other_threads_seconds < min_work_of_a_thread + execution.seconds / 50;
+    executor.set_measures_waiting(true);
   }
   traits_.has_threads = !was_alone || sampler.uses_pool();
   traits_.is_serial = !traits_.has_threads && !has_device;
@@ -52,7 +52,7 @@ Leg LegRunner::run(const LegShape& shape) {
     stay_on(shape.core);
   }
   executor_.set_occasion("being timed", "in a timed execution, ");
-  executor_.set_witnessing(shape.is_witnessed);
+  executor_.set_measures_waiting(shape.measures_waiting);
   for (int i = 0; i < shape.warm_ups; ++i) {
     sampler_.sample(Span::execute);
   }
@@ -68,7 +68,7 @@ Leg LegRunner::run(const LegShape& shape) {
       clean.push_back(has_waited ? std::min(seconds, waiting.elapsed - waiting.waited) : seconds);
     } else {
       const bool may_have_waited =
-          waiting.waited > most_waiting_in_a_sample * seconds || sampler_.has_passing_threads();
+          waiting.waited > max_waiting_in_a_sample * seconds || sampler_.has_transient_threads();
       (may_have_waited && !traits_.is_timed_by_device ? disturbed : clean).push_back(seconds);
     }
   }

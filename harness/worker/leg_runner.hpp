@@ -10,14 +10,14 @@ class LegRunner {
   /// Both outlive it. It warms up.
   LegRunner(Sampler& sampler, Executor& executor, bool has_device);
 
-  [[nodiscard]] const EntrantTraits& traits() const { return traits_; }
+  [[nodiscard]] const BuildTraits& traits() const { return traits_; }
 
   Leg run(const LegShape& shape);
 
  private:
   Sampler& sampler_;
   Executor& executor_;
-  EntrantTraits traits_;
+  BuildTraits traits_;
   bool is_pinned_ = false;
 };
 

@@ -50,7 +50,7 @@ void MemoryWatch::observe(const std::function<void()>& work) {
   observe(work, INT64_MAX);
 }
 
-void MemoryWatch::observe(const std::function<void()>& work, const std::atomic<Size>& least_free) {
+void MemoryWatch::observe(const std::function<void()>& work, const std::atomic<Size>& min_free) {
   Size declared_before = 0;
   Size free_before = 0;
   if (device_ != nullptr) {
@@ -72,7 +72,7 @@ void MemoryWatch::observe(const std::function<void()>& work, const std::atomic<S
     declared_held_ += device_->held_bytes() - declared_before;
     const Size free_after = device_->free_bytes();
     driver_peak_ =
-        std::max(driver_peak_, driver_held_ + free_before - std::min<Size>(least_free, free_after));
+        std::max(driver_peak_, driver_held_ + free_before - std::min<Size>(min_free, free_after));
     driver_held_ += free_before - free_after;
   }
 }
@@ -82,11 +82,11 @@ void MemoryWatch::observe_closely(const std::function<void()>& work) {
     observe(work);
     return;
   }
-  std::atomic<Size> least_polled = INT64_MAX;
+  std::atomic<Size> min_polled = INT64_MAX;
   const auto poll = [&](const std::stop_token& stop) {
     try {
       while (!stop.stop_requested()) {
-        least_polled = std::min<Size>(least_polled, device_->free_bytes());
+        min_polled = std::min<Size>(min_polled, device_->free_bytes());
         std::this_thread::sleep_for(poll_interval);
       }
     } catch (const std::exception&) {
@@ -99,7 +99,7 @@ void MemoryWatch::observe_closely(const std::function<void()>& work) {
   } catch (const std::system_error& error) {
     throw Trouble(std::string("cannot start a thread: ") + error.what());
   }
-  observe(work, least_polled);
+  observe(work, min_polled);
 }
 
 Size MemoryWatch::device_bytes() const {

@@ -36,8 +36,8 @@ class MemoryWatch {
   [[nodiscard]] Size device_bytes() const;
 
  private:
-  /// `least_free` is what a poller has seen of the device, and is read after the work.
-  void observe(const std::function<void()>& work, const std::atomic<Size>& least_free);
+  /// `min_free` is what a poller has seen of the device, and is read after the work.
+  void observe(const std::function<void()>& work, const std::atomic<Size>& min_free);
 
   Device* device_;
   Size host_held_ = 0;

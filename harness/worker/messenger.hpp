@@ -10,7 +10,7 @@
 
 namespace fftarena {
 
-/// Sends the events of a job to the parent. See protocol.hpp.
+/// Sends the events of a task to the parent. See protocol.hpp.
 class Messenger {
  public:
   explicit Messenger(const Channel& parent) : parent_(parent) {}
@@ -37,10 +37,6 @@ class Messenger {
   [[nodiscard]] bool is_variants_step() const { return is_own_; }
 
   void send(const char* event, Json message) const {
-    if (message.contains("record")) {
-      // As it will be stored: in UTF-8, and with null for what is not finite.
-      message["record"] = Json::parse(to_text(message["record"]));
-    }
     message["event"] = event;
     message["entry"] = entry_;
     parent_.send(message);

@@ -78,7 +78,7 @@ void on_fault(int /*signal*/, siginfo_t* info, void* context) {
   }
   std::byte* page = address - (offset - range->begin) % watch.page_bytes;
   mprotect(page, watch.page_bytes, PROT_READ | PROT_WRITE);
-  if (watch.strayed_from == nullptr && ++std::atomic_ref(range->steps) < range->array->most_steps &&
+  if (watch.strayed_from == nullptr && ++std::atomic_ref(range->steps) < range->array->max_steps &&
       opened_count < opened_pages.size() && set_stepping(context, true)) {
     opened_pages[opened_count++] = page;
   }

@@ -16,7 +16,7 @@ struct WatchedArray {
   std::string name;
   /// An access to a page that the array shares with a guard takes some microseconds. After this
   /// many, that page is left open.
-  int most_steps;
+  int max_steps;
 };
 
 /// Watching takes longer than all else in a small case, and would slow a sweep down many times. So
@@ -26,7 +26,7 @@ class WatchAllowance {
   static WatchAllowance& of(const std::string& variant);
 
   [[nodiscard]] bool has_time() const;
-  /// A variant that has read astray once is always watched.
+  /// A variant that has once read out of bounds is always watched.
   void charge(double seconds, bool has_strayed);
 
  private:

@@ -72,7 +72,7 @@ class Rig : public Interface {
   /// What the clock covers. On a device, it may return before the work is done. In phases, it
   /// returns their seconds, and if there are none it may not have executed.
   virtual Numbers run() = 0;
-  /// At the moment when the execution ends, or right behind it on the stream.
+  /// Takes a Snapshot of the outputs as the execution ends, or queues one right behind it.
   virtual void freeze() {}
   /// For the main input, `on_fetched` is the place to save the output.
   virtual Finding check(const std::function<void()>& on_fetched) = 0;

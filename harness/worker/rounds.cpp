@@ -11,12 +11,12 @@
 namespace fftarena {
 namespace {
 
-constexpr double most_waiting_in_a_round = 0.1;
+constexpr double max_waiting_in_a_round = 0.1;
 /// The parent takes a core for less when it reads a message, and a time slice is far longer.
-constexpr double least_waited_seconds = 300e-6;
+constexpr double min_waited_seconds = 300e-6;
 
 /// The median of all samples withstands one bad round.
-constexpr int most_disturbed_rounds = 1;
+constexpr int max_disturbed_rounds = 1;
 
 double uncertainty_of(const std::vector<Round>& rounds, bool skips_disturbed) {
   std::vector<double> logs;
@@ -25,8 +25,8 @@ double uncertainty_of(const std::vector<Round>& rounds, bool skips_disturbed) {
   for (const Round& round : rounds) {
     if (!skips_disturbed || !round.is_disturbed()) {
       logs.push_back(std::log(std::max(median(round.samples), 1e-12)));
-      waits.push_back(round.depends_on_host && round.wait * round.duration > least_waited_seconds
-                          ? std::min(round.wait, most_waiting_in_a_round)
+      waits.push_back(round.depends_on_host && round.wait * round.duration > min_waited_seconds
+                          ? std::min(round.wait, max_waiting_in_a_round)
                           : 0);
       depends_on_host = depends_on_host || round.depends_on_host;
     }
@@ -41,8 +41,7 @@ double uncertainty_of(const std::vector<Round>& rounds, bool skips_disturbed) {
 }  // namespace
 
 bool Round::has_waited() const {
-  return depends_on_host && wait > most_waiting_in_a_round &&
-         wait * duration > least_waited_seconds;
+  return depends_on_host && wait > max_waiting_in_a_round && wait * duration > min_waited_seconds;
 }
 
 double Round::disturbance() const {
@@ -68,7 +67,7 @@ Appraisal appraise(const std::vector<Round>& rounds, bool is_otherwise_idle) {
     }
   }
   const auto disturbed = std::ssize(waits) + std::ssize(troubles);
-  const bool is_clean = disturbed <= most_disturbed_rounds && disturbed < std::ssize(rounds);
+  const bool is_clean = disturbed <= max_disturbed_rounds && disturbed < std::ssize(rounds);
   Appraisal result{{}, uncertainty_of(rounds, is_clean), false, {}};
   if (is_clean) {
     return result;

@@ -8,7 +8,7 @@
 
 namespace fftarena {
 
-/// Samples that were taken in one go, and their witnesses.
+/// Samples that were taken in one go, and the machine's load meanwhile.
 struct Round {
   std::vector<double> samples;
   /// The share of its duration for which threads waited for a core, added up over them.
@@ -23,7 +23,7 @@ struct Round {
 
   [[nodiscard]] bool has_waited() const;
   [[nodiscard]] bool is_disturbed() const { return trouble || has_waited(); }
-  /// For choosing between two takes.
+  /// A score for choosing between a round and its retake; the lower wins.
   [[nodiscard]] double disturbance() const;
 };
 
@@ -33,8 +33,8 @@ struct Appraisal {
   double uncertainty = 0;
   /// Whether it is unreliable for its threads' waiting.
   bool has_waited = false;
-  /// If the threads kept waiting though nothing else ran, which is the variant's own way: the
-  /// share.
+  /// Set if the threads waited for cores on an otherwise idle machine, and so for each other. It is
+  /// the share of the time that they waited.
   std::optional<double> own_waiting;
 };
 

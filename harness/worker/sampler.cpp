@@ -11,13 +11,13 @@
 namespace fftarena {
 namespace {
 
-constexpr int most_samples = 100;
-constexpr int most_end_to_end_samples = 20;
-constexpr double most_stolen = 0.2;
+constexpr int max_samples = 100;
+constexpr int max_end_to_end_samples = 20;
+constexpr double max_stolen = 0.2;
 /// Starting and ending a thread takes it longer than this.
-constexpr double least_passing_work = 10e-6;
+constexpr double min_transient_work = 10e-6;
 /// Of the cores that a variant's threads need, others may take so many unnoticed.
-constexpr double most_missing_cores = 0.3;
+constexpr double max_missing_cores = 0.3;
 
 constexpr const char* timed_opening = "in a timed execution, ";
 
@@ -33,7 +33,7 @@ Sampler::Sampler(const RunSettings& run, Executor& executor, Device* device, boo
       executor_(executor),
       device_(device),
       on_device_(on_device),
-      is_device_a_processor_(device != nullptr && device->describe()["kind"] == "cpu"),
+      is_cpu_device_(device != nullptr && device->describe()["kind"] == "cpu"),
       messenger_(messenger) {}
 
 Executor::Execution Sampler::begin() {
@@ -43,51 +43,51 @@ Executor::Execution Sampler::begin() {
     work();
     uses_pool_ = has_thread_pool();
   };
-  executor_.set_solitude(true);
-  executor_.set_witnessing(true);
+  executor_.set_avoids_threads(true);
+  executor_.set_measures_waiting(true);
   auto first = executor_.execute({Turn::Data::fresh, Turn::Mode::sample}, {find_out});
-  executor_.set_witnessing(false);
-  executor_.set_solitude(!uses_pool_);
-  has_passing_threads_ = first.waiting.gone > least_passing_work;
+  executor_.set_measures_waiting(false);
+  executor_.set_avoids_threads(!uses_pool_);
+  has_transient_threads_ = first.waiting.gone > min_transient_work;
   return first;
 }
 
 Executor::Execution Sampler::sample(Span span) {
-  // The executor stops using a gate that gives way often.
+  // The executor stops using gates if they time out often.
   while (true) {
     auto execution = executor_.execute({Turn::Data::fresh, Turn::Mode::sample, span});
-    if (!execution.has_gate_given_way) {
+    if (!execution.has_gate_timed_out) {
       return execution;
     }
   }
 }
 
 bool Sampler::depends_on_host(Span span) const {
-  return !on_device_ || span == Span::end_to_end || is_device_a_processor_ || !executor_.is_gated();
+  return !on_device_ || span == Span::end_to_end || is_cpu_device_ || !executor_.is_gated();
 }
 
 double Sampler::measure_cost(Span span) {
-  double least = HUGE_VAL;
+  double quickest = HUGE_VAL;
   const Stopwatch watch;
   do {
-    least = std::min(least, wall_seconds(nullptr, [&] { sample(span); }));
+    quickest = std::min(quickest, wall_seconds(nullptr, [&] { sample(span); }));
   } while (watch.seconds() < run_.time_budget / 20);
-  return least;
+  return quickest;
 }
 
 void Sampler::warm_up() {
-  const auto affordable = [](double budget, double each, int most) {
-    const int fewest = each < slow_seconds ? rounds : fewest_samples;
-    return static_cast<int>(std::clamp<double>(budget / each, fewest, most));
+  const auto affordable = [](double budget, double each, int max_count) {
+    const int min_count = each < slow_seconds ? rounds : min_samples;
+    return static_cast<int>(std::clamp<double>(budget / each, min_count, max_count));
   };
   const Stopwatch watch;
   const double first = begin().seconds;
   // That sample's cost has work in it that the referee does only once.
   sample_cost_ = first < slow_seconds ? measure_cost(Span::execute) : watch.seconds();
-  counts_[Span::execute] = affordable(run_.time_budget, sample_cost_, most_samples);
+  counts_[Span::execute] = affordable(run_.time_budget, sample_cost_, max_samples);
   if (on_device_) {
     counts_[Span::end_to_end] =
-        affordable(run_.time_budget / 2, measure_cost(Span::end_to_end), most_end_to_end_samples);
+        affordable(run_.time_budget / 2, measure_cost(Span::end_to_end), max_end_to_end_samples);
   }
   executor_.check_guards();
 }
@@ -115,7 +115,7 @@ Round Sampler::take_round(Span span, int count) {
   round.depends_on_host = depends_on_host(span);
   if (round.depends_on_host && load.has_met_quota()) {
     round.trouble = "the container's CPU quota stopped it, which fewer --threads may avoid";
-  } else if (const double stolen = load.stolen(); round.depends_on_host && stolen > most_stolen) {
+  } else if (const double stolen = load.stolen(); round.depends_on_host && stolen > max_stolen) {
     round.trouble = fmt::format("the hypervisor took a core for {:.0f}% of the time", 100 * stolen);
   } else if (device_ != nullptr && span == Span::execute) {
     messenger_.announce("having its device watched", false);
@@ -157,52 +157,53 @@ void Sampler::retake_disturbed_rounds() {
   }
 }
 
-double Sampler::measure_least_seconds() {
+double Sampler::measure_min_seconds() {
   executor_.set_occasion("being timed", timed_opening);
-  executor_.set_witnessing(true);
+  executor_.set_measures_waiting(true);
   std::vector<double> values(sample_cost_ < slow_seconds ? rounds : 1);
   for (double& value : values) {
     const Executor::Execution execution = sample(Span::execute);
     value = std::max(0.0, execution.seconds - execution.waiting.waited);
   }
-  executor_.set_witnessing(false);
+  executor_.set_measures_waiting(false);
   executor_.check_guards();
-  // Witnessing slows a short sample.
+  // Measuring the waits slows a short sample.
   return std::min(median(values), median(samples_of(rounds_.at(Span::execute))));
 }
 
-TimeQuality Sampler::appraise_rounds() {
+std::optional<double> Sampler::appraise_rounds(RecordTimes& times) {
   const bool is_otherwise_idle = load_.is_otherwise_idle();
-  TimeQuality quality;
-  quality.execute = appraise(rounds_.at(Span::execute), is_otherwise_idle);
+  Appraisal execute = appraise(rounds_.at(Span::execute), is_otherwise_idle);
   const double others = load_.others();
   const auto spare_cores =
       static_cast<double>(std::max<Size>(0, std::ssize(usable_cores()) - run_.threads));
-  if (has_passing_threads_ && depends_on_host(Span::execute) && std::isfinite(others) &&
-      others > spare_cores + most_missing_cores + load_.others_error()) {
-    quality.execute.unreliable = fmt::format(
+  if (has_transient_threads_ && depends_on_host(Span::execute) && std::isfinite(others) &&
+      others > spare_cores + max_missing_cores + load_.others_error()) {
+    execute.unreliable = fmt::format(
         "other processes took {:.1f} cores from the threads that it starts for each execution",
         others);
-    quality.execute.has_waited = false;
-    quality.execute.own_waiting.reset();
+    execute.has_waited = false;
+    execute.own_waiting.reset();
   }
-  if (quality.execute.unreliable) {
-    quality.least_seconds = quality.execute.has_waited ? measure_least_seconds() : 0;
+  times.uncertainty = execute.uncertainty;
+  times.unreliable = execute.unreliable;
+  if (execute.unreliable) {
+    times.min_seconds = execute.has_waited ? measure_min_seconds() : 0;
   }
   if (on_device_) {
-    quality.unreliable_end_to_end =
+    times.unreliable_end_to_end =
         appraise(rounds_.at(Span::end_to_end), is_otherwise_idle).unreliable;
   }
   if (executor_.is_gated() && !queue_seconds_.empty()) {
-    quality.queue_seconds = median(queue_seconds_);
+    times.queue_seconds = median(queue_seconds_);
   }
   if (depends_on_host(Span::execute)) {
     for (const Round& round : rounds_.at(Span::execute)) {
-      quality.host_pace.push_back(round.pace);
-      quality.host_wait.push_back(round.wait);
+      times.host_pace.push_back(round.pace);
+      times.host_wait.push_back(round.wait);
     }
   }
-  return quality;
+  return execute.own_waiting;
 }
 
 Times Sampler::finish() {
@@ -211,7 +212,7 @@ Times Sampler::finish() {
     times[span_name(span)] = samples_of(taken);
   }
   executor_.set_occasion("being timed", "in an execution in phases, ");
-  for (int i = 0; i < (sample_cost_ < slow_seconds ? fewest_samples : 1); ++i) {
+  for (int i = 0; i < (sample_cost_ < slow_seconds ? min_samples : 1); ++i) {
     const Numbers phases = executor_.execute({Turn::Data::fresh, Turn::Mode::in_phases}).phases;
     if (phases.empty()) {
       break;

@@ -11,60 +11,48 @@
 #include <fftarena/phases.hpp>
 
 #include "harness/core/installation.hpp"
-#include "harness/worker/job.hpp"
 #include "harness/worker/lookup.hpp"
+#include "harness/worker/task_runner.hpp"
 
 namespace fftarena {
 namespace {
 
-Json describe_variant(const VariantBase& variant) {
+KnownVariant describe_variant(const VariantBase& variant, const std::string& module) {
   constexpr std::array roles{"peer", "baseline", "own"};
   const VariantInfo info = variant.info();
-  Json result = {
-      {"suite", variant.suite()},        {"name", info.name},
-      {"description", info.description}, {"role", roles.at(static_cast<std::size_t>(info.role))},
-      {"device", info.device},           {"settings", encode(info.settings)},
-      {"environment", info.environment}};
+  KnownVariant known{variant.suite(),
+                     info.name,
+                     module,
+                     info.description,
+                     roles.at(static_cast<std::size_t>(info.role)),
+                     info.device,
+                     info.settings,
+                     info.environment};
   try {
-    result["libraries"] = variant.libraries();
+    known.libraries = variant.libraries();
   } catch (const std::exception& error) {
-    result["reason"] = error.what();
+    known.reason = error.what();
   }
-  return result;
+  return known;
 }
 
-Json describe(const std::string& module) {
+ModuleContents describe(const std::string& module) {
   const auto loaded_before = std::ssize(loaded_libraries());
   const Registry registry = load_module(module);
   auto files = loaded_libraries();
   files.erase(files.begin(), files.begin() + std::min(loaded_before, std::ssize(files)));
-  Json result = {{"suites", Json::array()},
-                 {"devices", Json::array()},
-                 {"variants", Json::array()},
-                 {"files", files}};
-  for (const auto& suite : registry.suites()) {
-    result["suites"].push_back(suite->info().name);
-  }
+  ModuleContents contents{.has_suites = !registry.suites().empty(), .files = files};
   for (const auto& [name, factory] : registry.devices()) {
-    Json device = {{"name", name}};
     try {
-      device["details"] = open_device(name, module)->describe();
+      contents.devices.push_back({name, module, open_device(name, module)->describe()});
     } catch (const std::exception& error) {
-      device["reason"] = error.what();
+      contents.devices.push_back({name, module, {}, error.what()});
     }
-    result["devices"].push_back(std::move(device));
   }
   for (const auto& variant : registry.variants()) {
-    result["variants"].push_back(describe_variant(*variant));
+    contents.variants.push_back(describe_variant(*variant, module));
   }
-  return result;
-}
-
-Json describe_loaded(const Json& request) {
-  const auto variant =
-      load_module(request.at("module").get<std::string>())
-          .loader()(request.at("name"), request.at("files").get<std::vector<std::string>>());
-  return {{"devices", Json::array()}, {"variants", Json::array({describe_variant(*variant)})}};
+  return contents;
 }
 
 double best_of_seven(const std::function<double()>& read) {
@@ -86,14 +74,14 @@ double host_copy_rate() {
   });
 }
 
-/// Adds what the job's entries need to the ceilings that the job already holds.
-Json measure_ceilings(const Job& job) {
+/// Adds what the task's entries need to the ceilings that the task already holds.
+Json measure_ceilings(const CaseTask& task) {
   const TraceRange range("ceilings");
-  auto ceilings = job.run.ceilings;
+  auto ceilings = task.run.ceilings;
   if (!ceilings.contains("host")) {
     ceilings["host"][ceiling::host_copy] = host_copy_rate();
   }
-  for (const Entry& entry : job.entries) {
+  for (const Entry& entry : task.entries) {
     Device* device = open_device(entry.device, entry.device_module);
     if (device != nullptr && !ceilings.contains(entry.device)) {
       for (const char* name :
@@ -103,33 +91,36 @@ Json measure_ceilings(const Job& job) {
       }
     }
     ceilings[device != nullptr ? entry.device : "host"].merge(
-        find_variant(job.suite, entry).measure_ceilings(device));
+        find_variant(task.suite, entry).measure_ceilings(device));
   }
   return {{"ceilings", ceilings}};
 }
 
 /// A worker that has entered a race serves nothing else.
-Json answer(const Json& request, const Channel& parent, std::optional<JobRunner>& entrant) {
-  if (entrant) {
-    return request.at("request") == "leg" ? entrant->leg(request) : entrant->leave();
+Json answer(const Json& request, const Channel& parent, std::optional<TaskRunner>& racer) {
+  if (racer) {
+    return request.at("request") == "leg" ? racer->leg(request) : racer->leave();
   }
   if (request.at("request") == "describe") {
-    return describe(request.at("module"));
+    return encode(describe(request.at("module")));
   }
   if (request.at("request") == "load") {
-    return describe_loaded(request);
+    const std::string module = request.at("module");
+    const auto variant = load_module(module).loader()(
+        request.at("name"), request.at("files").get<std::vector<std::string>>());
+    return encode(ModuleContents{.variants = {describe_variant(*variant, module)}});
   }
-  auto job = decode<Job>(request.at("job"));
+  auto task = decode<CaseTask>(request.at("task"));
   // The reference binds its symbols here, before any variant's library can offer others.
-  find_suite(job.suite, job.suite_module);
-  omp_set_num_threads(job.run.threads);
+  find_suite(task.suite, task.suite_module);
+  omp_set_num_threads(task.run.threads);
   if (request.at("request") == "ceilings") {
-    return measure_ceilings(job);
+    return measure_ceilings(task);
   }
   if (request.at("request") == "enter") {
-    return entrant.emplace(std::move(job), parent).enter();
+    return racer.emplace(std::move(task), parent).enter();
   }
-  JobRunner(std::move(job), parent).run();
+  TaskRunner(std::move(task), parent).run();
   return {{"resident_bytes", system_bytes("/proc/self/status", "RssAnon").value_or(0)}};
 }
 
@@ -143,7 +134,7 @@ int serve() {
   std::ofstream("/proc/self/oom_score_adj") << 1000;
 
   Channel parent{Descriptor(worker_socket)};
-  std::optional<JobRunner> entrant;
+  std::optional<TaskRunner> racer;
   while (true) {
     const auto message = parent.receive();
     const Json* request = std::get_if<Json>(&message);
@@ -151,7 +142,7 @@ int serve() {
       return 0;
     }
     try {
-      Json reply = answer(*request, parent, entrant);
+      Json reply = answer(*request, parent, racer);
       reply["event"] = "done";
       parent.send(reply);
     } catch (const RunError& error) {

@@ -1,32 +1,37 @@
 #pragma once
 
-#include <string>
-
-#include <fftarena/variant.hpp>
-
-#include "harness/core/json.hpp"
+#include "harness/results/record.hpp"
 
 namespace fftarena {
 
-/// A record's `status` and `reason`.
-struct Outcome {
-  std::string status;
-  std::string reason;
-};
-
-/// Holds a size check's claim against its library, which is asked to plan whatever the claim is.
-/// What the check takes must be right, and what it declines the library must refuse.
+/// Tests a variant's size check against its library, which is asked to plan whatever the check
+/// says. A size that the check accepts must give a right answer, and the library must refuse one
+/// that the check declines.
 class SizeAudit {
  public:
   explicit SizeAudit(Refusal claim) : claim_(std::move(claim)) {}
 
   [[nodiscard]] bool declines() const { return claim_.has_value(); }
 
-  /// From how the library fared, to how the variant did.
-  Outcome review(const Outcome& library);
+  /// Turns the library's outcome into the record's.
+  Outcome review(const Outcome& library) {
+    library_ = library;
+    if (library.status == Status::unsupported) {
+      return claim_
+                 ? Outcome{Status::unsupported, *claim_}
+                 : Outcome{Status::failed,
+                           "its size check takes this, but its library refuses: " + library.reason};
+    }
+    if (!claim_) {
+      return library;
+    }
+    const std::string opening = "its size check declines this (" + *claim_ + "), but its library ";
+    return library.status == Status::ok
+               ? Outcome{Status::wrong, opening + "takes it and is right"}
+               : Outcome{library.status, opening + "does not refuse: " + library.reason};
+  }
 
-  /// The record's `size_check`.
-  [[nodiscard]] Json json() const;
+  [[nodiscard]] SizeCheck result() const { return {claim_ ? "declines" : "takes", library_}; }
 
  private:
   Refusal claim_;

@@ -36,7 +36,7 @@ void Snapshot::sample(const Arrays& arrays, bool on_device, std::uint32_t* to) c
   for (int array = 0; array < arrays.count(); ++array) {
     const ArraySpec& spec = arrays.spec(array);
     const int count = sample_count(spec);
-    if (count > 0 && (spec.is_transferred || !travelling_only_)) {
+    if (count > 0 && (spec.is_transferred || !transferred_only_)) {
       arithmetic.sample(on_device ? arrays.places()[array].pointer : arrays.host(array).data(),
                         spec.bytes, count, to);
       to += count;
@@ -44,15 +44,15 @@ void Snapshot::sample(const Arrays& arrays, bool on_device, std::uint32_t* to) c
   }
 }
 
-void Snapshot::take_on_host(const Arrays& arrays, bool travelling_only) {
-  travelling_only_ = travelling_only;
+void Snapshot::take_on_host(const Arrays& arrays, bool transferred_only) {
+  transferred_only_ = transferred_only;
   sample(arrays, false, taken_.data());
   is_taken_ = true;
   is_on_device_ = false;
 }
 
 void Snapshot::take_on_device(const Arrays& arrays) {
-  travelling_only_ = false;
+  transferred_only_ = false;
   sample(arrays, true, device_words(0));
   is_taken_ = is_on_device_ = true;
 }
@@ -61,7 +61,7 @@ bool Snapshot::has_changed(const Arrays& arrays) {
   Size words = 0;
   for (int array = 0; array < arrays.count(); ++array) {
     const ArraySpec& spec = arrays.spec(array);
-    words += spec.is_transferred || !travelling_only_ ? sample_count(spec) : 0;
+    words += spec.is_transferred || !transferred_only_ ? sample_count(spec) : 0;
   }
   if (!is_taken_ || words == 0) {
     return false;

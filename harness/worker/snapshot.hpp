@@ -14,9 +14,9 @@ class Snapshot {
   /// `device` is that of the arrays.
   Snapshot(const std::vector<ArraySpec>& specs, Device* device);
 
-  /// Of the host's side. With `travelling_only`, of the outputs that `end_to_end` has brought
+  /// Of the host's side. With `transferred_only`, of the outputs that `end_to_end` has brought
   /// there.
-  void take_on_host(const Arrays& arrays, bool travelling_only = false);
+  void take_on_host(const Arrays& arrays, bool transferred_only = false);
   /// Queued on the stream of a device that has arithmetic.
   void take_on_device(const Arrays& arrays);
   void forget() { is_taken_ = false; }
@@ -40,7 +40,7 @@ class Snapshot {
   DeviceMemory on_device_;
   bool is_taken_ = false;
   bool is_on_device_ = false;
-  bool travelling_only_ = false;
+  bool transferred_only_ = false;
 };
 
 }  // namespace fftarena

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include <fmt/format.h>
 
@@ -41,6 +42,18 @@ void as_writer(const Work& work) {
   }
 }
 
+/// The start of the names of a record's files: safe on any file system, readable, and different for
+/// each record.
+std::string file_stem(const RecordKey& key) {
+  const std::string name =
+      fmt::format("{}-{}-{}-{}", key.suite, key.case_key, key.precision, key.variant);
+  std::string stem = name.substr(0, 150);
+  std::ranges::replace_if(
+      stem, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
+  return stem == name ? stem
+                      : fmt::format("{}-{:012x}", stem, std::hash<std::string>{}(name) >> 16);
+}
+
 Strings relative_to(const std::filesystem::path& folder, Strings files) {
   for (auto& [name, file] : files) {
     file = std::filesystem::path(file).lexically_relative(folder).string();
@@ -78,22 +91,26 @@ void Trial::conclude() {
   take(&Trial::look_for_leak);
   take(&Trial::look_for_stray_read);
   if (!settled()) {
-    end("ok", "");
+    end({Status::ok});
   }
-  if (record_.outcome.status == "ok" && run_.probe && !rig_->probe().empty()) {
+  if (record_.is_ok() && run_.probe && !rig_->probe().empty()) {
     try_probe();
   }
 }
 
 Trial::Trial(TrialSetting& setting, const Entry& entry)
-    : setting_(setting), run_(setting.job.run), entry_(entry), messenger_(setting.messenger) {}
+    : setting_(setting),
+      run_(setting.task.run),
+      entry_(entry),
+      messenger_(setting.messenger),
+      record_(new_record(setting.task, entry, {})) {}
 
 void Trial::take(Step step) {
   if (settled()) {
     return;
   }
   const auto fail = [&](const std::string& cause) {
-    end("failed", (executor_ ? executor_->opening() : "") + cause);
+    end({Status::failed, (executor_ ? executor_->opening() : "") + cause});
   };
   const auto run_short = [&](const std::string& cause) {
     if (!messenger_.is_variants_step()) {
@@ -103,8 +120,8 @@ void Trial::take(Step step) {
   };
   try {
     (this->*step)();
-  } catch (const Condemned&) {
-    end("wrong", "");
+  } catch (const FoundWrong&) {
+    end({Status::wrong});
   } catch (const RunError&) {
     throw;
   } catch (const Trouble&) {
@@ -114,7 +131,7 @@ void Trial::take(Step step) {
     if (has_planned_) {
       fail(refusal.what());
     } else {
-      end("unsupported", refusal.what());
+      end({Status::unsupported, refusal.what()});
     }
   } catch (const std::bad_alloc&) {
     run_short("it ran out of host memory");
@@ -127,51 +144,44 @@ void Trial::take(Step step) {
   }
 }
 
-void Trial::settle(const char* status, std::string reason) {
-  record_.outcome = {status, std::move(reason)};
-  if (record_.audit) {
-    record_.outcome = record_.audit->review(record_.outcome);
-  }
+void Trial::settle(const Outcome& outcome) {
+  record_.set_outcome(audit_ ? audit_->review(outcome) : outcome);
 }
 
-void Trial::end(const char* status, std::string reason) {
-  if (!executor_) {
-    settle(status, std::move(reason));
-    return;
-  }
-  const Executor::Tally& tally = executor_->tally();
+void Trial::end(const Outcome& outcome) {
+  const Executor::Tally tally = executor_ ? executor_->tally() : Executor::Tally();
   record_.executions = tally.executions;
   record_.wrong_executions = tally.is_certain ? 0 : tally.wrong;
   if (!tally.first_fault) {
-    settle(status, std::move(reason));
+    settle(outcome);
     return;
   }
   const std::string count =
       fmt::format(" ({} of {} executions were wrong)", tally.wrong, tally.executions);
-  settle("wrong", tally.first_fault->fault.value_or("") + (tally.is_certain ? "" : count));
+  settle({Status::wrong, tally.first_fault->fault.value_or("") + (tally.is_certain ? "" : count)});
 }
 
 void Trial::note_first_fault() {
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it has just been counted
   const Verdict& verdict = *executor_->tally().first_fault;
-  if (!record_.accuracy) {
+  if (!record_.error) {
     record_.metrics.merge(Numbers(verdict.figures));
   }
   if (!verdict.accuracy.method.empty()) {
-    record_.accuracy = verdict.accuracy;
+    record_.error = verdict.accuracy;
   }
   if (run_.save_output) {
     as_writer([&] {
       const std::filesystem::path folder = run_.folder;
-      const std::string stem = file_stem(setting_.job, entry_) + "-failing";
+      const std::string stem = file_stem(record_.key) + "-failing";
       std::filesystem::create_directories(folder / "outputs");
       record_.failing_input = relative_to(folder, rig_->save_input(folder / "outputs" / stem));
     });
   }
   // The worker may not live to send the record.
-  TrialRecord so_far = record_;
-  so_far.outcome = {"wrong", verdict.fault.value_or("")};
-  messenger_.send("fault", {{"record", so_far.json(setting_.job, entry_)}});
+  Record so_far = partial_record();
+  so_far.set_outcome({Status::wrong, verdict.fault.value_or("")});
+  messenger_.send("fault", {{"record", write_record(so_far)}});
 }
 
 void Trial::save_output() {
@@ -179,7 +189,7 @@ void Trial::save_output() {
     return;
   }
   const std::filesystem::path folder = run_.folder;
-  const std::string stem = file_stem(setting_.job, entry_);
+  const std::string stem = file_stem(record_.key);
   as_writer([&] {
     if (run_.save_output) {
       std::filesystem::create_directories(folder / "outputs");
@@ -191,7 +201,7 @@ void Trial::save_output() {
 
 void Trial::ask() {
   messenger_.announce("loading", true);
-  variant_ = &find_variant(setting_.job.suite, entry_);
+  variant_ = &find_variant(setting_.task.suite, entry_);
   Device* device = as_referee("open the device",
                               [&] { return open_device(entry_.device, entry_.device_module); });
   context_ = {.settings = Settings(entry_.settings),
@@ -202,10 +212,10 @@ void Trial::ask() {
   const Workload& workload = setting_.workload;
   const Refusal for_size = workload.size_refusal(*variant_, context_);
   const Refusal for_the_rest = workload.refusal(*variant_, context_);
-  if (setting_.job.audit && workload.is_plain() && !for_the_rest) {
-    record_.audit.emplace(for_size);
+  if (setting_.task.audit && workload.is_plain() && !for_the_rest) {
+    audit_.emplace(for_size);
   } else if (const Refusal& refusal = for_size ? for_size : for_the_rest) {
-    settle("unsupported", *refusal);
+    settle({Status::unsupported, *refusal});
   }
 }
 
@@ -219,8 +229,8 @@ void Trial::bind() {
     }
     return make_candidate_rig(setting_.workload.bind(*variant_, context_), context_.device);
   });
-  record_.traits = rig_->traits();
-  record_.floor = Floor(record_.traits.work, run_.ceilings, entry_.device);
+  traits_ = rig_->traits();
+  floor_ = Floor(traits_.work, run_.ceilings, entry_.device);
   executor_ = std::make_unique<Executor>(run_, *rig_, context_.device, messenger_,
                                          [this] { note_first_fault(); });
   leaks_ = LeakWatch(context_.device);
@@ -247,7 +257,7 @@ void Trial::try_new_plan(MemoryWatch& memory, Data data, const char* opening) {
   }
 
   Executor::Hooks hooks{.around = [&](const Executor::Work& work) { memory.observe(work); }};
-  const bool is_recorded = !record_.accuracy;
+  const bool is_recorded = !record_.error;
   if (is_recorded) {
     hooks.on_fetched = [&] {
       record_.metrics = plan->metrics();
@@ -256,16 +266,16 @@ void Trial::try_new_plan(MemoryWatch& memory, Data data, const char* opening) {
   }
   const auto execution = executor_->execute({data, Mode::first}, hooks);
   if (is_recorded) {
-    record_.accuracy = record_.accuracy.value_or(execution.finding.verdict.accuracy);
+    record_.error = record_.error.value_or(execution.finding.verdict.accuracy);
     figures_ = execution.finding.verdict.figures;
   }
   record_.metrics = plan->metrics();
   record_.metrics.insert(figures_.begin(), figures_.end());
   // Finding the plan of a moment ago in a cache says nothing of what planning costs.
-  if (record_.times.empty() || plan->cache_hit() != true) {
-    record_.plan_cached = plan->cache_hit() == true;
-    record_.times["plan"].push_back(plan_seconds);
-    record_.times["first"].push_back(execution.seconds);
+  if (samples_.empty() || plan->cache_hit() != true) {
+    record_.times.plan_cached = plan->cache_hit() == true;
+    samples_["plan"].push_back(plan_seconds);
+    samples_["first"].push_back(execution.seconds);
   }
 }
 
@@ -277,7 +287,7 @@ void Trial::try_second_input(MemoryWatch& memory, const char* opening) {
 }
 
 std::optional<bool> Trial::is_within_budget(int measurement, double seconds) {
-  const Size room = record_.traits.device_budget.value_or(INT64_MAX) - record_.traits.device_bytes;
+  const Size room = traits_.device_budget.value_or(INT64_MAX) - traits_.device_bytes;
   if (memory_->declared_device_bytes() > room) {
     return false;
   }
@@ -289,10 +299,9 @@ std::optional<bool> Trial::is_within_budget(int measurement, double seconds) {
   if (measurement > 1 && is_device_shared(*context_.device, seconds)) {
     memory_->distrust_driver();
     record_.observations["device_memory"] = {
-        {"outcome", "not checked"},
-        {"reason",
-         "another process changes the device's free memory, so only what the variant allocates "
-         "through the harness was held to the budget"}};
+        "not checked",
+        "another process changes the device's free memory, so only what the variant allocates "
+        "through the harness was held to the budget"};
     return true;
   }
   return measurement < budget_measurements ? std::nullopt : std::optional(false);
@@ -309,21 +318,20 @@ void Trial::qualify() {
     is_within = is_within_budget(measurement, watch.seconds());
   }
   if (!*is_within) {
-    const CandidateTraits& traits = record_.traits;
-    end("wrong", fmt::format("it held {} of device memory, and the budget is {}",
-                             format_bytes(traits.device_bytes + memory_->device_bytes()),
-                             format_bytes(traits.device_budget.value_or(0))));
+    end({Status::wrong, fmt::format("it held {} of device memory, and the budget is {}",
+                                    format_bytes(traits_.device_bytes + memory_->device_bytes()),
+                                    format_bytes(traits_.device_budget.value_or(0)))});
   }
 }
 
 Finding Trial::try_optional(const Turn& turn, std::string family) {
   const auto is_inaccurate = [](const Finding& found) { return found.share > 1 && !found.is_late; };
   Finding finding = executor_->try_out(turn, {}).finding;
-  // Lost digits are excused, but not if they come and go.
+  // A large error is only an observation here, unless the same input passes the second time.
   if (is_inaccurate(finding) && is_inaccurate(executor_->try_out(turn, {}).finding)) {
     std::ranges::replace(family, ' ', '_');
-    record_.add_flaw(family, "inaccurate",
-                     executor_->opening() + finding.verdict.fault.value_or(""));
+    record_.observations[family] = {
+        "inaccurate", executor_->opening() + finding.verdict.fault.value_or(""), true};
     executor_->check_guards();
   } else {
     executor_->count(finding);
@@ -357,21 +365,17 @@ void Trial::repeat() {
 }
 
 bool Trial::wants_timing() const {
-  return run_.timed && !settled() && !(record_.audit && record_.audit->declines());
+  return run_.timed && !settled() && !(audit_ && audit_->declines());
 }
 
 void Trial::make_sampler() {
-  sampler_ = std::make_unique<Sampler>(run_, *executor_, context_.device, record_.traits.on_device,
-                                       messenger_);
+  sampler_ =
+      std::make_unique<Sampler>(run_, *executor_, context_.device, traits_.on_device, messenger_);
 }
 
 void Trial::warm_up_for_legs() {
   legs_ = std::make_unique<LegRunner>(*sampler_, *executor_, context_.device != nullptr);
   race_.traits = legs_->traits();
-}
-
-void Trial::run_leg() {
-  race_.leg = legs_->run(race_.shape);
 }
 
 void Trial::end_legs() {
@@ -381,33 +385,16 @@ void Trial::end_legs() {
   }
   executor_->check_guards();
   if (executor_->tally().first_fault) {
-    end("wrong", "");
+    end({Status::wrong});
   }
 }
 
-void Trial::warm_up() {
-  sampler_->warm_up();
-}
-
-void Trial::time_round() {
-  sampler_->time_round(round_++, record_.floor);
-}
-
-void Trial::retake_disturbed_rounds() {
-  sampler_->retake_disturbed_rounds();
-}
-
-void Trial::appraise_rounds() {
-  record_.quality = sampler_->appraise_rounds();
-}
-
 void Trial::time_phases() {
-  record_.times.merge(sampler_->finish());
+  samples_.merge(sampler_->finish());
   if (rig_->leaves_samples_unjudged()) {
     record_.observations["timed_outputs"] = {
-        {"outcome", "not checked"},
-        {"reason",
-         "its suite's judge fails every timed execution, so only those between them count"}};
+        "not checked",
+        "its suite's judge fails every timed execution, so only those between them count"};
   }
 }
 
@@ -421,8 +408,8 @@ void Trial::time_later_plans() {
   MemoryWatch unrecorded(nullptr);
   const bool is_quick =
       rig_->plan()->cache_hit().has_value() ||
-      record_.times["plan"].front() + record_.times["first"].front() < Sampler::slow_seconds;
-  for (int i = 1; i < Sampler::fewest_samples && is_quick && run_.planning_budget == 0; ++i) {
+      samples_["plan"].front() + samples_["first"].front() < Sampler::slow_seconds;
+  for (int i = 1; i < Sampler::min_samples && is_quick && run_.planning_budget == 0; ++i) {
     try_new_plan(unrecorded, Data::fresh, "with a later plan, ");
   }
 }
@@ -442,24 +429,10 @@ bool Trial::crowds_memory() const {
     return false;
   }
   const auto wanted = [](Size arrays, Size work) { return 2 * std::max(arrays, work); };
-  const Size arrays = std::max(record_.traits.host_bytes, record_.traits.device_bytes);
+  const Size arrays = std::max(traits_.host_bytes, traits_.device_bytes);
   return available_host_bytes() < wanted(arrays, memory_->host_bytes()) ||
          (context_.device != nullptr &&
           context_.device->free_bytes() < wanted(arrays, memory_->device_bytes()));
-}
-
-Json Trial::record() const {
-  TrialRecord record = record_;
-  if (memory_) {
-    record.memory = {memory_->host_bytes(), memory_->device_bytes()};
-  }
-  if (executor_) {
-    const auto at_loading = float_change_at_loading(entry_);
-    if (const auto change = at_loading ? at_loading : executor_->float_change()) {
-      record.add_flaw("floating_point_state", "changes it", *change);
-    }
-  }
-  return record.json(setting_.job, entry_);
 }
 
 }  // namespace fftarena

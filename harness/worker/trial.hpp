@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 
@@ -9,13 +8,13 @@
 #include "harness/worker/leg_runner.hpp"
 #include "harness/worker/memory_watch.hpp"
 #include "harness/worker/sampler.hpp"
-#include "harness/worker/trial_record.hpp"
+#include "harness/worker/size_audit.hpp"
 
 namespace fftarena {
 
-/// What the trials of one job share.
+/// What the trials of one task share.
 struct TrialSetting {
-  const Job& job;
+  const CaseTask& task;
   Workload& workload;
   Messenger& messenger;
   /// Once the workload is prepared, if the harness keeps its arrays.
@@ -31,14 +30,14 @@ class Trial {
   /// timed run, the variants take the others in turns. `conclude` follows.
   static std::span<const Step> untimed_steps();
   static std::span<const Step> timed_steps();
-  /// In place of both, in a restart of a race, whose builds have had a whole trial before. Any
-  /// number of legs follow, and then `end_legs`.
+  /// The steps in a restart of a race, where the build has already passed a whole trial. Any number
+  /// of legs follow, and then `end_legs`.
   static std::span<const Step> steps_before_legs();
 
   Trial(TrialSetting& setting, const Entry& entry);
 
-  /// The step before all others, and before the reference: it loads the variant, and asks whether
-  /// it takes the problem.
+  /// The first step, which comes before the reference is computed. It loads the variant, and asks
+  /// whether it supports the problem.
   void ask();
   /// Does nothing once the trial is settled.
   void take(Step step);
@@ -47,23 +46,24 @@ class Trial {
 
   /// What a race asks next, and what its steps have found.
   struct RaceState {
-    EntrantTraits traits;
+    BuildTraits traits;
     LegShape shape;
     Leg leg;
     std::optional<std::string> disturbance;
   };
   [[nodiscard]] RaceState& race() { return race_; }
-  void run_leg();
+  void run_leg() { race_.leg = legs_->run(race_.shape); }
   void end_legs();
 
-  [[nodiscard]] bool settled() const { return !record_.outcome.status.empty(); }
+  [[nodiscard]] bool settled() const { return record_.status != Status::unjudged; }
   /// Whether it has passed so far, and is to be timed.
   [[nodiscard]] bool wants_timing() const;
   /// Whether another plan like this one would leave too little memory.
   [[nodiscard]] bool crowds_memory() const;
 
   void drop_plan();
-  [[nodiscard]] Json record() const;
+  /// Once it is settled.
+  [[nodiscard]] Record record() const;
 
  private:
   void bind();
@@ -75,10 +75,10 @@ class Trial {
   void repeat();
   void make_sampler();
   void warm_up_for_legs();
-  void warm_up();
-  void time_round();
-  void retake_disturbed_rounds();
-  void appraise_rounds();
+  void warm_up() { sampler_->warm_up(); }
+  void time_round() { sampler_->time_round(round_++, floor_); }
+  void retake_disturbed_rounds() { sampler_->retake_disturbed_rounds(); }
+  void appraise_rounds() { own_waiting_ = sampler_->appraise_rounds(record_.times); }
   void time_phases();
   void judge_after_timing();
   void time_later_plans();
@@ -88,9 +88,12 @@ class Trial {
   void look_for_stray_read();
   void try_probe();
 
-  void settle(const char* status, std::string reason);
+  void settle(const Outcome& outcome);
   /// A wrong answer that was seen stands, however the trial ends.
-  void end(const char* status, std::string reason);
+  void end(const Outcome& outcome);
+  /// Without the memory, the floating-point state and the times.
+  [[nodiscard]] Record partial_record() const;
+  void add_times(Record& record) const;
   void note_first_fault();
   void save_output();
   /// Makes a plan, and times that and its first execution.
@@ -114,11 +117,16 @@ class Trial {
   std::unique_ptr<MemoryWatch> memory_;
   LeakWatch leaks_{nullptr};
 
-  /// The judge's, for the main input.
+  /// The figures of the main input's Verdict.
   Numbers figures_;
   bool has_planned_ = false;
   int round_ = 0;
-  TrialRecord record_;
+  CandidateTraits traits_;
+  Floor floor_;
+  std::optional<SizeAudit> audit_;
+  Times samples_;
+  std::optional<double> own_waiting_;
+  Record record_;
 };
 
 }  // namespace fftarena

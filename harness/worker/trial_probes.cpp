@@ -10,7 +10,7 @@ constexpr const char* stray_read_probe = "read_out_of_bounds";
 
 }  // namespace
 
-/// Fresh inputs can take a reference to prepare, which only timing has paid for.
+/// The first fresh input may need a new reference, which only a timed run has computed already.
 Turn::Data Trial::probing_data() const {
   return run_.timed ? Turn::Data::fresh : Turn::Data::second;
 }
@@ -19,14 +19,14 @@ void Trial::look_for_leak() {
   executor_->set_occasion("executing", "in a repeated execution, ");
   const auto execute = [&] { executor_->execute({probing_data()}, watching_for_leaks()); };
   if (const auto leak = run_.probe ? leaks_.find_leak(execute) : std::nullopt) {
-    record_.add_flaw("leak", "leaks", *leak);
+    record_.observations["leak"] = {"leaks", leak, true};
   }
 }
 
 void Trial::look_for_stray_read() {
-  WatchAllowance& allowance = WatchAllowance::of(setting_.job.suite + ' ' + entry_.label);
+  WatchAllowance& allowance = WatchAllowance::of(setting_.task.suite + ' ' + entry_.label);
   const bool is_affordable =
-      allowance.has_time() && record_.times["first"].front() < Sampler::slow_seconds;
+      allowance.has_time() && samples_["first"].front() < Sampler::slow_seconds;
   if (!run_.probe || !rig_->can_watch_reads() || executor_->tally().wrong > 0 ||
       !(run_.strict || is_affordable)) {
     return;
@@ -38,7 +38,7 @@ void Trial::look_for_stray_read() {
   std::optional<Finding> finding;
   try {
     finding = executor_->try_out(turn, {}).finding;
-    // A system call fails on protected memory, so a fault that comes again is the watch's own.
+    // A system call fails on protected memory, so the watch itself causes a fault that repeats.
     if (finding->verdict.fault && executor_->try_out(turn, {}).finding.verdict.fault) {
       finding.reset();
     }
@@ -47,9 +47,9 @@ void Trial::look_for_stray_read() {
   }
   messenger_.send("probe", {{"name", nullptr}});
   allowance.charge(watch.seconds(), rig_->stray_read().has_value());
-  record_.has_watched_reads = finding.has_value();
+  record_.reads_watched = finding.has_value();
   if (const auto read = rig_->stray_read()) {
-    record_.add_flaw(stray_read_probe, "reads out of bounds", *read);
+    record_.observations[stray_read_probe] = {"reads out of bounds", read, true};
   }
   if (finding) {
     executor_->count(*finding);
@@ -61,16 +61,14 @@ void Trial::look_for_stray_read() {
 void Trial::try_probe() {
   const std::string name = rig_->probe();
   messenger_.send("probe", {{"name", name}});
-  Json& result = record_.observations[name];
   try {
     executor_->set_occasion("executing on a probe", "");
     executor_->try_out({Turn::Data::probe}, {});
     messenger_.announce("being observed", false);
     const Observation observation = rig_->observe();
-    result["outcome"] = observation.outcome;
-    result.update(numbers_json(observation.figures));
+    record_.observations[name] = {.outcome = observation.outcome, .figures = observation.figures};
   } catch (const std::exception& error) {
-    result = {{"outcome", "failed"}, {"reason", error.what()}};
+    record_.observations[name] = {"failed", error.what()};
   }
 }
 

@@ -1,7 +1,5 @@
-#include "harness/worker/trial_record.hpp"
+// How a Trial's findings become its record.
 
-#include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -10,129 +8,79 @@
 
 #include "harness/core/clock_noise.hpp"
 #include "harness/core/statistics.hpp"
+#include "harness/worker/lookup.hpp"
+#include "harness/worker/trial.hpp"
 
 namespace fftarena {
-namespace {
 
-void add_quality(Json& record, const TimeQuality& quality, double execute) {
-  const auto add = [&](const char* field, const auto& value) {
-    if (value) {
-      record[field] = *value;
-    }
-  };
-  record["uncertainty"] = quality.execute.uncertainty;
-  add("unreliable", quality.execute.unreliable);
-  add("unreliable_end_to_end", quality.unreliable_end_to_end);
-  add("least_seconds", quality.least_seconds);
-  add("queue_seconds", quality.queue_seconds);
-  if (!quality.host_wait.empty()) {
-    record["host_pace"] = quality.host_pace;
-    record["host_wait"] = quality.host_wait;
+Record Trial::partial_record() const {
+  Record record = record_;
+  record.executions = record.error ? std::optional(record.executions.value_or(0)) : std::nullopt;
+  if (record.error) {
+    const Numbers rates = floor_.rates();
+    record.ceilings.emplace(rates.begin(), rates.end());
+    record.floor_seconds = floor_.seconds();
+    record.data = traits_.on_device ? "device" : "host";
+    record.destroys_input = traits_.destroys_input;
+    record.reads_watched = record.reads_watched.value_or(false);
   }
-  if (const auto share = quality.execute.own_waiting) {
-    record["observations"]["own_threads"] = {
-        {"outcome", "wait for each other"},
-        {"reason", fmt::format("on an otherwise idle machine, its threads waited for a core "
-                               "{:.0f}% of the time",
-                               100 * *share)}};
+  for (auto& [family, share] : record.hard_inputs) {
+    share = share ? std::optional(std::ceil(*share * 1000) / 1000) : std::nullopt;
   }
-  if (const double queuing = quality.queue_seconds.value_or(0);
+  if (audit_) {
+    record.size_check = audit_->result();
+  }
+  return record;
+}
+
+void Trial::add_times(Record& record) const {
+  RecordTimes& times = record.times;
+  for (const auto& [name, samples] : samples_) {
+    times.seconds[name] = median(samples);
+  }
+  times.samples = samples_.at("execute");
+  times.cold = {{"plan", samples_.at("plan").front()}, {"first", samples_.at("first").front()}};
+  const double execute = median(times.samples);
+  if (!traits_.on_device) {
+    times.seconds["end_to_end"] = execute;
+  }
+  if (const auto objection = floor_.objection(execute, run_.threads)) {
+    times.unreliable = objection;
+    times.min_seconds.reset();
+  }
+  if (own_waiting_) {
+    record.observations["own_threads"] = {
+        "wait for each other",
+        fmt::format(
+            "on an otherwise idle machine, its threads waited for a core {:.0f}% of the time",
+            100 * *own_waiting_)};
+  }
+  if (const double queuing = times.queue_seconds.value_or(0);
       paced_by_queuing(execute, queuing) > execute) {
-    record["observations"]["queuing"] = {
-        {"outcome", "slower than the device"},
-        {"reason", fmt::format("the host takes {} to queue its work, which execute leaves out",
-                               format_seconds(queuing))}};
+    record.observations["queuing"] = {
+        "slower than the device",
+        fmt::format("the host takes {} to queue its work, which execute leaves out",
+                    format_seconds(queuing))};
   }
 }
 
-void add_times(Json& record, const TrialRecord& trial, const RunSettings& run) {
-  const Times& times = trial.times;
-  for (const auto& [name, samples] : times) {
-    record["seconds"][name] = median(samples);
+Record Trial::record() const {
+  Record record = partial_record();
+  if (record.error && memory_) {
+    record.memory = {traits_.host_bytes + memory_->host_bytes(),
+                     traits_.device_bytes + memory_->device_bytes(), memory_->host_bytes(),
+                     memory_->device_bytes()};
   }
-  const double execute = median(times.at("execute"));
-  if (!trial.traits.on_device) {
-    record["seconds"]["end_to_end"] = execute;
+  if (executor_) {
+    const auto at_loading = float_change_at_loading(entry_);
+    if (const auto change = at_loading ? at_loading : executor_->float_change()) {
+      record.observations["floating_point_state"] = {"changes it", change, true};
+    }
   }
-  add_quality(record, trial.quality, execute);
-  if (const auto objection = trial.floor.objection(execute, run.threads)) {
-    record["unreliable"] = *objection;
-    record.erase("least_seconds");
-  }
-  record["cold"] = {{"plan", times.at("plan").front()}, {"first", times.at("first").front()}};
-  if (trial.plan_cached) {
-    record["plan_cached"] = true;
-  }
-  record["samples"] = times.at("execute");
-}
-
-}  // namespace
-
-std::string file_stem(const Job& job, const Entry& entry) {
-  const std::string key =
-      fmt::format("{}-{}-{}-{}", job.suite, job.key, job.precision, entry.label);
-  std::string stem = key.substr(0, 150);
-  std::ranges::replace_if(
-      stem, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
-  return stem == key ? stem : fmt::format("{}-{:012x}", stem, std::hash<std::string>{}(key) >> 16);
-}
-
-Json numbers_json(const Numbers& numbers) {
-  Json object = Json::object();
-  for (const auto& [name, value] : numbers) {
-    const bool whole = std::abs(value) < 0x1p53 && value == std::round(value);
-    object[name] = whole ? Json(static_cast<Size>(value)) : Json(value);
-  }
-  return object;
-}
-
-void TrialRecord::add_flaw(const std::string& name, const char* outcome_words,
-                           const std::string& reason) {
-  observations[name] = {{"outcome", outcome_words}, {"reason", reason}, {"flaw", true}};
-}
-
-Json TrialRecord::json(const Job& job, const Entry& entry) const {
-  Json record = new_record(job, entry, outcome.status, outcome.reason);
-  if (accuracy) {
-    record["error"] = {{"l2", or_null(accuracy->l2)},   {"l2_limit", or_null(accuracy->l2_limit)},
-                       {"max", or_null(accuracy->max)}, {"max_limit", or_null(accuracy->max_limit)},
-                       {"method", accuracy->method},    {"worst", or_null(accuracy->worst)}};
-    record["data"] = traits.on_device ? "device" : "host";
-    record["destroys_input"] = traits.destroys_input;
-    record["floor_seconds"] = or_null(floor.seconds());
-    record["ceilings"] = floor.rates();
-    record["executions"] = executions;
-    record["reads_watched"] = has_watched_reads;
-  }
-  if (wrong_executions > 0) {
-    record["wrong_executions"] = wrong_executions;
-  }
-  if (accuracy && memory) {
-    record["memory"] = {{"host", traits.host_bytes + memory->host_work},
-                        {"device", traits.device_bytes + memory->device_work},
-                        {"host_work", memory->host_work},
-                        {"device_work", memory->device_work}};
-  }
-  for (const auto& [family, share] : hard_inputs) {
-    const bool is_known = share && std::isfinite(*share);
-    record["hard_inputs"][family] = is_known ? Json(std::ceil(*share * 1000) / 1000) : Json();
-  }
-  record["metrics"] = numbers_json(metrics);
-  record["artifacts"] = artifacts;
-  if (!output.empty()) {
-    record["output"] = output;
-  }
-  if (!failing_input.empty()) {
-    record["failing_input"] = failing_input;
-  }
-  if (audit) {
-    record["size_check"] = audit->json();
-  }
-  if (!observations.empty()) {
-    record["observations"] = observations;
-  }
-  if (outcome.status == "ok" && job.run.timed) {
-    add_times(record, *this, job.run);
+  if (record.is_ok() && run_.timed) {
+    add_times(record);
+  } else {
+    record.times = {};
   }
   return record;
 }

@@ -39,25 +39,30 @@ endfunction()
 
 # A loadable module, and the manifest that names its contents even where it is not built or cannot
 # load. It is left out if FFTARENA_NO_X gives a reason for any X that it NEEDS. With OPTION, the
-# command line gets --NAME, whose arguments go to the module's loader.
+# command line gets --NAME, whose arguments go to the module's loader. A suite's CSV_PHASES get a
+# column each in every CSV export.
 #
 #   fftarena_module(NAME KIND suite|device|variants [SUITE name] [PROVIDES names...] [DEVICE name]
-#                   [NEEDS X...] [OPTION name HELP text] SOURCES files... LIBRARIES targets...)
+#                   [NEEDS X...] [OPTION name HELP text] [CSV_PHASES names...]
+#                   SOURCES files... LIBRARIES targets...)
 function(fftarena_module name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "KIND;SUITE;DEVICE;OPTION;HELP"
-                        "PROVIDES;NEEDS;SOURCES;LIBRARIES")
+                        "PROVIDES;NEEDS;CSV_PHASES;SOURCES;LIBRARIES")
   set(left_out "")
   foreach(need IN LISTS ARG_NEEDS)
     if(NOT left_out)
       set(left_out "${FFTARENA_NO_${need}}")
     endif()
   endforeach()
-  list(TRANSFORM ARG_PROVIDES REPLACE "(.+)" "\"\\1\"")
-  list(JOIN ARG_PROVIDES ", " provides)
+  foreach(names IN ITEMS PROVIDES CSV_PHASES)
+    list(TRANSFORM ARG_${names} REPLACE "(.+)" "\"\\1\"")
+    list(JOIN ARG_${names} ", " ARG_${names})
+  endforeach()
   set(manifest ${PROJECT_BINARY_DIR}/lib/fftarena/${name}.json)
   file(CONFIGURE OUTPUT ${manifest} CONTENT [[
-{"kind": "${ARG_KIND}", "suite": "${ARG_SUITE}", "provides": [${provides}], "device": "${ARG_DEVICE}",
- "option": "${ARG_OPTION}", "help": "${ARG_HELP}", "left_out": "${left_out}"}
+{"kind": "${ARG_KIND}", "suite": "${ARG_SUITE}", "provides": [${ARG_PROVIDES}],
+ "device": "${ARG_DEVICE}", "option": "${ARG_OPTION}", "help": "${ARG_HELP}",
+ "csv_phases": [${ARG_CSV_PHASES}], "left_out": "${left_out}"}
 ]])
   install(FILES ${manifest} DESTINATION lib/fftarena)
   if(NOT left_out)

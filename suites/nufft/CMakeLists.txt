@@ -16,6 +16,7 @@ add_library(nufft_suite STATIC
 target_link_libraries(nufft_suite PUBLIC fftarena_nufft nufft_reference)
 fftarena_one_unit(nufft_suite)
 
-fftarena_module(suite-nufft KIND suite SUITE nufft SOURCES module.cpp LIBRARIES nufft_suite)
+fftarena_module(suite-nufft KIND suite SUITE nufft CSV_PHASES setpts
+                SOURCES module.cpp LIBRARIES nufft_suite)
 
 add_subdirectory(tests)

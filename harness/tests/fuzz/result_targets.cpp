@@ -87,14 +87,16 @@ void require_csv(const std::string& text, std::size_t records) {
 
 void check_exports(const StoredRun& run, KnownFailures& known) {
   std::vector<TestCase> tests;
-  run.read([&](const Record& record, const Json&, const StoredRun::Part&) {
+  run.read([&](const Record& record, const StoredRun::Part&) {
+    const std::string line = write_record(record);
+    require(write_record(read_record(Json::parse(line))) == line, "a record is read as written");
     tests.push_back(as_test_case(record, known));
   });
   require_xml(junit_text(tests));
 
   std::string text;
   const TextSink append = [&](std::string_view piece) { text += piece; };
-  write_csv(run, append);
+  write_csv(run, {"phase"}, append);
   require_csv(text, tests.size());
 
   text.clear();

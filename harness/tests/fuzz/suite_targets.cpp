@@ -13,7 +13,7 @@
 namespace fftarena::fuzz {
 namespace {
 
-constexpr Size most_array_bytes = 64 * kibibyte;
+constexpr Size max_array_bytes = 64 * kibibyte;
 
 const Suite& suite_named(const std::string& name) {
   static const std::vector<KnownSuite> suites = installed_suites();
@@ -78,7 +78,7 @@ std::string array_file(const std::string& description) {
   for (std::size_t i = 3; i < words.size(); ++i) {
     values += scalar_bytes(words[i], words[0]);
   }
-  while (!values.empty() && std::ssize(values) < most_array_bytes) {
+  while (!values.empty() && std::ssize(values) < max_array_bytes) {
     values += values;
   }
   return header + values;

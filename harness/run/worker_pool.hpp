@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -12,32 +11,27 @@
 
 namespace fftarena {
 
-/// The status of a stand-in for a record, where the referee could not judge. It is never stored.
-inline constexpr const char* trouble_status = "trouble";
-
 /// Long-lived workers, one for each environment and for each of the user's libraries. A worker is
 /// replaced after any failure in it, or once it has grown much.
-class Seats {
+class WorkerPool {
  public:
-  using Report = std::function<void(Json record)>;
+  using Report = std::function<void(Record record)>;
 
   /// The latest problems that a variant has planned in a worker, oldest first.
-  struct Planned {
-    std::string key;
-    std::string precision;
-  };
-  using History = std::deque<Planned>;
+  using History = std::vector<EarlierProblem>;
 
   struct Failure {
     Entry entry;
-    Json record;
+    /// It is `unjudged` if the harness failed.
+    Record record;
     /// Whether no other variant could have damaged the worker.
     bool alone;
     /// By label, of each variant of the suite that has run in the worker.
     std::map<std::string, History> histories;
   };
 
-  struct Pass {
+  /// The entries of a task that have not been reported.
+  struct Leftovers {
     std::vector<Failure> failures;
     /// Those that a lost worker did not get to.
     std::vector<Entry> unfinished;
@@ -48,35 +42,36 @@ class Seats {
   using Needs = std::tuple<Strings, std::vector<std::string>, std::string>;
   static Needs needs(const Entry& entry) { return {entry.environment, entry.files, entry.build}; }
 
-  explicit Seats(double timeout) : timeout_(timeout) {}
+  explicit WorkerPool(double timeout) : timeout_(timeout) {}
 
-  /// Returns the job's ceilings with those that its only entry needs. Throws WorkerLost.
-  std::map<std::string, Numbers> measure_ceilings(const Job& job);
+  /// Returns the task's ceilings with those that its only entry needs. Throws WorkerLost.
+  std::map<std::string, Numbers> measure_ceilings(const CaseTask& task);
 
-  /// All entries of `job` have the same needs. Reports those that do not fail.
-  Pass run_once(const Job& job, const Report& report);
+  /// All entries of `task` have the same needs. Reports those that do not fail.
+  Leftovers run_once(const CaseTask& task, const Report& report);
 
-  /// The entry's next job gets a fresh worker.
-  void vacate(const Entry& entry) { seats_.erase(needs(entry)); }
+  /// The entry's next task gets a fresh worker.
+  void retire(const Entry& entry) { workers_.erase(needs(entry)); }
 
  private:
-  struct Seat {
+  struct PooledWorker {
     Worker worker;
     /// By suite and variant.
     std::map<std::pair<std::string, std::string>, History> histories;
-    /// Its resident memory after its first job.
+    /// Its resident memory after its first task.
     std::optional<Size> fresh_bytes;
   };
 
-  class Ledger;
+  class EventTracker;
 
-  Seat& seat(const Entry& entry);
-  /// For an entry that took its worker down during a probe. That is held against it only if it
-  /// happens without the probe too.
-  Pass run_unprobed(Job job, const Entry& entry, const Json& observations, const Report& report);
+  PooledWorker& worker_for(const Entry& entry);
+  /// Repeats an entry that killed its worker during a probe, with probes off. The crash is only an
+  /// observation, unless it happens without the probe too.
+  Leftovers run_unprobed(CaseTask task, const Entry& entry, const Json& probe,
+                         const WorkerLost& lost, const Report& report);
 
   double timeout_;
-  std::map<Needs, std::unique_ptr<Seat>> seats_;
+  std::map<Needs, std::unique_ptr<PooledWorker>> workers_;
 };
 
 }  // namespace fftarena

@@ -1,4 +1,4 @@
-#include "harness/worker/job.hpp"
+#include "harness/worker/task_runner.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,29 +11,29 @@
 namespace fftarena {
 namespace {
 
-std::unique_ptr<Workload> read_workload(const Job& job, Messenger& messenger) {
+std::unique_ptr<Workload> read_workload(const CaseTask& task, Messenger& messenger) {
   // OpenMP ends the process if a thread cannot start, and here that is no variant's doing.
   messenger.announce("starting its threads", false);
   restore_float_state_of_all_threads();
   messenger.announce("reading the case", false);
-  const SuiteContext context{.inputs = job.run.inputs_to_read(),
-                             .options = Settings(job.run.suite_options),
-                             .seed = job.run.seed};
-  return find_suite(job.suite, job.suite_module)
-      .workload(job.key, parse_precision(job.precision), context);
+  const SuiteContext context{.inputs = task.run.inputs_to_read(),
+                             .options = Settings(task.run.suite_options),
+                             .seed = task.run.seed};
+  return find_suite(task.suite, task.suite_module)
+      .workload(task.key, parse_precision(task.precision), context);
 }
 
 }  // namespace
 
-JobRunner::JobRunner(Job job, const Channel& parent)
-    : job_(std::move(job)),
+TaskRunner::TaskRunner(CaseTask task, const Channel& parent)
+    : task_(std::move(task)),
       messenger_(parent),
-      workload_(read_workload(job_, messenger_)),
-      setting_{job_, *workload_, messenger_} {}
+      workload_(read_workload(task_, messenger_)),
+      setting_{task_, *workload_, messenger_} {}
 
-std::vector<int> JobRunner::open() {
+std::vector<int> TaskRunner::open() {
   std::vector<int> takers;
-  for (const Entry& entry : job_.entries) {
+  for (const Entry& entry : task_.entries) {
     takers.push_back(static_cast<int>(trials_.size()));
     trials_.emplace_back(setting_, entry);
   }
@@ -46,12 +46,12 @@ std::vector<int> JobRunner::open() {
   restore_float_state_of_all_threads();
   host_phase(nullptr, "reference", [&] { workload_->prepare(); });
   if (const auto* workload = dynamic_cast<const ArrayWorkload*>(workload_.get())) {
-    setting_.store.emplace(workload->arrays(), parse_precision(job_.precision));
+    setting_.store.emplace(workload->arrays(), parse_precision(task_.precision));
   }
   return takers;
 }
 
-void JobRunner::advance(std::vector<int>& entries, const std::function<void(Trial&)>& stage) {
+void TaskRunner::advance(std::vector<int>& entries, const std::function<void(Trial&)>& stage) {
   std::vector<int> unsettled;
   for (const int entry : entries) {
     Trial& trial = trials_[entry];
@@ -62,22 +62,22 @@ void JobRunner::advance(std::vector<int>& entries, const std::function<void(Tria
       continue;
     }
     trial.drop_plan();
-    Json record = trial.record();
-    record["problem"] = numbers_json(workload_->facts());
-    messenger_.send("record", {{"record", std::move(record)}});
+    Record record = trial.record();
+    record.problem = workload_->facts();
+    messenger_.send("record", {{"record", write_record(record)}});
   }
   entries = std::move(unsettled);
 }
 
 /// The variants take turns with each step, so that drift falls on all alike.
-void JobRunner::time(std::vector<int>& group) {
+void TaskRunner::time(std::vector<int>& group) {
   for (const Trial::Step step : Trial::timed_steps()) {
     advance(group, [step](Trial& trial) { trial.take(step); });
   }
   advance(group, [](Trial& trial) { trial.conclude(); });
 }
 
-void JobRunner::run() {
+void TaskRunner::run() {
   // Plans that fit in memory together are timed together.
   std::vector<int> group;
   for (const int entry : open()) {
@@ -98,7 +98,7 @@ void JobRunner::run() {
   time(group);
 }
 
-bool JobRunner::advance_alone(std::span<const Trial::Step> steps) {
+bool TaskRunner::advance_alone(std::span<const Trial::Step> steps) {
   // With each request, the parent has forgotten whose step it is.
   messenger_.turn_to(no_entry);
   std::vector<int> only{0};
@@ -108,18 +108,18 @@ bool JobRunner::advance_alone(std::span<const Trial::Step> steps) {
   return !only.empty();
 }
 
-Json JobRunner::enter() {
+Json TaskRunner::enter() {
   const bool is_ready = !open().empty() && advance_alone(Trial::steps_before_legs());
   return {{"traits", is_ready ? encode(trials_.front().race().traits) : Json()}};
 }
 
-Json JobRunner::leg(const Json& request) {
+Json TaskRunner::leg(const Json& request) {
   trials_.front().race().shape = decode<LegShape>(request.at("shape"));
   advance_alone(std::array{&Trial::run_leg});
   return {{"leg", encode(trials_.front().race().leg)}};
 }
 
-Json JobRunner::leave() {
+Json TaskRunner::leave() {
   advance_alone(std::array{&Trial::end_legs});
   return {{"disturbance", or_null(trials_.front().race().disturbance)}};
 }

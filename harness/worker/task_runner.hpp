@@ -7,10 +7,10 @@
 
 namespace fftarena {
 
-/// Takes the entries of a job through their trials, and sends a record for each that is settled.
-class JobRunner {
+/// Takes the entries of a task through their trials, and sends a record for each that is settled.
+class TaskRunner {
  public:
-  JobRunner(Job job, const Channel& parent);
+  TaskRunner(CaseTask task, const Channel& parent);
 
   /// From start to end.
   void run();
@@ -30,7 +30,7 @@ class JobRunner {
   bool advance_alone(std::span<const Trial::Step> steps);
   void time(std::vector<int>& group);
 
-  const Job job_;
+  const CaseTask task_;
   Messenger messenger_;
   std::unique_ptr<Workload> workload_;
   TrialSetting setting_;
