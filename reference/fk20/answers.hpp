@@ -1,6 +1,6 @@
 #pragma once
 
-// Answers in scalars. Where a point is meant, the scalar is its logarithm.
+// Answers in scalar arithmetic. A point of G1 is represented by its discrete logarithm.
 
 #include "reference/fk20/scalar.hpp"
 
@@ -36,7 +36,7 @@ struct Cosets {
 class BlobCode {
  public:
   [[nodiscard]] Scalars polynomial(const Scalars& blob) const;
-  /// The blob is their first half.
+  /// The first half of the cells is the blob.
   [[nodiscard]] Scalars cells(const Scalars& polynomial) const;
 
  private:
@@ -46,7 +46,7 @@ class BlobCode {
   Dft extended_{root_of_unity(7, 2 * elements), 2 * elements};
 };
 
-/// Reorders a power of two of values.
+/// The bit-reversal permutation. The number of values is a power of two.
 template <class Value>
 void reverse_bits(std::span<Value> values) {
   for (Index i = 0; i < std::ssize(values); ++i) {

@@ -32,8 +32,8 @@ blst_fp12 miller_loop(const blst_p1& p, const blst_p2_affine& q) {
 }
 
 /// Whether e(a, b) = e(c, d).
-bool pair_alike(const blst_p1& a, const blst_p2_affine& b, const blst_p1& c,
-                const blst_p2_affine& d) {
+bool pairings_equal(const blst_p1& a, const blst_p2_affine& b, const blst_p1& c,
+                    const blst_p2_affine& d) {
   const blst_fp12 left = miller_loop(a, b);
   const blst_fp12 right = miller_loop(c, d);
   return blst_fp12_finalverify(&left, &right);
@@ -63,7 +63,7 @@ std::optional<Index> first_stray_g1(const Powers& powers, std::uint64_t seed) {
     const auto sum_from = [&](Index first) {
       return combine(Points(powers.g1).subspan(first, weights.size()), weights);
     };
-    return pair_alike(sum_from(begin + 1), powers.g2[0], sum_from(begin), powers.g2[1]);
+    return pairings_equal(sum_from(begin + 1), powers.g2[0], sum_from(begin), powers.g2[1]);
   });
   return found ? std::optional(*found + 1) : std::nullopt;
 }
@@ -82,8 +82,8 @@ std::optional<Index> first_stray_g2(const Powers& powers, std::uint64_t seed) {
     blst_p2_to_affine(&affine, &sum);
     blst_p1 one;
     blst_p1_from_affine(&one, powers.g1.data());
-    return pair_alike(combine(Points(powers.g1).subspan(begin, weights.size()), weights),
-                      powers.g2[0], one, affine);
+    return pairings_equal(combine(Points(powers.g1).subspan(begin, weights.size()), weights),
+                          powers.g2[0], one, affine);
   });
 }
 
@@ -128,7 +128,7 @@ std::optional<Index> first_wrong_proof(const Powers& powers, const Cosets& coset
     const blst_p1 committed = combine(Points(powers.g1).first(length), differences);
     blst_p1 right = combine(some, weights_times_a);
     blst_p1_add_or_double(&right, &right, &committed);
-    return pair_alike(combine(some, weights), powers.g2[cosets.cell], right, powers.g2[0]);
+    return pairings_equal(combine(some, weights), powers.g2[cosets.cell], right, powers.g2[0]);
   });
 }
 

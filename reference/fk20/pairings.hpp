@@ -18,7 +18,7 @@ struct Powers {
 
 /// The first point that is not the one before it times tau. Both groups need two points.
 std::optional<Index> first_stray_g1(const Powers& powers, std::uint64_t seed);
-/// Given that those of G1 are right, and as far as they reach.
+/// The first G2 power that disagrees with the G1 power of its index. Those of G1 must be right.
 std::optional<Index> first_stray_g2(const Powers& powers, std::uint64_t seed);
 
 /// Whether tau lies in one of the cosets. Any point would then pass for that coset's proof.

@@ -4,11 +4,11 @@
 
 namespace fftarena::reference::fk20 {
 
-/// Ethereum's encodings, in which each point has one spelling.
+/// Ethereum's encodings, which are unique for each point.
 using G1Bytes = std::array<std::uint8_t, 48>;
 using G2Bytes = std::array<std::uint8_t, 96>;
 
-/// [k]. Its z is seldom 1.
+/// k times the generator. The result's z is seldom 1.
 blst_p1 times_generator(const Scalar& k);
 blst_p2 times_g2_generator(const Scalar& k);
 
@@ -24,7 +24,7 @@ const char* decompress(const G1Bytes& bytes, blst_p1_affine& point);
 const char* decompress(const G2Bytes& bytes, blst_p2_affine& point);
 const char* coordinate_fault(const blst_p1& point);
 
-/// On all threads.
+/// The sum of the points times their weights, on all threads.
 blst_p1 combine(std::span<const blst_p1_affine> points, std::span<const Scalar> weights);
 
 }  // namespace fftarena::reference::fk20

@@ -55,7 +55,7 @@ class Dft {
  public:
   Dft(const Scalar& root, Index order) : points(powers(root, order)) {}
 
-  /// The coefficients number the order at most.
+  /// Pads the coefficients with zeros up to the order.
   Scalars operator()(Scalars coefficients) const;
 
   Scalars points;

@@ -181,7 +181,7 @@ class InstanceMaker {
   Instance instance_;
 };
 
-/// `values` has `groups` stretches of `few` rows. Each gets `rows`, which repeat those.
+/// `values` is [groups][few][width]. It becomes [groups][rows][width], by repeating the rows.
 template <class Value>
 void repeat_rows(std::vector<Value>& values, Size groups, Size few, Size rows) {
   const Size width = std::ssize(values) / groups / few;

@@ -17,17 +17,17 @@ struct Instance {
   std::vector<reference::fk20::Scalars> polynomials;
   /// For blobs, the second half of each one's cells. The first is the blob.
   std::vector<std::uint8_t> extensions;
-  /// What is special about each row, in turn. Empty if they are random.
+  /// Row i is of kind i modulo the size of this. Empty if the rows are random.
   std::vector<const char*> row_kinds;
 };
 
 /// The main input is random, or the user's. The other is random.
 Instance make_instance(const Scenario& scenario, std::uint64_t seed, Input input);
 
-/// The kinds of row that are hard for additions.
+/// The number of kinds of row that reach the special cases of point addition.
 inline constexpr Size hard_kinds = 5;
 
-/// Its rows take turns through those, from `first_kind` on.
+/// Its rows cycle through those kinds, from `first_kind` on.
 Instance make_hard_instance(const Scenario& scenario, std::uint64_t seed, Size first_kind);
 
 }  // namespace fftarena::fk20

@@ -16,7 +16,7 @@ bool has_blobs(const Problem& problem) {
   return problem.operation == Operation::blobs;
 }
 
-/// In the output, of a point that is counted as [row][position].
+/// The byte offset in the output of a point whose index is [row][position].
 Size offset_of(const Problem& problem, Size point) {
   const Size row = point / problem.length;
   const Size position = point % problem.length;

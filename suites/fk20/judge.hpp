@@ -9,8 +9,8 @@ namespace fftarena::fk20 {
 /// For two sets of arrays, a device's mirrors of them, the judges, and the setup.
 Size host_bytes_needed(const Problem& problem);
 
-/// An output's points as [row][position]. One that is malformed comes out as zeros, which no point
-/// does.
+/// An output's points as [row][position]. A malformed point becomes all zeros, which is the
+/// encoding of no point.
 std::vector<G1Bytes> compressed_points(const Problem& problem, const GuardedBuffer& output);
 
 /// Checks every part of the outputs for one input.
@@ -37,7 +37,7 @@ class Judge final : public TestVector {
   };
 
   [[nodiscard]] std::optional<Fault> wrong_cell(const GuardedBuffer& output) const;
-  /// These count points as `compressed_points` does.
+  /// These index points as [row][position].
   [[nodiscard]] std::optional<Size> first_wrong_point(const std::vector<G1Bytes>& found) const;
   [[nodiscard]] std::optional<Size> check_by_pairings(const std::vector<G1Bytes>& found) const;
   [[nodiscard]] Fault describe_point(const GuardedBuffer& output, const G1Bytes& found,
@@ -46,7 +46,7 @@ class Judge final : public TestVector {
   const Scenario& scenario_;
   const Problem& problem_;
   std::uint64_t seed_;
-  /// It learns its points from the first output that passes the pairings.
+  /// If its `points` are unknown, the first output that passes the pairings supplies them.
   mutable Instance instance_;
 };
 

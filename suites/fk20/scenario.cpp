@@ -13,8 +13,8 @@ namespace {
 /// In the order of their enumeration.
 const std::vector<std::string_view> operations{"stage", "proofs", "blobs"};
 
-constexpr Size shortest_length = 4;
-constexpr Size longest_length = 4096;
+constexpr Size min_length = 4;
+constexpr Size max_length = 4096;
 constexpr int row_bits = 24;
 
 /// What the text of a case says. Files and Ethereum's sizes supply the rest.
@@ -28,28 +28,27 @@ struct Notation {
   std::optional<int> root;
 };
 
-Size parse_power(const std::string& text, Size least, Size most) {
+Size parse_power(const std::string& text, Size min, Size max) {
   const double value = parse_number(text);
-  for (Size power = least; power <= most; power *= 2) {
+  for (Size power = min; power <= max; power *= 2) {
     if (value == static_cast<double>(power)) {
       return power;
     }
   }
-  throw UsageError(fmt::format("it takes a power of two from {} to {}", least, most));
+  throw UsageError(fmt::format("it takes a power of two from {} to {}", min, max));
 }
 
 Notation parse_notation(const std::string& text) {
   using Text = const std::string&;
   Notation n;
-  read_keys(
-      text,
-      {{"op", [&](Text v) { n.operation = parse_choice<Operation>(v, operations); }},
-       {"length", [&](Text v) { n.length = parse_power(v, shortest_length, longest_length); }},
-       {"coefficients", [&](Text v) { n.coefficients = parse_power(v, 2, most_powers); }},
-       {"cell", [&](Text v) { n.cell = parse_power(v, 1, most_powers / 2); }},
-       {"rows", [&](Text v) { n.rows = parse_count(v, 1, row_bits); }},
-       {"root", [&](Text v) { n.root = choice_number(v, {"5", "7"}) == 0 ? 5 : 7; }},
-       {"count", [&](Text v) { n.count = parse_count(v, 1, row_bits); }}});
+  read_keys(text,
+            {{"op", [&](Text v) { n.operation = parse_choice<Operation>(v, operations); }},
+             {"length", [&](Text v) { n.length = parse_power(v, min_length, max_length); }},
+             {"coefficients", [&](Text v) { n.coefficients = parse_power(v, 2, max_powers); }},
+             {"cell", [&](Text v) { n.cell = parse_power(v, 1, max_powers / 2); }},
+             {"rows", [&](Text v) { n.rows = parse_count(v, 1, row_bits); }},
+             {"root", [&](Text v) { n.root = choice_number(v, {"5", "7"}) == 0 ? 5 : 7; }},
+             {"count", [&](Text v) { n.count = parse_count(v, 1, row_bits); }}});
   return n;
 }
 
@@ -90,16 +89,15 @@ Problem problem_of(const Notation& n) {
   const Size coefficients = n.coefficients.value_or(blob::elements);
   problem.cell = n.cell.value_or(blob::cell);
   problem.length = 2 * coefficients / problem.cell;
-  if (problem.length < shortest_length || problem.length > longest_length) {
+  if (problem.length < min_length || problem.length > max_length) {
     throw UsageError(fmt::format("coefficients / cell must be from {} to {}, and is {} / {}",
-                                 shortest_length / 2, longest_length / 2, coefficients,
-                                 problem.cell));
+                                 min_length / 2, max_length / 2, coefficients, problem.cell));
   }
   return problem;
 }
 
-void check_reach(const reference::fk20::Powers& powers, const Problem& problem,
-                 const std::string& file) {
+void check_setup_suits(const reference::fk20::Powers& powers, const Problem& problem,
+                       const std::string& file) {
   if (std::ssize(powers.g1) < problem.coefficients() || std::ssize(powers.g2) <= problem.cell) {
     throw UsageError(fmt::format("it needs {} powers in G1 and {} in G2, and {} has {} and {}",
                                  problem.coefficients(), problem.cell + 1, file, powers.g1.size(),
@@ -134,7 +132,7 @@ Scenario read_scenario(const std::string& text, const Strings& inputs) {
       throw UsageError("op=stage takes no setup");
     }
     scenario.setup = read_setup(file->second);
-    check_reach(scenario.setup->powers, problem, file->second);
+    check_setup_suits(scenario.setup->powers, problem, file->second);
   }
   return scenario;
 }

@@ -100,10 +100,10 @@ Size read_count(Words& words, const char* group) {
   const std::string_view word = words.word();
   Size count = 0;
   if (!found || std::from_chars(word.begin(), word.end(), count).ptr != word.end() || count < 2 ||
-      count > most_powers) {
+      count > max_powers) {
     words.fail(fmt::format(
         "it should hold the number of points in {}, from 2 to {}, as in trusted_setup.txt", group,
-        most_powers));
+        max_powers));
   }
   return count;
 }
@@ -152,20 +152,21 @@ std::shared_ptr<const KnownSetup> insecure_setup(const Problem& problem) {
   known->secret = secret;
   Setup& setup = known->for_variants;
   setup.powers.resize(logarithms.size());
+  setup.g1_power_bytes.resize(logarithms.size() * compressed_bytes);
 #pragma omp parallel for
   for (std::size_t i = 0; i < logarithms.size(); ++i) {
     const blst_p1 point = times_generator(logarithms[i]);
     blst_p1_affine affine;
     blst_p1_to_affine(&affine, &point);
     setup.powers[i] = to_point(affine);
+    blst_p1_affine_compress(&setup.g1_power_bytes[i * compressed_bytes], &affine);
   }
   if (problem.operation == Operation::blobs) {
-    // The Lagrange points are the powers' inverse transform, as a polynomial is a blob's.
+    // The Lagrange points are the inverse FFT of the powers. BlobCode takes bit-reversed input.
     Scalars reversed = logarithms;
     reverse_bits<Scalar>(reversed);
     setup.g1_lagrange_bytes = block_of(BlobCode().polynomial(reversed), times_generator);
     setup.g2_power_bytes = block_of(powers(secret, blob::cell + 1), times_g2_generator);
-    setup.g1_power_bytes = block_of(logarithms, times_generator);
   }
   return known;
 }

@@ -10,7 +10,7 @@
 
 namespace fftarena::fk20 {
 
-inline constexpr Size most_powers = Size{1} << 20;
+inline constexpr Size max_powers = Size{1} << 20;
 
 /// A setup, with what the judge knows of it: its secret, or else its powers.
 struct KnownSetup {

@@ -8,7 +8,7 @@ namespace {
 
 using namespace reference::fk20;
 
-/// Fewer do not repay threads.
+/// Loops up to these sizes are faster on one thread.
 constexpr Size threaded_points = 256;
 constexpr Size threaded_scalars = 8192;
 
@@ -30,7 +30,7 @@ Scalars first_row(const Problem& problem, const std::vector<std::uint8_t>& bytes
   return row;
 }
 
-/// They are right, so nothing is checked.
+/// Decompresses points that are known to be valid.
 std::vector<blst_p1> expanded(std::span<const G1Bytes> points) {
   std::vector<blst_p1> result(points.size());
 #pragma omp parallel for if (std::ssize(points) > threaded_points)

@@ -4,11 +4,11 @@
 
 namespace fftarena::fk20 {
 
-/// Fresh inputs at the price of additions. Every operation is linear, so adding one row to each row
-/// of an input adds that row's answer to each of its answers.
+/// Makes fresh inputs and their answers by additions alone. Every operation is linear, so adding a
+/// fixed row to each row of the input adds the fixed row's answer to each row of the answer.
 class Walk {
  public:
-  /// The step is the first row of `step`. Both instances know their points.
+  /// The fixed row is the first of `step`. Both instances must have their `points`.
   Walk(const Problem& problem, const Instance& start, const Instance& step);
 
   /// `instance` is `start`, after all earlier steps.
@@ -20,7 +20,7 @@ class Walk {
                        const reference::fk20::Scalars& step) const;
 
   const Problem& problem_;
-  /// One or the other.
+  /// The fixed row: points for the stage, and else scalars.
   std::vector<blst_p1> input_points_;
   reference::fk20::Scalars input_scalars_;
   reference::fk20::Scalars extension_;

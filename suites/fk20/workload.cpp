@@ -13,7 +13,7 @@
 namespace fftarena::fk20 {
 namespace {
 
-/// A variant's plan, on the buffers that it was moved to last.
+/// Passes a variant's plan the buffers from the latest `move_to`.
 class MovingPlan final : public SuitePlan {
  public:
   explicit MovingPlan(std::unique_ptr<Plan> plan) : plan_(std::move(plan)) {}
@@ -38,7 +38,7 @@ class Fk20Workload final : public ArrayWorkload {
   [[nodiscard]] Numbers facts() const override {
     Numbers result{{"length", static_cast<double>(problem_.length)},
                    {"rows", static_cast<double>(problem_.rows)},
-                   {"products", work::least_products(problem_)}};
+                   {"products", work::min_products(problem_)}};
     if (problem_.operation != Operation::stage) {
       result["insecure_setup"] = !scenario_.setup || scenario_.setup->secret ? 1 : 0;
     }
@@ -79,8 +79,13 @@ class Fk20Workload final : public ArrayWorkload {
   [[nodiscard]] PlanTraits traits(const VariantBase& /*variant*/,
                                   const VariantContext& context) const override {
     PlanTraits traits = resident_traits(context, problem_.input_bytes() + problem_.output_bytes());
-    traits.work = {{product_ceiling, work::least_products(problem_)}};
+<<<<<<< HEAD
+    traits.work = {{ product_ceiling, work::least_products(problem_) }};
     traits.is_movable = true;
+=======
+    traits.work = {{product_ceiling, work::min_products(problem_)}};
+    traits.moves = true;
+>>>>>>> 84fcaa0 (Put FK20's kernels behind a C interface)
     return traits;
   }
 
@@ -95,7 +100,7 @@ class Fk20Workload final : public ArrayWorkload {
   [[nodiscard]] TrialInput second_input() const override { return input_of(second_); }
   [[nodiscard]] std::vector<HardInput> hard_inputs() const override { return hard_inputs_; }
 
-  /// A plan has passed both inputs by now, so their points are known.
+  /// A plan has passed both inputs by now, so the right outputs for both are known.
   TrialInput fresh_input() override {
     if (!walk_) {
       fresh_ = judge_of(main_->instance());

@@ -1,11 +1,14 @@
+#include <cstring>
+#include <set>
+
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/catch_test_macros.hpp>
 
-#include "impls/fk20/common/arithmetic/multiplier.hpp"
-#include "impls/fk20/common/arithmetic/roots.hpp"
+#include "impls/fk20/kernels/arithmetic/multiplier.hpp"
+#include "impls/fk20/kernels/arithmetic/roots.hpp"
 #include "impls/fk20/tests/samples.hpp"
 
-namespace fftarena::fk20 {
+namespace fftarena::kernels::fk20 {
 namespace {
 
 template <class Number>
@@ -72,7 +75,7 @@ TEST_CASE("Every addition takes equal, opposite and infinite points") {
       const Jacobian q = samples.point(b);
       REQUIRE(is_multiple(p + q, a + b));
       REQUIRE(is_multiple(q + -p, b - a));
-      REQUIRE((b.is_zero() || is_multiple(add_finite(p, to_affine(q)), a + b)));
+      REQUIRE((b.is_zero() || is_multiple(add_mixed(p, to_affine(q)), a + b)));
       Accumulator sum;
       for (const Jacobian& term : {p, q, q}) {
         sum.add(to_affine(term));
@@ -118,5 +121,51 @@ TEST_CASE("Compression agrees with blst") {
   CHECK(bytes_of(compress(infinite)) == reference::fk20::G1Bytes{0xc0});
 }
 
+TEST_CASE("Only values below the modulus are reduced") {
+  const Fr::Number modulus = ModulusR::value();
+  CHECK_FALSE(is_reduced<ModulusR>(modulus));
+  for (int i = 0; i < Fr::count; ++i) {
+    for (const Limb limb : {Limb{0}, modulus[i] - 1, modulus[i] + 1, ~Limb{0}}) {
+      Fr::Number value = modulus;
+      value[i] = limb;
+      value[0] = i == 0 ? limb : ~value[0];
+      CHECK(is_reduced<ModulusR>(value) ==
+            Scalar::is_below_r(bytes_of(with_bytes_reversed(value))));
+    }
+  }
+}
+
+TEST_CASE("Decompression agrees with blst, under all flags") {
+  Samples samples;
+  std::vector<Limbs<12>> xs{{}, ModulusP::value(), (-Fp::one()).value()};
+  for (int i = 0; i < 40; ++i) {
+    xs.push_back(to_affine(samples.point(samples.scalar())).x.value());
+    xs.push_back(samples.element<ModulusP>().limbs);
+  }
+  // A point of G1 plus (0, 2), whose order is 3.
+  xs.push_back(to_affine(add_mixed(samples.point(Fr::one()), {{}, twice(Fp::one())})).x.value());
+  std::set<PointFault> seen;
+  for (Limbs<12> x : xs) {
+    for (Limb flags = 0; flags < 8; ++flags) {
+      x[11] = (x[11] & 0x1fffffff) | flags << 29;
+      const Compressed given{with_bytes_reversed(x)};
+      blst_p1_affine expected;
+      const char* fault = reference::fk20::decompress(bytes_of(given), expected);
+      Jacobian point{};
+      const PointFault found = decompress(given, point);
+      seen.insert(found);
+      if (fault == nullptr) {
+        REQUIRE(found == PointFault::none);
+        REQUIRE(bytes_of(to_affine(point)) == bytes_of(expected));
+      } else {
+        REQUIRE(found != PointFault::none);
+        const std::array words{"flags", "curve", "subgroup"};
+        REQUIRE(std::strstr(fault, words.at(static_cast<int>(found))) != nullptr);
+      }
+    }
+  }
+  CHECK(seen.size() == 4);
+}
+
 }  // namespace
-}  // namespace fftarena::fk20
+}  // namespace fftarena::kernels::fk20

@@ -4,10 +4,10 @@
 
 #include <random>
 
-#include "impls/fk20/common/arithmetic/curve.hpp"
+#include "impls/fk20/kernels/arithmetic/curve.hpp"
 #include "reference/fk20/points.hpp"
 
-namespace fftarena::fk20 {
+namespace fftarena::kernels::fk20 {
 
 using reference::fk20::Scalar;
 
@@ -54,4 +54,4 @@ class Samples {
   std::mt19937_64 random_{20};
 };
 
-}  // namespace fftarena::fk20
+}  // namespace fftarena::kernels::fk20

@@ -5,15 +5,17 @@
 
 #include <fftarena/fk20/work.hpp>
 
-#include "impls/fk20/common/host_machine.hpp"
-#include "impls/fk20/common/pipeline.hpp"
-#include "impls/fk20/common/stage_circuit.hpp"
-#include "impls/fk20/schedules/butterflies.hpp"
+#include "impls/fk20/kernels/circuit/stage_circuit.hpp"
+#include "impls/fk20/kernels/host_launcher.hpp"
+#include "impls/fk20/kernels/pipeline.hpp"
 #include "impls/fk20/tests/samples.hpp"
+#include "impls/fk20/variants/schedules/butterflies.hpp"
 #include "reference/fk20/answers.hpp"
 
-namespace fftarena::fk20 {
+namespace fftarena::kernels::fk20 {
 namespace {
+
+namespace work = fftarena::fk20::work;
 
 double products_of(const Program& program) {
   double total = static_cast<double>(program.products.size()) * work::multiplication;
@@ -54,7 +56,7 @@ TEST_CASE("The circuit is the stage at every length, and costs what the floor sa
                      std::ssize(program.summands) * Size{sizeof(Summand)};
   CHECK(bytes <= pipeline_bytes({.length = length}, {}));
   CHECK(program.scratch_slots * Size{sizeof(Jacobian)} <=
-        pipeline_bytes({.length = length, .rows = 2}, {{}, gibibyte}) -
+        pipeline_bytes({.length = length, .rows = 2}, {.group_rows = 2}) -
             pipeline_bytes({.length = length}, {}));
 }
 
@@ -95,16 +97,17 @@ TEST_CASE("Fixed sums take equal, opposite and infinite terms") {
                                    g, -g, g, -g, k, -k, k, -k, {}, {}, {}, {}, {}, {}, {}, {}};
   std::vector<Jacobian> points(logarithms.size());
   std::ranges::transform(logarithms, points.begin(), [&](const Fr& a) { return samples.point(a); });
-  const Problem problem{.operation = Operation::proofs, .length = 4, .cell = 8, .rows = 3};
+  const Problem problem{.operation = FFTARENA_FK20_PROOFS, .length = 4, .cell = 8, .rows = 3};
   // All ones, all one other scalar, and all different.
   std::vector<Fr> scalars(96);
   for (Size i = 0; i < 96; ++i) {
     scalars[i] = {std::array{g, k, samples.scalar()}.at(i / 32).value()};
   }
 
-  HostMachine machine(2);
+  const auto context = make_host_context({});
+  HostLauncher launcher(*context);
   std::vector<Jacobian> sums(12);
-  make_window_sums(machine, problem, bits, points.data())->compute(scalars.data(), sums.data());
+  make_window_sums(launcher, problem, bits, points.data())->compute(scalars.data(), sums.data(), 3);
   CHECK(is_multiple(sums[0], small_scalar(7)));
   for (Size i = 0; i < 12; ++i) {
     Fr expected{};
@@ -117,17 +120,18 @@ TEST_CASE("Fixed sums take equal, opposite and infinite terms") {
 }
 
 TEST_CASE("Tables keep within their budget") {
-  const Problem blobs{.operation = Operation::blobs, .cell = blob::cell};
-  const auto bits = [&](const char* budget) {
-    return window_bits(blobs, Settings(Strings{{"tables", budget}}),
-                       {.usual_bits = 14, .usual_bytes = 8 * gibibyte});
+  const Problem blobs{.operation = FFTARENA_FK20_BLOBS, .length = blob::proofs, .cell = blob::cell};
+  const auto bits = [&](Size budget) {
+    return configure(blobs, {0, budget, 0},
+                     {.default_bits = 14, .default_table_bytes = 8 * gibibyte})
+        .window_bits;
   };
-  CHECK(table_bytes(blobs, bits("auto")) == 6 * gibibyte);
-  CHECK(bits("100663296") == 8);
-  CHECK(bits("100663295") == 7);
-  CHECK(bits("1099511627776") == 16);
-  CHECK_THROWS_AS(bits("786431"), Unsupported);
+  CHECK(table_bytes(blobs, bits(0)) == 6 * gibibyte);
+  CHECK(bits(100663296) == 8);
+  CHECK(bits(100663295) == 7);
+  CHECK(bits(1099511627776) == 16);
+  CHECK_THROWS_AS(bits(786431), Unsupported);
 }
 
 }  // namespace
-}  // namespace fftarena::fk20
+}  // namespace fftarena::kernels::fk20

@@ -2,19 +2,29 @@
 
 #include <cstring>
 
+#include <fftarena/fk20/variant.hpp>
 #include <fftarena/module.hpp>
 
-#include "impls/fk20/common/host_machine.hpp"
-#include "impls/fk20/common/pipeline.hpp"
-#include "impls/fk20/schedules/butterflies.hpp"
+#include "impls/fk20/kernels/host_launcher.hpp"
+#include "impls/fk20/kernels/pipeline.hpp"
+#include "impls/fk20/variants/library_variant.hpp"
+#include "impls/fk20/variants/schedules/butterflies.hpp"
 
 namespace fftarena::fk20 {
 namespace {
 
+using namespace kernels::fk20;
+
+std::unique_ptr<kernels::Context> two_threads() {
+  fftarena_options options{};
+  options.threads = 2;
+  return kernels::make_host_context(options);
+}
+
 /// With idle lanes, as a device has.
-class PaddedMachine final : public HostMachine {
+class PaddedLauncher final : public HostLauncher {
  public:
-  using HostMachine::HostMachine;
+  using HostLauncher::HostLauncher;
   [[nodiscard]] Tasks tasks(Size count, Size rows) const override {
     return {count, rows, rows + 3};
   }
@@ -39,16 +49,16 @@ class Textbook final : public Plan {
     for (int level = 0; level < network_.levels(); ++level) {
       for (Size i = 0; i < network_.width() * problem_.rows; ++i) {
         const Butterfly pair = network_.butterfly(level, static_cast<int>(i / problem_.rows));
-        spoil(level, points.at(pair.first, i % problem_.rows),
-              points.at(pair.second, i % problem_.rows));
+        spoil(level, *points.at(pair.first, i % problem_.rows),
+              *points.at(pair.second, i % problem_.rows));
       }
-      const ButterflyJob job{machine_.tasks(network_.width(), problem_.rows),
-                             network_,
-                             points,
-                             factors_.data(),
-                             level,
-                             0};
-      machine_.for_each(job.items(), job);
+      const ButterflyKernel kernel{launcher_.tasks(network_.width(), problem_.rows),
+                                   network_,
+                                   points,
+                                   factors_.data(),
+                                   level,
+                                   0};
+      launcher_.for_each(kernel.items(), kernel);
     }
   }
 
@@ -67,7 +77,8 @@ class Textbook final : public Plan {
   std::string name_;
   Network network_;
   std::vector<Multiplier> factors_;
-  PaddedMachine machine_{2};
+  std::unique_ptr<kernels::Context> context_ = two_threads();
+  PaddedLauncher launcher_{*context_};
 };
 
 /// The pipeline on small tables and in groups of few rows, with a fault likewise.
@@ -78,13 +89,10 @@ class Spoilt final : public Plan {
     if (name_ == "other-root") {
       problem_.root = 12 - problem.root;
     }
-    Resources resources{{3, make_window_sums}, 0};
-    Problem more = problem;
-    more.rows = 1;
-    const Size one_row = pipeline_bytes(more, {resources.sums, gibibyte});
-    more.rows = 3;
-    resources.work_bytes = pipeline_bytes(more, {resources.sums, gibibyte}) - one_row;
-    plan_ = make_pipeline(problem_, setup, std::make_unique<PaddedMachine>(2), resources);
+    plan_ = make_pipeline({operation_code(problem.operation), problem.length, problem.cell,
+                           problem.rows, problem_.root},
+                          setup.g1_power_bytes.data(), std::make_unique<PaddedLauncher>(*context_),
+                          {.window_bits = 3, .group_rows = 2});
   }
 
   void execute(const Buffers& buffers) override {
@@ -100,7 +108,7 @@ class Spoilt final : public Plan {
     auto* end = static_cast<std::uint8_t*>(first_.output) + problem_.output_bytes();
     Jacobian& last = reinterpret_cast<Jacobian*>(end)[-1];
     const Jacobian before = last;
-    plan_->execute(first_);
+    plan_->execute(problem_.rows, first_.input, first_.output);
     if (name_ == "no-bit-reversal") {
       reverse_bits(first_.output);
     } else if (name_ == "overruns") {
@@ -128,7 +136,7 @@ class Spoilt final : public Plan {
       point = {affine.x, affine.y + Fp::one(), Fp::one()};
     } else if (name_ == "off-the-subgroup") {
       // (0, 2) has the order 3, and pairings cannot see it.
-      point = add_finite(point, {{}, twice(Fp::one())});
+      point = add_mixed(point, {{}, twice(Fp::one())});
     } else if (name_ == "unreduced") {
       CarryChain chain;
       for (int i = 0; i < Fp::count; ++i) {
@@ -147,14 +155,15 @@ class Spoilt final : public Plan {
             reinterpret_cast<Compressed*>(static_cast<Fr*>(output) + 2 * blob::elements);
         std::swap(proofs[i], proofs[j]);
       } else if (i < j) {
-        std::swap(points.at(i, 0), points.at(j, 0));
+        std::swap(*points.at(i, 0), *points.at(j, 0));
       }
     }
   }
 
   Problem problem_;
   std::string name_;
-  std::unique_ptr<Plan> plan_;
+  std::unique_ptr<kernels::Context> context_ = two_threads();
+  std::unique_ptr<Pipeline> plan_;
   Buffers first_;
   int repeats_ = 0;
 };

@@ -41,11 +41,11 @@ inline constexpr Size output_bytes = 2 * bytes + proofs * compressed_bytes;
 /// All sizes but `rows` are powers of two.
 struct Problem {
   Operation operation = Operation::stage;
-  /// The stage's, and so the number of a row's proofs.
+  /// The length of the stage, which is also the number of proofs in a row.
   Size length = blob::proofs;
-  /// The points of a coset. The stage alone has none.
+  /// The size of the coset that one proof covers, or 0 for `stage`.
   Size cell = 0;
-  /// For `blobs`, their count.
+  /// The batch size. For `blobs`, each blob is a row.
   Size rows = 1;
   /// The stage's root of unity is this to the power (r - 1) / length.
   int root = blob::root;
@@ -62,11 +62,11 @@ struct Problem {
   }
 };
 
-/// [tau^i] from i = 0, all in the subgroup. It is empty for the stage alone.
+/// [tau^i] from i = 0, all in the subgroup. It is empty for `stage`.
 struct Setup {
   /// At least as many as there are coefficients. Each z is 1 or 0.
   std::vector<Point> powers;
-  /// For `blobs`: the three blocks of Ethereum's file, compressed, for libraries that load those.
+  /// The three blocks of Ethereum's file, compressed. Only `blobs` is sure to have the first two.
   std::vector<std::uint8_t> g1_lagrange_bytes;
   std::vector<std::uint8_t> g2_power_bytes;
   std::vector<std::uint8_t> g1_power_bytes;

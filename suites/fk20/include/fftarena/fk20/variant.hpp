@@ -14,7 +14,7 @@ struct Buffers {
   void* output = nullptr;
 };
 
-/// The ceiling behind the suite's floors: Montgomery products in Fp, in a second. A variant's
+/// The ceiling behind the suite's floors: Montgomery products in Fp per second. A variant's
 /// `measure_ceilings` reports it for its device, or for all of the host's threads.
 inline constexpr const char* product_ceiling = "fp_product";
 
@@ -31,11 +31,11 @@ class Variant : public VariantBase {
  public:
   [[nodiscard]] std::string suite() const final { return "fk20"; }
 
-  /// Why it declines. `plan` never gets such a problem.
+  /// Why the variant declines a problem, if it does. `plan` never gets a declined problem.
   [[nodiscard]] virtual Refusal refusal(const Problem& problem,
                                         const VariantContext& context) const = 0;
 
-  /// All work on the setup alone belongs here. The arguments outlive the plan.
+  /// Work that depends only on the setup goes here. The arguments outlive the plan.
   [[nodiscard]] virtual std::unique_ptr<Plan> plan(const Problem& problem, const Setup& setup,
                                                    const VariantContext& context) const = 0;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-// The work model, in products in Fp. A square counts 0.78 and a difference of two products 1.48, as
-// their multiplications of limbs do.
+// The work model, in products in Fp. A square counts 0.78 and a difference of two products 1.48, in
+// proportion to their limb multiplications.
 
 #include <algorithm>
 #include <bit>
@@ -12,10 +12,10 @@ namespace fftarena::fk20::work {
 
 inline constexpr double doubling = 5.9;
 inline constexpr double addition = 14.6;
-/// By a known scalar, in two halves of 127 bits with a digit in every sixth, and a table of 8.
+/// By a known scalar: two halves of 127 bits, an addition for every sixth bit, and a table of 8.
 inline constexpr double multiplication = 127 * doubling + 43 * 9.82 + 90;
 
-/// A product with a Hankel matrix, split into up to 16 blocks at a time by Toom and Cook's method.
+/// A product with a Hankel matrix, split into up to 16 blocks at a time by Toom-Cook.
 inline double hankel(Size order) {
   if (order == 1) {
     return multiplication;
@@ -28,8 +28,8 @@ inline double hankel(Size order) {
          static_cast<double>(2 * blocks - 1) * hankel(order / blocks);
 }
 
-/// For one row. It is a cyclic convolution, which splits into one such product of each order,
-/// and the mean, which stays as it is.
+/// For one row. The stage is a cyclic convolution, which splits into a Hankel product for each
+/// power of two below its length. The row's mean needs no multiplication.
 inline double stage(Size length) {
   double total = 0;
   for (Size order = 1; order < length; order *= 2) {
@@ -38,13 +38,16 @@ inline double stage(Size length) {
   return total;
 }
 
-/// The least that is known: the fixed-base sums have 19 windows of 14 bits, and affine additions
+/// The lowest count known: the fixed-base sums have 19 windows of 14 bits, and affine additions
 /// that share their inversions. Scalar arithmetic and compression count nothing.
-inline double least_products(const Problem& problem) {
+inline double min_products(const Problem& problem) {
   const auto terms = static_cast<double>(problem.cell);
   const double sum = problem.cell > 0 ? terms * 19 * 5.78 + 252 * doubling : 0;
   return static_cast<double>(problem.rows) *
          (stage(problem.length) + static_cast<double>(problem.length) * sum);
 }
+
+/// Its name in 0.1.0.
+inline constexpr auto& least_products = min_products;
 
 }  // namespace fftarena::fk20::work

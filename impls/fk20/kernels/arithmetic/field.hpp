@@ -1,0 +1,163 @@
+#pragma once
+
+// BLS12-381's two prime fields. Nothing here takes constant time.
+
+#include "impls/fk20/kernels/arithmetic/narrow.hpp"
+#include "impls/fk20/kernels/arithmetic/wide.hpp"
+
+namespace fftarena::kernels::fk20 {
+
+/// With R = 2^(32 count), `radix` is R modulo the modulus m. `negated_inverse` is -1/m modulo 2^64.
+struct ModulusP {
+  static constexpr int count = 12;
+  static constexpr std::uint64_t negated_inverse = 0x89f3fffcfffcfffd;
+  FK20_INLINE static constexpr Limbs<count> value() {
+    return {{0xffffaaab, 0xb9feffff, 0xb153ffff, 0x1eabfffe, 0xf6b0f624, 0x6730d2a0, 0xf38512bf,
+             0x64774b84, 0x434bacd7, 0x4b1ba7b6, 0x397fe69a, 0x1a0111ea}};
+  }
+  FK20_INLINE static constexpr Limbs<count> radix() {
+    return {{0x0002fffd, 0x76090000, 0xc40c0002, 0xebf4000b, 0x53c758ba, 0x5f489857, 0x70525745,
+             0x77ce5853, 0xa256ec6d, 0x5c071a97, 0xfa80e493, 0x15f65ec3}};
+  }
+  FK20_INLINE static constexpr Limbs<count> radix_squared() {
+    return {{0x1c341746, 0xf4df1f34, 0x09d104f1, 0x0a76e6a6, 0x4c95b6d5, 0x8de5476c, 0x939d83c0,
+             0x67eb88a9, 0xb519952d, 0x9a793e85, 0x92cae3aa, 0x11988fe5}};
+  }
+};
+
+struct ModulusR {
+  static constexpr int count = 8;
+  static constexpr std::uint64_t negated_inverse = 0xfffffffeffffffff;
+  FK20_INLINE static constexpr Limbs<count> value() {
+    return {{0x00000001, 0xffffffff, 0xfffe5bfe, 0x53bda402, 0x09a1d805, 0x3339d808, 0x299d7d48,
+             0x73eda753}};
+  }
+  FK20_INLINE static constexpr Limbs<count> radix() {
+    return {{0xfffffffe, 0x00000001, 0x00034802, 0x5884b7fa, 0xecbc4ff5, 0x998c4fef, 0xacc5056f,
+             0x1824b159}};
+  }
+  FK20_INLINE static constexpr Limbs<count> radix_squared() {
+    return {{0xf3f29c6d, 0xc999e990, 0x87925c23, 0x2b6cedcb, 0x7254398f, 0x05d31496, 0x9f59ff11,
+             0x0748d9d9}};
+  }
+};
+
+#ifdef __CUDA_ARCH__
+/// A kernel with its products inlined would outgrow the instruction cache. Arguments that are
+/// passed by value stay in registers.
+template <class Modulus>
+struct Arithmetic : Narrow<Modulus> {
+  using Inlined = Narrow<Modulus>;
+  using Number = typename Inlined::Number;
+
+  __device__ __noinline__ static Number multiply(Number a, Number b) {
+    return Inlined::multiply(a, b);
+  }
+  __device__ __noinline__ static Number square(Number a) { return Inlined::square(a); }
+  __device__ __noinline__ static Number sum_products(Number a, Number b, Number c, Number d) {
+    return Inlined::sum_products(a, b, c, d);
+  }
+};
+#else
+template <class Modulus>
+using Arithmetic = Wide<Modulus>;
+#endif
+
+/// An element, in Montgomery form: its limbs are its value times R.
+template <class Modulus>
+struct Field {
+  static constexpr int count = Modulus::count;
+  using Number = Limbs<count>;
+
+  Number limbs;
+
+  FK20_INLINE static Field one() { return {Modulus::radix()}; }
+  /// Into Montgomery form and out of it. A value must be below the modulus.
+  FK20_INLINE static Field of(const Number& value) {
+    return Field{value} * Field{Modulus::radix_squared()};
+  }
+  [[nodiscard]] FK20_INLINE Number value() const { return (*this * Field{{{1}}}).limbs; }
+
+  FK20_INLINE Field operator+(const Field& other) const {
+    return {Arithmetic<Modulus>::add(limbs, other.limbs)};
+  }
+  FK20_INLINE Field operator-(const Field& other) const {
+    return {Arithmetic<Modulus>::subtract(limbs, other.limbs)};
+  }
+  FK20_INLINE Field operator-() const { return Field{} - *this; }
+  FK20_INLINE Field operator*(const Field& other) const {
+    return {Arithmetic<Modulus>::multiply(limbs, other.limbs)};
+  }
+
+  [[nodiscard]] FK20_INLINE bool is_zero() const {
+    Limb any = 0;
+    FK20_UNROLL
+    for (int i = 0; i < count; ++i) {
+      any |= limbs[i];
+    }
+    return any == 0;
+  }
+
+  /// To the power of `exponent >> dropped_bits`.
+  [[nodiscard]] FFTARENA_HOST_DEVICE Field power(const Number& exponent,
+                                                 int dropped_bits = 0) const {
+    Field result = one();
+    FFTARENA_LOOP
+    for (int bit = 32 * count - 1; bit >= dropped_bits; --bit) {
+      result = result * result;
+      if ((exponent[bit / 32] >> bit % 32 & 1) != 0) {
+        result = result * *this;
+      }
+    }
+    return result;
+  }
+
+  /// By Fermat's little theorem. Zero gives zero.
+  [[nodiscard]] FK20_INLINE Field inverse() const { return power((-Field{{{2}}}).limbs); }
+};
+
+using Fp = Field<ModulusP>;
+using Fr = Field<ModulusR>;
+
+FK20_INLINE Fp square(const Fp& a) {
+  return {Arithmetic<ModulusP>::square(a.limbs)};
+}
+
+FK20_INLINE Fp twice(const Fp& a) {
+  return a + a;
+}
+
+/// a b - c d, with one reduction.
+FK20_INLINE Fp product_difference(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
+  return {Arithmetic<ModulusP>::sum_products(a.limbs, b.limbs, (-c).limbs, d.limbs)};
+}
+
+template <class Modulus>
+FK20_INLINE bool is_reduced(const Limbs<Modulus::count>& value) {
+  bool is_below = false;
+  FK20_UNROLL
+  for (int i = 0; i < Modulus::count; ++i) {
+    is_below = value[i] == Modulus::value()[i] ? is_below : value[i] < Modulus::value()[i];
+  }
+  return is_below;
+}
+
+/// A value is above half of the odd modulus exactly if its double, once reduced, is odd.
+template <class Modulus>
+FK20_INLINE bool is_in_upper_half(const Limbs<Modulus::count>& value) {
+  return Arithmetic<Modulus>::add(value, value)[0] % 2 != 0;
+}
+
+/// Converts between little-endian and big-endian.
+template <int Count>
+FK20_INLINE Limbs<Count> with_bytes_reversed(const Limbs<Count>& limbs) {
+  Limbs<Count> result;
+  FK20_UNROLL
+  for (int i = 0; i < Count; ++i) {
+    const Limb limb = limbs[Count - 1 - i];
+    result[i] = limb << 24 | (limb & 0xff00) << 8 | (limb >> 8 & 0xff00) | limb >> 24;
+  }
+  return result;
+}
+
+}  // namespace fftarena::kernels::fk20

@@ -1,0 +1,39 @@
+#pragma once
+
+// For .cu files: runs a kernel functor with one thread for each of its items.
+
+#include <fftarena/runtime/launch.hpp>
+
+#include "impls/fk20/kernels/rows.hpp"
+
+namespace fftarena::kernels::fk20 {
+
+/// One warp for each of an SM's four schedulers, so that even few items spread over all SMs.
+inline constexpr int block_threads = 128;
+
+/// Three blocks on an SM leave a thread 168 registers: enough for a point addition.
+template <class Work>
+__global__ void __launch_bounds__(block_threads, 3)
+    run_items(const FFTARENA_GRID_CONSTANT Work work, Size items) {
+  if (const Size item = Size{blockIdx.x} * block_threads + threadIdx.x; item < items) {
+    work(item);
+  }
+}
+
+template <class Work>
+void launch_items(const Work& work, cudaStream_t stream) {
+  const Size items = work.items();
+  launch(run_items<Work>, {divide_up(items, block_threads), block_threads}, stream, work, items);
+}
+
+/// Gives each task whole warps, unless rows are so few and tasks so many that idle lanes would cost
+/// more than divergence does. A warp whose lanes have different scalars takes about 3 times as
+/// long.
+inline Tasks device_tasks(Size count, Size rows) {
+  constexpr Size warp = 32;
+  // An H100 has 528 warp schedulers.
+  const bool packs = 3 * rows < warp && count > 3 * 528;
+  return {count, rows, packs ? rows : round_up(rows, warp)};
+}
+
+}  // namespace fftarena::kernels::fk20

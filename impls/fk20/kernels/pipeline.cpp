@@ -1,0 +1,288 @@
+#include "impls/fk20/kernels/pipeline.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "impls/fk20/kernels/circuit/stage_circuit.hpp"
+#include "impls/fk20/kernels/program_runner.hpp"
+#include "impls/fk20/kernels/scalar_fft.hpp"
+
+namespace fftarena::kernels::fk20 {
+namespace {
+
+/// An upper bound on one row's workspace.
+Size row_bytes(const Problem& problem, int bits) {
+  // The stage's widest layer is next to its products, and has fewer than 2 L log2 L nodes.
+  const Size stage = bytes_for<Jacobian>(2 * problem.length * log2_of(problem.length));
+  if (problem.operation == FFTARENA_FK20_STAGE) {
+    return stage;
+  }
+  return stage + bytes_for<Jacobian>((Tables{nullptr, bits}.windows() + 2) * problem.length) +
+         bytes_for<Fr>(3 * problem.coefficients());
+}
+
+/// The size of the fewest equal groups that cover `rows`.
+Size equal_group(Size rows, Size max_group) {
+  return divide_up(rows, divide_up(rows, max_group));
+}
+
+/// The memory behind InvalidIndex.
+class InvalidLog {
+ public:
+  explicit InvalidLog(Context& context)
+      : context_(context), lowest_(Buffer::copy_of(context, std::vector{InvalidIndex::none})) {}
+
+  [[nodiscard]] InvalidIndex from(Size offset) const {
+    return {lowest_.data<unsigned long long>(), offset};
+  }
+
+  /// Waits for the stream, and then returns and clears what was recorded.
+  std::optional<Size> take() {
+    auto lowest = InvalidIndex::none;
+    context_.copy(&lowest, lowest_.data(), sizeof(lowest));
+    if (lowest == InvalidIndex::none) {
+      return std::nullopt;
+    }
+    context_.copy(lowest_.data(), &InvalidIndex::none, sizeof(lowest));
+    return static_cast<Size>(lowest);
+  }
+
+ private:
+  Context& context_;
+  Buffer lowest_;
+};
+
+/// The points that ReadSetupKernel writes.
+Buffer read_setup(Launcher& launcher, const Problem& problem, const void* setup) {
+  const Size count = problem.coefficients();
+  const Buffer powers(launcher.context, bytes_for<Compressed>(count));
+  Buffer points(launcher.context, bytes_for<Jacobian>(count));
+  InvalidLog invalid(launcher.context);
+  launcher.context.copy(powers.data(), setup, powers.bytes());
+  launcher.run(ReadSetupKernel{powers.data<Compressed>(), points.data<Jacobian>(), count,
+                               problem.cell, invalid.from(0)});
+  if (const auto code = invalid.take()) {
+    constexpr std::array<const char*, point_faults> faults{
+        "is malformed: its flags are wrong, or its x is not below p", "is not on the curve",
+        "is outside the subgroup"};
+    throw UsageError(fmt::format("point {} of g1_monomial {}", *code / point_faults,
+                                 faults.at(*code % point_faults)));
+  }
+  return points;
+}
+
+/// The FFTs of the setup's powers, as [position][term]. With n coefficients and l terms, term i
+/// transforms the powers n - l - 1 - i - m l, for m < length / 2 - 1.
+Buffer transformed_setup(Launcher& launcher, const Problem& problem, const void* setup) {
+  const Buffer input = read_setup(launcher, problem, setup);
+  Buffer output(launcher.context, 2 * input.bytes());
+  const ProgramRunner dft(launcher, Program(padded_dft_circuit(problem.length, problem.root)));
+  const Buffer scratch(launcher.context, dft.scratch_bytes(problem.cell));
+  dft.run({input.data<Jacobian>(), problem.cell}, {output.data<Jacobian>(), problem.cell}, scratch,
+          problem.cell);
+  launcher.context.synchronize();
+  return output;
+}
+
+/// The Toeplitz products up to their inverse FFT: from coefficients to the stage's input.
+class Toeplitz {
+ public:
+  Toeplitz(Launcher& launcher, const Problem& group, const void* setup, const Config& config)
+      : launcher_(launcher),
+        group_(group),
+        sums_(config.make_sums(launcher, group, config.window_bits,
+                               transformed_setup(launcher, group, setup).data<Jacobian>())),
+        fft_(launcher, roots_of_unity(group.root, group.length)),
+        spectra_(Buffer::scratch(launcher.context,
+                                 bytes_for<Fr>(2 * group.rows * group.coefficients()))),
+        points_(Buffer::scratch(launcher.context, bytes_for<Jacobian>(group.rows * group.length))) {
+  }
+
+  Rows multiply(const Fr* coefficients, Size rows, InvalidIndex invalid) const {
+    launcher_.context.in_phase("spectra", [&] {
+      const CirculantKernel kernel{
+          coefficients, spectra_.data<Fr>(), log2_of(group_.length), log2_of(group_.cell), rows,
+          invalid};
+      launcher_.run(kernel);
+      fft_.from_bit_reversed(kernel.columns, kernel.items());
+    });
+    launcher_.context.in_phase(
+        "sums", [&] { sums_->compute(spectra_.data<Fr>(), points_.data<Jacobian>(), rows); });
+    return {points_.data<Jacobian>(), rows};
+  }
+
+ private:
+  Launcher& launcher_;
+  Problem group_;
+  std::unique_ptr<FixedSums> sums_;
+  ScalarFft fft_;
+  Buffer spectra_;
+  Buffer points_;
+};
+
+/// A blob holds the values of a polynomial f, in bit-reversed order. The second half of its cells
+/// holds those of f(W X), where W is a square root of the blob's root of unity.
+class BlobCoder {
+ public:
+  BlobCoder(Launcher& launcher, Size max_rows)
+      : launcher_(launcher),
+        forward_(launcher, roots(false)),
+        backward_(launcher, roots(true)),
+        twists_(Buffer::copy_of(launcher.context, roots_of_unity(blob::root, 2 * blob::elements))),
+        values_(Buffer::scratch(launcher.context, bytes_for<Fr>(max_rows * blob::elements))),
+        proofs_(Buffer::scratch(launcher.context, bytes_for<Jacobian>(max_rows * blob::proofs))) {}
+
+  /// Returns the coefficients, which `write_cells` overwrites.
+  const Fr* read(const Fr* blobs, Fr* output, Size rows, InvalidIndex invalid) const {
+    launcher_.run(ReadBlobsKernel{blobs, output, values(), scale_, rows, invalid});
+    backward_.from_bit_reversed(values(), rows * blob::elements);
+    return values();
+  }
+
+  void write_cells(Fr* output, Size rows) const {
+    launcher_.run(ScaleKernel{values(), rows * blob::elements, twists_.data<Fr>(), blob::elements});
+    forward_.to_bit_reversed(values(), rows * blob::elements);
+    launcher_.run(WriteCellsKernel{values(), output, rows});
+  }
+
+  [[nodiscard]] Rows proofs(Size rows) const { return {proofs_.data<Jacobian>(), rows}; }
+
+ private:
+  static std::vector<Fr> roots(bool backwards) {
+    std::vector<Fr> powers = roots_of_unity(blob::root, blob::elements);
+    if (backwards) {
+      std::reverse(powers.begin() + 1, powers.end());
+    }
+    return powers;
+  }
+
+  [[nodiscard]] Fr* values() const { return values_.data<Fr>(); }
+
+  Launcher& launcher_;
+  Fr scale_ = small_scalar(blob::elements).inverse();
+  ScalarFft forward_;
+  ScalarFft backward_;
+  Buffer twists_;
+  Buffer values_;
+  Buffer proofs_;
+};
+
+class GroupedPipeline final : public Pipeline {
+ public:
+  GroupedPipeline(const Problem& given, const void* setup, std::unique_ptr<Launcher> launcher,
+                  const Config& config)
+      : Pipeline(given),
+        group_rows_(config.group_rows),
+        launcher_(std::move(launcher)),
+        invalid_(launcher_->context),
+        stage_(*launcher_, Program(stage_circuit(problem.length, problem.root))),
+        stage_scratch_(Buffer::scratch(launcher_->context, stage_.scratch_bytes(group_rows_))) {
+    if (problem.operation != FFTARENA_FK20_STAGE) {
+      Problem group = problem;
+      group.rows = group_rows_;
+      toeplitz_ = std::make_unique<Toeplitz>(*launcher_, group, setup, config);
+      metrics_ = {{"window_bits", config.window_bits},
+                  {"table_bytes", table_bytes(problem, config.window_bits)}};
+    }
+    if (problem.operation == FFTARENA_FK20_BLOBS) {
+      coder_ = std::make_unique<BlobCoder>(*launcher_, group_rows_);
+    }
+  }
+
+  void execute(Size rows, const void* input, void* output) override {
+    launcher_->launches = 0;
+    const Size group = equal_group(rows, group_rows_);
+    for (Size first = 0; first < rows; first += group) {
+      // The last group overlaps the one before it, so that all have one size.
+      execute_group(input, output, rows, std::min(first, rows - group), group);
+    }
+    if (launcher_->launches > 0) {
+      metrics_["launches"] = static_cast<double>(launcher_->launches);
+    }
+  }
+
+  void check_data() override {
+    if (const auto index = invalid_.take()) {
+      throw UsageError(fmt::format("{0} {2} of {1} {3} is not below the modulus r",
+                                   coder_ ? "element" : "coefficient", coder_ ? "blob" : "row",
+                                   *index % problem.coefficients(),
+                                   *index / problem.coefficients()));
+    }
+  }
+
+  [[nodiscard]] Numbers metrics() const override { return metrics_; }
+
+ private:
+  /// Processes `rows` of the arrays' `all_rows`, from `first` on.
+  void execute_group(const void* input, void* output, Size all_rows, Size first, Size rows) {
+    Context& context = launcher_->context;
+    const auto rows_in = [&](const void* points) {
+      // A program never writes its input.
+      return Rows{static_cast<Jacobian*>(const_cast<void*>(points)) + first, all_rows};
+    };
+    const auto run_stage = [&](Rows from, Rows to) {
+      context.in_phase("stage", [&] { stage_.run(from, to, stage_scratch_, rows); });
+    };
+    if (problem.operation == FFTARENA_FK20_STAGE) {
+      run_stage(rows_in(input), rows_in(output));
+      return;
+    }
+    const InvalidIndex invalid = invalid_.from(first * problem.coefficients());
+    const Fr* scalars = static_cast<const Fr*>(input) + invalid.offset;
+    if (problem.operation == FFTARENA_FK20_PROOFS) {
+      run_stage(toeplitz_->multiply(scalars, rows, invalid), rows_in(output));
+      return;
+    }
+    Fr* cells = static_cast<Fr*>(output) + first * output_elements;
+    const Rows proofs = coder_->proofs(rows);
+    context.in_phase("cells", [&] { scalars = coder_->read(scalars, cells, rows, invalid); });
+    run_stage(toeplitz_->multiply(scalars, rows, invalid), proofs);
+    context.in_phase("compress", [&] { launcher_->run(WriteProofsKernel{proofs, cells, rows}); });
+    context.in_phase("cells", [&] { coder_->write_cells(cells, rows); });
+  }
+
+  Size group_rows_;
+  std::unique_ptr<Launcher> launcher_;
+  InvalidLog invalid_;
+  ProgramRunner stage_;
+  Buffer stage_scratch_;
+  std::unique_ptr<Toeplitz> toeplitz_;
+  std::unique_ptr<BlobCoder> coder_;
+  Numbers metrics_;
+};
+
+}  // namespace
+
+Config configure(const Problem& problem, const fftarena_fk20_tuning& tuning, const Limits& limits) {
+  const Size smallest = table_bytes(problem, limits.min_bits);
+  const bool is_given = tuning.max_table_bytes > 0;
+  const Size budget =
+      is_given ? tuning.max_table_bytes : std::max(limits.default_table_bytes, smallest);
+  if (budget < smallest) {
+    throw Unsupported(fmt::format("its smallest tables take {}, and they may take {}",
+                                  format_bytes(smallest), format_bytes(budget)));
+  }
+  int bits = is_given ? limits.max_bits : limits.default_bits;
+  while (table_bytes(problem, bits) > budget) {
+    --bits;
+  }
+  const Size workspace =
+      tuning.max_workspace_bytes > 0 ? tuning.max_workspace_bytes : limits.default_workspace_bytes;
+  return {bits, equal_group(problem.rows, std::max<Size>(1, workspace / row_bytes(problem, bits)))};
+}
+
+Size pipeline_bytes(const Problem& problem, const Config& config) {
+  // The stage has at most 8 products for each position.
+  const Size program = bytes_for<Product>(8 * problem.length) + mebibyte;
+  // The setup's FFT has an input of n points, and an output and two layers of 2 n each.
+  return config.group_rows * row_bytes(problem, config.window_bits) + program +
+         table_bytes(problem, config.window_bits) + bytes_for<Jacobian>(7 * problem.coefficients());
+}
+
+std::unique_ptr<Pipeline> make_pipeline(const Problem& problem, const void* setup,
+                                        std::unique_ptr<Launcher> launcher, const Config& config) {
+  return std::make_unique<GroupedPipeline>(problem, setup, std::move(launcher), config);
+}
+
+}  // namespace fftarena::kernels::fk20

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "impls/fk20/kernels/arithmetic/curve.hpp"
+#include "impls/fk20/kernels/user_data.hpp"
+
+namespace fftarena::kernels::fk20 {
+
+/// Consecutive rows of an array of points that is stored as [position][row].
+struct Rows {
+  Jacobian* first = nullptr;
+  Size stride = 0;
+
+  [[nodiscard]] FK20_INLINE Jacobian* at(Size position, Size row) const {
+    return first + (position * stride + row);
+  }
+};
+
+/// Maps a kernel's items to tasks and rows. Each task has `lanes` items, and those from `rows` on
+/// are idle. If `lanes` is a multiple of 32, each warp has one task, and does not diverge.
+struct Tasks {
+  Size count = 0;
+  Size rows = 0;
+  Size lanes = 0;
+
+  [[nodiscard]] Size items() const { return count * lanes; }
+  [[nodiscard]] FK20_INLINE Size task(Size item) const { return item / lanes; }
+  [[nodiscard]] FK20_INLINE Size row(Size item) const { return item % lanes; }
+};
+
+}  // namespace fftarena::kernels::fk20

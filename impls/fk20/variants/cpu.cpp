@@ -1,0 +1,25 @@
+#include <fftarena/module.hpp>
+
+#include "impls/fk20/variants/ceilings.hpp"
+#include "impls/fk20/variants/library_variant.hpp"
+
+namespace fftarena::fk20 {
+namespace {
+
+class CpuVariant final : public LibraryVariant {
+ public:
+  [[nodiscard]] VariantInfo info() const override {
+    return {.name = "cpu",
+            .description = "The steps and the curve code of fast, on the host's threads",
+            .settings = {tables_setting("96 MiB")}};
+  }
+
+  Numbers measure_ceilings(Device* /*device*/) const override { return host_ceilings(); }
+};
+
+}  // namespace
+}  // namespace fftarena::fk20
+
+FFTARENA_MODULE(registry) {
+  registry.add(std::make_shared<fftarena::fk20::CpuVariant>());
+}
