@@ -23,4 +23,6 @@ dependencies:
   - shellcheck=0.11
   # The tests read the example workflow with it.
   - pyyaml=6
+  # The tests build a C example with it.
+  - pkg-config=0.29
   - mypy>=1.18,<3
