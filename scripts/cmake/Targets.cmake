@@ -83,20 +83,6 @@ function(fftarena_test_plugin name)
   fftarena_only_for_tests(${name} lib/fftarena/tests)
 endfunction()
 
-# A plug-in of CUDA variants' own sources, against headers that run their kernels on the host.
-function(fftarena_emulated_plugin name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
-  set(emulation ${PROJECT_SOURCE_DIR}/impls/runtime/tests/emulation)
-  set_source_files_properties(${ARG_SOURCES} PROPERTIES LANGUAGE CXX)
-  fftarena_test_plugin(${name}
-    SOURCES ${emulation}/emulator.cpp ${ARG_SOURCES}
-    LIBRARIES ${ARG_LIBRARIES} FFTW3::float FFTW3::double)
-  target_include_directories(${name} BEFORE PRIVATE
-                             ${emulation} ${PROJECT_SOURCE_DIR}/harness/cuda/include)
-  # Hidden symbols give each such plug-in a device of its own.
-  target_compile_options(${name} PRIVATE -O1 -fno-strict-aliasing -fvisibility=hidden)
-endfunction()
-
 # A Catch2 program, which scripts/test finds by the _tests in its name.
 function(fftarena_unit_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
