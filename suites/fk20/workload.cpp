@@ -79,13 +79,8 @@ class Fk20Workload final : public ArrayWorkload {
   [[nodiscard]] PlanTraits traits(const VariantBase& /*variant*/,
                                   const VariantContext& context) const override {
     PlanTraits traits = resident_traits(context, problem_.input_bytes() + problem_.output_bytes());
-<<<<<<< HEAD
-    traits.work = {{ product_ceiling, work::least_products(problem_) }};
-    traits.is_movable = true;
-=======
     traits.work = {{product_ceiling, work::min_products(problem_)}};
-    traits.moves = true;
->>>>>>> 84fcaa0 (Put FK20's kernels behind a C interface)
+    traits.is_movable = true;
     return traits;
   }
 

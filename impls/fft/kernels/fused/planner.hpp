@@ -5,7 +5,7 @@
 namespace fftarena::kernels::fft::fused {
 
 /// An array that a pass reads or writes.
-enum class Store : unsigned char { input, output, work };
+enum class Store : unsigned char { input, output, workspace };
 
 /// One kernel.
 struct Launch {
