@@ -19,7 +19,7 @@ target_link_libraries(fftarena_harness PUBLIC runtime_headers PRIVATE runtime_ba
 # iconv is in the C library. GNU libiconv takes its place where it is installed, as in the conda
 # environment. So a wheel carries its own converter, and needs none of glibc's gconv modules.
 find_library(ICONV_LIBRARY iconv)
-target_link_libraries(fftarena_harness PRIVATE $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
+target_link_libraries(fftarena_harness PUBLIC $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 fftarena_one_unit(fftarena_harness)
 
 # The program, which is both the parent and the worker.
