@@ -6,9 +6,9 @@
 #include <fftarena/module.hpp>
 #include <fftarena/nufft/variant.hpp>
 
-#include "impls/nufft/common/fine_grid.hpp"
-#include "impls/nufft/common/fold.hpp"
-#include "impls/nufft/common/kernel.hpp"
+#include "impls/nufft/kernels/fine_grid.hpp"
+#include "impls/nufft/kernels/fold.hpp"
+#include "impls/nufft/kernels/kernel.hpp"
 
 namespace fftarena::nufft {
 namespace {
