@@ -35,7 +35,10 @@ def test_every_kernel_has_the_code_that_list_claims(arena, claim):
     real = re.search(r"compute capability ([\d., ]*\d)", claim)
     claimed = {("machine code", float(card)) for card in (real[1].split(",") if real else ())}
     claimed |= {("PTX", float(card)) for card in re.findall(r"PTX for ([\d.]+)", claim)}
-    modules = [*arena.root.glob("lib/fftarena/*-cuda.so"), arena.root / "lib/libfftarena_kernels.so"]
+    modules = [
+        *arena.root.glob("lib/fftarena/*-cuda.so"),
+        arena.root / "lib/libfftarena_kernels.so",
+    ]
     found = [entries for module in modules for entries in code_in(module)]
     assert len(found) > 20
     assert all(claimed <= entries for entries in found)

@@ -113,4 +113,6 @@ def test_the_released_cpu_example_races_an_edit_of_todays(arena, build_example):
 def test_the_cuda_example_builds_and_loads(arena, build_example, cache, is_released):
     if cache["FFTARENA_CUDA"] == "OFF":
         pytest.skip("this build has no CUDA")
-    assert "direct-sum" in arena("list", build_example("cuda", "example", is_released=is_released)).out
+    assert (
+        "direct-sum" in arena("list", build_example("cuda", "example", is_released=is_released)).out
+    )

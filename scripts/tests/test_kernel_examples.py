@@ -45,7 +45,16 @@ def test_an_example_builds_with_pkg_config(arena, installed, cache, compiler):
     (arena.folder / "prefix").symlink_to(installed)
     source = installed / "share/fftarena/examples/kernels/lattice.c"
     env = {**os.environ, "PKG_CONFIG_PATH": str(arena.folder / "prefix/lib/pkgconfig")}
-    call("sh", "-c", command, compiler, source, Path(cache["CMAKE_COMMAND"]).with_name("pkg-config"), cwd=arena.folder, env=env)
+    call(
+        "sh",
+        "-c",
+        command,
+        compiler,
+        source,
+        Path(cache["CMAKE_COMMAND"]).with_name("pkg-config"),
+        cwd=arena.folder,
+        env=env,
+    )
     assert call(arena.folder / "example") != ""
 
 
@@ -57,9 +66,7 @@ def test_a_header_is_c99_and_its_structs_have_no_padding(installed, compiler, su
     assert not re.search(r"#include <(?!std|fftarena/kernels)", header.read_text())
 
 
-def test_the_library_exports_its_interface_alone_and_links_nothing_of_the_referee(
-    installed, cache
-):
+def test_the_library_exports_its_interface_alone_and_links_nothing_of_the_referee(installed, cache):
     library = installed / "lib/libfftarena_kernels.so"
     exported = set(call(cache["CMAKE_NM"], "-D", "--defined-only", "-j", library).split())
     headers = "".join(file.read_text() for file in installed.glob("include/fftarena/kernels/*"))

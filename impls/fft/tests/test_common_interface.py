@@ -49,7 +49,10 @@ def test_a_newer_programs_fields_must_be_zero(place):
         ({"threads": 1025}, "at most 1024"),
         ({"reserved": 1}, "reserved is 1"),
         ({"allocate": Allocate(lambda *_: None)}, "given together"),
-        ({"allocate": Allocate(lambda *_: 8), "release": Release(lambda *_: None)}, "aligned to 256"),
+        (
+            {"allocate": Allocate(lambda *_: 8), "release": Release(lambda *_: None)},
+            "aligned to 256",
+        ),
     ],
 )
 def test_bad_options_are_refused(place, fields, message):
@@ -99,5 +102,7 @@ def test_each_thread_has_its_own_last_error(place):
     with pytest.raises(KernelError, match="sign is 7"):
         estimate(place, problem_of((8,), sign=7))
     with ThreadPoolExecutor(1) as pool:
-        assert "sign is 9" in str(pool.submit(estimate, place, problem_of((8,), sign=9)).exception())
+        assert "sign is 9" in str(
+            pool.submit(estimate, place, problem_of((8,), sign=9)).exception()
+        )
     assert b"sign is 7" in place.library.raw.fftarena_last_error()

@@ -24,7 +24,8 @@ DEVICE, PINNED, PAGEABLE = range(3)
 Lengths = POINTER(c_int64)
 Problem = sized_struct(
     **dict.fromkeys(
-        ["backend", "precision", "sign", "real", "in_place", "location", "dimensions", "rank"], c_int
+        ["backend", "precision", "sign", "real", "in_place", "location", "dimensions", "rank"],
+        c_int,
     ),
     **dict.fromkeys(["shape", "input_strides", "output_strides"], Lengths),
     max_device_bytes=c_int64,
@@ -73,7 +74,9 @@ class Case:
             x, y = y, x * np.prod([self.shape[axis] for axis in axes])
         if problem.precision == F32:
             x, y = (a.astype("c8" if np.iscomplexobj(a) else "f4") for a in (x, y))
-        allocate = [place.allocate, place.allocate_pinned, place.allocate_ordinary][problem.location]
+        allocate = [place.allocate, place.allocate_pinned, place.allocate_ordinary][
+            problem.location
+        ]
         source = place.put(x, allocate)
         target = source if problem.in_place else place.put(np.zeros_like(y), allocate)
 

@@ -69,10 +69,16 @@ def test_libraries_on_random_layouts(arena, variant, share):
 
 @pytest.mark.parametrize(
     ("variants", "count"),
-    [("decomposed-cpu", 600), ("emulated-decomposed,emulated-decomposed[host=ordinary]", 100), pytest.param("decomposed,decomposed[host=ordinary]", 100, marks=GPU)],
+    [
+        ("decomposed-cpu", 600),
+        ("emulated-decomposed,emulated-decomposed[host=ordinary]", 100),
+        pytest.param("decomposed,decomposed[host=ordinary]", 100, marks=GPU),
+    ],
 )
 def test_decomposed_takes_every_layout(arena, variants, count):
-    outcome = arena.verify("fft", *out_of_core(arena, count), "--variant", variants, *emulation(arena))
+    outcome = arena.verify(
+        "fft", *out_of_core(arena, count), "--variant", variants, *emulation(arena)
+    )
     assert_all_right(outcome)
     assert {1, 2, 3} <= {record["metrics"]["passes"] for record in outcome.records}
     halved = [r for r in outcome.records if r["case"][1] == "r" and "widened" not in r["metrics"]]
@@ -118,7 +124,9 @@ def test_decomposed_keeps_what_the_budget_has_room_for(arena, variant):
     assert max(record["memory"]["device"] for record in outcome.records) <= 32 << 20
 
 
-@pytest.mark.parametrize("variant", ["decomposed-cpu", "emulated-decomposed", pytest.param("decomposed", marks=GPU)])
+@pytest.mark.parametrize(
+    "variant", ["decomposed-cpu", "emulated-decomposed", pytest.param("decomposed", marks=GPU)]
+)
 def test_decomposed_on_hard_shapes(arena, variant):
     cases = [
         "icb1m,memory=1M",  # a long axis in place

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from kzg_files import BLOB_BYTES, G1, INFINITY, P, R, blob_of, compressed, doubled
 
 from kernel_contract import Contract, Job, in_places, over, refused, run
 from kernel_library import INVALID_ARGUMENT, UNSUPPORTED, sized_struct
-from kzg_files import BLOB_BYTES, G1, INFINITY, P, R, blob_of, compressed, doubled
 
 STAGE, PROOFS, BLOBS = 1, 2, 3
 Problem = sized_struct(
@@ -118,7 +118,9 @@ class Stage(Case):
         w = pow(self.root, (R - 1) // n, R)
 
         def transform(values, sign):
-            return [sum(v * pow(w, sign * j * k, R) for j, v in enumerate(values)) for k in range(n)]
+            return [
+                sum(v * pow(w, sign * j * k, R) for j, v in enumerate(values)) for k in range(n)
+            ]
 
         logs = [[draw.randrange(1, 1000) for _ in range(n)] for _ in range(rows)]
         answers = by_position(transform(transform(row, -1)[: n // 2], 1) for row in logs)

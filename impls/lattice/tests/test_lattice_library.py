@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import lattice_model as model
 import numpy as np
-import pytest
 
 from kernel_contract import Contract, Job, in_places, over, refused, run
 from kernel_library import F32, F64, INVALID_ARGUMENT, UNSUPPORTED, Options, sized_struct

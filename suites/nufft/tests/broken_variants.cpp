@@ -13,6 +13,7 @@
 namespace fftarena::nufft {
 namespace {
 
+namespace parts = kernels::nufft;
 using Value = std::complex<double>;
 
 class BrokenPlan final : public Plan {
@@ -21,8 +22,8 @@ class BrokenPlan final : public Plan {
       : fault_(std::move(fault)),
         problem_(problem),
         buffers_(buffers),
-        kernel_(kernel_for(problem.tolerance * (is("narrow-kernel") ? 100 : 1))),
-        length_(static_cast<int>(fine_lengths(problem.modes, kernel_.width)[0])),
+        kernel_(parts::kernel_for(problem.tolerance * (is("narrow-kernel") ? 100 : 1))),
+        length_(static_cast<int>(parts::fine_lengths(problem.modes, kernel_.width)[0])),
         input_(static_cast<const Value*>(buffers.input), problem.batch * problem.input_count()),
         output_(static_cast<Value*>(buffers.output), problem.batch * problem.output_count()) {}
 
@@ -67,7 +68,7 @@ class BrokenPlan final : public Plan {
   void for_each_weight(const Visit& visit) {
     for (Size j = 0; j < problem_.points - (is("dropped-point") ? 1 : 0); ++j) {
       const double x = is("single-fold") ? static_cast<float>(points_[j]) : points_[j];
-      const auto [first, offset] = Fold{}.footprint(x, length_, kernel_.width);
+      const auto [first, offset] = parts::Fold{}.footprint(x, length_, kernel_.width);
       for (int i = 0; i < kernel_.width; ++i) {
         if (first + i < length_ || !is("no-wrap")) {
           visit(j, grid_[(first + i) % length_], kernel_.at(offset + i - kernel_.width / 2.0));
@@ -80,11 +81,11 @@ class BrokenPlan final : public Plan {
   template <class Visit>
   void for_each_wave(const Visit& visit) {
     const auto modes = static_cast<int>(problem_.modes[0]);
-    const KernelTransform transform(kernel_);
+    const bool is_centred = is("always-centred") || problem_.order == Order::centred;
+    const auto order = is_centred ? parts::Order::centred : parts::Order::fft;
+    const parts::KernelTransform transform(kernel_);
     for (int position = 0; position < modes; ++position) {
-      const int k =
-          wave_number(position, modes, is("always-centred") ? Order::centred : problem_.order) +
-          (is("modes-off-by-one") ? 1 : 0);
+      const int k = parts::wave_number(position, modes, order) + (is("modes-off-by-one") ? 1 : 0);
       const double v = 2 * std::numbers::pi * k / length_;
       for (int l = 0; l < length_; ++l) {
         visit(position, grid_[l],
@@ -110,7 +111,7 @@ class BrokenPlan final : public Plan {
   std::string fault_;
   const Problem& problem_;
   Buffers buffers_;
-  Kernel kernel_;
+  parts::Kernel kernel_;
   int length_;
   std::span<const Value> input_;
   std::span<Value> output_;
