@@ -161,6 +161,9 @@ bool read_value(const Json& json, Value& value) {
              return read_value(item, value.emplace_back());
            });
   } else {
+    if (!json.is_object()) {
+      return false;
+    }
     for_each_field(value, [&](const char* name, auto& field, IfEmpty if_empty) {
       const Json& found = member(json, name);
       if (found.is_null() ? if_empty == IfEmpty::required : !read_value(found, field)) {
@@ -170,7 +173,7 @@ bool read_value(const Json& json, Value& value) {
     if constexpr (Is<Value, RecordedObservation>) {
       read_value(json, value.figures);
     }
-    return json.is_object();
+    return true;
   }
 }
 
