@@ -52,6 +52,11 @@ Strings cufft_version() {
   return {{"cuFFT", version}};
 }
 
+Refusal memory_refusal(const VariantContext& context, Size bytes) {
+  return context.device != nullptr ? shortage(bytes, "device", context.device->free_bytes())
+                                   : shortage(bytes, "host", available_host_bytes());
+}
+
 Refusal refusal(const VariantContext& context, Size array_bytes, const Estimate& estimate) {
   const fftarena_options options = options_for(context);
   std::size_t bytes = 0;
@@ -60,9 +65,7 @@ Refusal refusal(const VariantContext& context, Size array_bytes, const Estimate&
   } catch (const Unsupported& reason) {
     return reason.what();
   }
-  const Size needed = checked_sum(array_bytes, static_cast<Size>(bytes));
-  return context.device != nullptr ? shortage(needed, "device", context.device->free_bytes())
-                                   : shortage(needed, "host", available_host_bytes());
+  return memory_refusal(context, checked_sum(array_bytes, static_cast<Size>(bytes)));
 }
 
 LibraryPlan::LibraryPlan(const VariantContext& context, const Create& create)

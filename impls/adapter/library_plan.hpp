@@ -22,6 +22,9 @@ int precision_code(Precision precision);
 /// The entry "cuFFT", for a variant's `libraries`.
 Strings cufft_version();
 
+/// Declines if the variant's device, or else the host, has fewer bytes free.
+Refusal memory_refusal(const VariantContext& context, Size bytes);
+
 /// For a variant's `refusal`. `estimate` calls the suite's function of that name. The variant
 /// declines if the library does, or if the estimate and `array_bytes` exceed the free memory.
 using Estimate = std::function<fftarena_status(const fftarena_options*, size_t*)>;

@@ -2,14 +2,11 @@
 
 #include <omp.h>
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace fftarena::kernels {
-namespace {
-
-constexpr Size buffer_alignment = 256;
-
-}  // namespace
 
 Context::Call::Call(Context& context, std::optional<void*> stream)
     : context_(context), callers_threads_(omp_get_max_threads()) {
@@ -43,11 +40,10 @@ Size Context::workspace_bytes() const {
   Size total = 0;
   for (const auto& weak : scratch_) {
     if (const auto region = weak.lock()) {
-      total = checked_sum(total, round_up(region->bytes, buffer_alignment));
+      total = checked_sum(round_up(total, buffer_alignment), region->bytes);
     }
   }
-  // With room to align its start.
-  return total > 0 ? checked_sum(total, buffer_alignment) : 0;
+  return total;
 }
 
 void Context::set_workspace(void* workspace, Size bytes) {
@@ -62,14 +58,15 @@ void Context::bind_workspace() {
   if (options_.external_workspace == 0) {
     return;
   }
-  if (const Size needed = workspace_bytes(); workspace_.bytes < needed) {
-    throw UsageError(
-        fmt::format("the plan needs a workspace of {} bytes, and fftarena_plan_set_workspace has "
-                    "given it {}",
-                    needed, workspace_.bytes));
-  }
   auto offset =
       static_cast<Size>(-reinterpret_cast<std::uintptr_t>(workspace_.data) % buffer_alignment);
+  const Size usable = std::max<Size>(workspace_.bytes - offset, 0);
+  if (const Size needed = workspace_bytes(); usable < needed) {
+    throw UsageError(
+        fmt::format("the plan needs a workspace of {} bytes, aligned to {}, and "
+                    "fftarena_plan_set_workspace has given it {}",
+                    needed, buffer_alignment, usable));
+  }
   for (const auto& weak : scratch_) {
     if (const auto region = weak.lock()) {
       region->data = workspace_.data + offset;

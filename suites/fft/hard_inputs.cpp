@@ -90,7 +90,7 @@ double largest_factor(const Problem& problem) {
 /// Inputs that share places cannot have values by member.
 bool may_overlap(const Layout& layout) {
   try {
-    return overlaps(layout);
+    return strided::overlaps(layout);
   } catch (const UsageError&) {
     return true;
   }

@@ -70,7 +70,7 @@ Problem problem_for_array(Syntax syntax, const NpyArray& array, Precision precis
     throw UsageError(
         fmt::format("'{}' is complex, and {} takes real values", array.name(), to_string(problem)));
   }
-  if (overlaps(problem.input())) {
+  if (strided::overlaps(problem.input())) {
     throw UsageError("its input strides put two of the file's elements in one place");
   }
   return problem;

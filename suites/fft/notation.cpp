@@ -81,10 +81,10 @@ void check(const Problem& problem) {
   if (problem.memory == 0) {
     throw UsageError("memory must be at least 1 byte");
   }
-  if (overlaps(output)) {
+  if (strided::overlaps(output)) {
     throw UsageError("its output strides put two elements in one place");
   }
-  if (problem.is_complex_to_real() && overlaps(input)) {
+  if (problem.is_complex_to_real() && strided::overlaps(input)) {
     throw UsageError("its input strides put two elements of the half spectrum in one place");
   }
 }

@@ -13,15 +13,15 @@ bool Problem::is_complex_to_real() const {
 }
 
 std::vector<Size> Problem::lengths() const {
-  return lengths_of(axes);
+  return strided::lengths_of(axes);
 }
 
 Size Problem::points() const {
-  return element_count(axes);
+  return strided::element_count(axes);
 }
 
 Size Problem::members() const {
-  return element_count(batch);
+  return strided::element_count(batch);
 }
 
 Size Problem::largest_prime_factor() const {
@@ -29,13 +29,13 @@ Size Problem::largest_prime_factor() const {
 }
 
 Layout Problem::input() const {
-  return layout_of(batch, axes, &Axis::in_stride, complex_bytes(), domain == Domain::real,
-                   is_real_to_complex());
+  return strided::layout_of(batch, axes, &Axis::in_stride, complex_bytes(), domain == Domain::real,
+                            is_real_to_complex());
 }
 
 Layout Problem::output() const {
-  return layout_of(batch, axes, &Axis::out_stride, complex_bytes(), domain == Domain::real,
-                   is_complex_to_real());
+  return strided::layout_of(batch, axes, &Axis::out_stride, complex_bytes(), domain == Domain::real,
+                            is_complex_to_real());
 }
 
 Size Problem::array_bytes() const {

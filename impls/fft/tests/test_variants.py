@@ -140,6 +140,9 @@ def test_decomposed_on_hard_shapes(arena, variant):
         "ocb2187x3125,offset=1,memory=8M",  # the same, with nothing aligned
         "ocf13x11,memory=208",  # room for just the largest prime
     ]
+    if variant.startswith("emulated"):
+        # The emulation takes minutes for a million points.
+        cases = [cases[i] for i in (3, 5, 6, 9)] + ["icb16k,memory=16K", "ocf101x103,memory=16K"]
     assert_all_right(arena.verify("fft", *cases, "--variant", variant, *emulation(arena)))
 
 

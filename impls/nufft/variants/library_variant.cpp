@@ -103,7 +103,15 @@ Refusal LibraryVariant::refusal(const Problem& problem, const VariantContext& co
       adapter::refusal(context, problem.array_bytes(), [&](const auto* options, size_t* bytes) {
         return status = call(estimate, problem, info_, context, *options, bytes);
       });
-  return status == FFTARENA_SUCCESS ? with_fine_grid(problem, refusal) : refusal;
+  if (status == FFTARENA_SUCCESS) {
+    return with_fine_grid(problem, refusal);
+  }
+  // A grid past the library's limits fits no memory either, and that is the more useful reason.
+  const auto grid = fine_grid(problem);
+  const double bytes = std::accumulate(
+      grid.begin(), grid.end(), static_cast<double>(problem.complex_bytes()), std::multiplies<>());
+  const Refusal lack = adapter::memory_refusal(context, static_cast<Size>(std::min(bytes, 0x1p62)));
+  return lack ? with_fine_grid(problem, lack) : refusal;
 }
 
 std::unique_ptr<Plan> LibraryVariant::plan(const Problem& problem, const Buffers& buffers,

@@ -126,11 +126,11 @@ class Contract:
                 with refused(INVALID_ARGUMENT, f"needs a workspace of {size} bytes"):
                     case.job(place, plan, 0).execute(None)
             for shift in (1, 256):
-                space = place.put(np.full(shift + size + 256, 0xFF, np.uint8))
-                place.library("plan_set_workspace", plan, space.address + shift, size)
+                space = place.put(np.full(size + 512, 0xFF, np.uint8))
+                place.library("plan_set_workspace", plan, space.address + shift, size + 256 - shift)
                 run(place, plan, case.job(place, plan, shift), place.new_stream())
                 after = space.get()
-                assert {*after[:shift], *after[shift + size :]} == {0xFF}
+                assert {*after[:256], *after[256 + size :]} == {0xFF}
 
     def test_a_plan_stays_within_its_estimate_and_allocates_only_to_plan(self, place, case):
         allocator = CountingAllocator(place)

@@ -118,7 +118,7 @@ TEST_CASE("the overlap test agrees with listing every place") {
     const auto all = places(layout.axes);
     const bool repeats = std::set(all.begin(), all.end()).size() < all.size();
     overlapping += repeats ? 1 : 0;
-    REQUIRE(overlaps(layout) == repeats);
+    REQUIRE(strided::overlaps(layout) == repeats);
   }
   CHECK(overlapping > 300);
 }

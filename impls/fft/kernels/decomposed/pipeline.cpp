@@ -28,7 +28,7 @@ Size cufft_bytes(const Transform& transform, const Schedule& schedule) {
       }
     }
   }
-  return workspace + tables;
+  return round_up(workspace, buffer_alignment) + tables;
 }
 
 Schedule schedule_for(const Request& request) {
@@ -74,9 +74,10 @@ class Pipeline final : public Plan {
       }
     }
     scratch_ = schedule_.scratch_bytes > 0 ? allocate(schedule_.scratch_bytes) : nullptr;
+    // The budget allows for padding after cuFFT's part of the workspace, so that part is first.
+    cufft_workspace_ = Buffer::scratch(context, work_bytes);
     buffers_ = Buffer::scratch(context, schedule_.all_buffer_bytes() +
                                             schedule_.kept_elements * transform().complex_bytes());
-    cufft_workspace_ = Buffer::scratch(context, work_bytes);
   }
 
   void execute(const void* input, void* output) override {

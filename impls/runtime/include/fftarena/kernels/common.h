@@ -77,8 +77,9 @@ void fftarena_plan_destroy(fftarena_plan* plan);
  * executions, so plans that never run at the same time can share one. */
 fftarena_status fftarena_plan_workspace_bytes(fftarena_plan* plan, size_t* bytes);
 
-/* For a plan made with `external_workspace`. Later executions use this memory, which needs no
- * alignment. It may change before any execution. */
+/* For a plan made with `external_workspace`. Later executions use this memory, from its first
+ * multiple of 256 bytes on. So if it may be unaligned, give 255 bytes more than the plan asks for.
+ * It may change before any execution. */
 fftarena_status fftarena_plan_set_workspace(fftarena_plan* plan, void* workspace, size_t bytes);
 
 /* Waits for the stream. An execution on a GPU returns before it has read its data, so this is where

@@ -18,6 +18,8 @@ struct CUstream_st;
 
 namespace fftarena::kernels {
 
+inline constexpr Size buffer_alignment = 256;
+
 /// Each plan has one, for the host or for one CUDA device.
 class Context : public Interface {
  public:

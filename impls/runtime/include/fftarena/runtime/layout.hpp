@@ -8,6 +8,10 @@
 
 namespace fftarena::strided {
 
+// Plug-ins use these types. In a namespace of their own, they do not bring the functions below into
+// argument-dependent lookup, where those would clash with a plug-in's helpers of the same name.
+namespace types {
+
 /// Strides count elements of their own side's type. The length is the logical one: on a real
 /// transform's last axis, the complex side has length/2 + 1 values.
 struct Axis {
@@ -40,6 +44,12 @@ struct Layout {
   /// Whether they fill it in C order.
   [[nodiscard]] bool is_contiguous() const;
 };
+
+}  // namespace types
+
+using types::Axis;
+using types::Dimension;
+using types::Layout;
 
 /// One side of a batch of transforms, with that side's `stride` of each axis. Of a real transform's
 /// two sides, one `has_reals`, and the other has the half spectrum.
