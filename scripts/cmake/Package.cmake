@@ -35,9 +35,8 @@ find_program(FFTARENA_LICENCE_PYTHON NAMES ${FFTARENA_PYTHON} ${Python_EXECUTABL
 function(_fftarena_install_licences component)
   install(CODE "set(PYTHON [[${FFTARENA_LICENCE_PYTHON}]])\nset(FILES [[${ARGN}]])
                 include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/InstallLicences.cmake]])"
-          COMPONENT ${component} ${excluded_${component}})
+          COMPONENT ${component})
 endfunction()
-set(excluded_tests EXCLUDE_FROM_ALL)
 
 function(_fftarena_header_of target header list)
   get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
@@ -66,10 +65,6 @@ if(NOT FFTARENA_NO_CUDA)
   if(NOT FFTARENA_NO_VKFFT)
     list(APPEND contained ${VKFFT_INCLUDE_DIR}/vkFFT.h)
   endif()
-endif()
-if(Catch2_FOUND)
-  _fftarena_header_of(Catch2::Catch2 catch2/catch_all.hpp in_tests)
-  _fftarena_install_licences(tests ${in_tests})
 endif()
 
 if(FFTARENA_INSTALL_DEPENDENCIES)

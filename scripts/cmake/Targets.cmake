@@ -83,14 +83,15 @@ function(fftarena_test_plugin name)
   fftarena_only_for_tests(${name} lib/fftarena/tests)
 endfunction()
 
-# A Catch2 program, which scripts/test finds by the _tests in its name.
+# A Catch2 program, which scripts/test finds by the _tests in its name. None needs a GPU, so a bundle
+# has none.
 function(fftarena_unit_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LIBRARIES")
   if(Catch2_FOUND)
-    add_executable(${name}_tests ${ARG_SOURCES})
+    add_executable(${name}_tests EXCLUDE_FROM_ALL ${ARG_SOURCES})
     target_link_libraries(${name}_tests PRIVATE
                           fftarena_internal Catch2::Catch2WithMain ${ARG_LIBRARIES})
-    fftarena_only_for_tests(${name}_tests bin)
+    add_dependencies(tests ${name}_tests)
     fftarena_one_unit(${name}_tests)
   endif()
 endfunction()

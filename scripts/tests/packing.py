@@ -17,7 +17,6 @@ LICENCE_WORDS = {
     "device-cuda.so": ["NVIDIA"],
     "fft-vkfft.so": ["Tolmachev"],
     "jinja2": ["Pallets"],
-    "harness_tests": ["Boost Software License"],
 }
 
 

@@ -78,8 +78,8 @@ class HostPipeline final : public kernels::fft::Plan {
     context().in_phase("transfer", [&] {
       for (const Transfer& box : schedule_.uploads(pass, chunk)) {
         const Size element = box.element_bytes(transform());
-        copy_strided(slot_.data() + box.buffer_offset * element, arrays.start(pass.source(), box),
-                     box.axes, element);
+        strided::copy_strided(slot_.data() + box.buffer_offset * element,
+                              arrays.start(pass.source(), box), box.axes, element);
       }
     });
     if (const auto before = pass.before(chunk, transform().sign)) {
@@ -97,8 +97,8 @@ class HostPipeline final : public kernels::fft::Plan {
     context().in_phase("transfer", [&] {
       for (const Transfer& box : schedule_.downloads(pass, chunk)) {
         const Size element = box.element_bytes(transform());
-        copy_strided(arrays.start(pass.target(), box), slot_.data() + box.buffer_offset * element,
-                     box.axes, element);
+        strided::copy_strided(arrays.start(pass.target(), box),
+                              slot_.data() + box.buffer_offset * element, box.axes, element);
       }
     });
   }

@@ -69,7 +69,7 @@ ClfftRecipe::ClfftRecipe(const Problem& problem)
       place(problem.in_place ? CLFFT_INPLACE : CLFFT_OUTOFPLACE),
       members(problem.members()) {
   Problem seen = problem;
-  seen.batch = merged(problem.batch);
+  seen.batch = strided::merged(problem.batch);
   for (const Axis& axis : seen.axes | std::views::reverse) {
     lengths.push_back(axis.length);
     in_strides.push_back(axis.in_stride);

@@ -123,10 +123,10 @@ class ClfftVariant final : public Variant {
         opencl::device_info<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
       return "this OpenCL device has no double precision";
     }
-    if (merged(problem.batch).size() > 1) {
+    if (strided::merged(problem.batch).size() > 1) {
       return "clFFT has one distance between members, and this batch needs more";
     }
-    if (problem.in_place && !sides_coincide(problem.input(), problem.output())) {
+    if (problem.in_place && !strided::sides_coincide(problem.input(), problem.output())) {
       return "in place, clFFT needs each output where its input was";
     }
     const Size alignment = opencl::sub_buffer_alignment(device);

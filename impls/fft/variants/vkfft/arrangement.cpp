@@ -15,12 +15,12 @@ struct Part {
 
 /// Fastest first, but a real transform's last axis goes first whatever its stride.
 std::vector<Part> ordered_parts(const Problem& problem) {
-  const auto axes = without_unit_axes(problem.axes, problem.domain == Domain::real);
+  const auto axes = strided::without_unit_axes(problem.axes, problem.domain == Domain::real);
   std::vector<Part> parts;
   for (const Axis& axis : axes | std::views::reverse) {
     parts.push_back({axis, true});
   }
-  for (const Axis& axis : merged(problem.batch)) {
+  for (const Axis& axis : strided::merged(problem.batch)) {
     parts.push_back({axis, false});
   }
   std::stable_sort(

@@ -143,7 +143,7 @@ class VkfftVariant final : public Variant {
       return "VkFFT needs a stride of 1, on a real transform's last axis if there is one, and up "
              "to four more axes that each span the one before, in the same order on both sides";
     }
-    if (problem.in_place && !sides_coincide(problem.input(), problem.output())) {
+    if (problem.in_place && !strided::sides_coincide(problem.input(), problem.output())) {
       return "in place, VkFFT needs each output where its input was";
     }
     if (problem.in_place && problem.is_real_to_complex() && problem.offset % 2 != 0) {
