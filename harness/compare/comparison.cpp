@@ -233,11 +233,12 @@ class Comparer {
   /// The times that are shown are those of the pairs.
   static void read_race(Difference& difference) {
     auto& [key, base, next, change, detail, ratio, interval] = difference;
-    if (!base || !next || !next->execute() || !next->times.race) {
+    const auto result = next && next->execute() ? next->times.race : std::nullopt;
+    if (!base || !next || !result) {
       difference.note(Change::inconclusive, "the two builds could not be timed in pairs");
       return;
     }
-    const RaceResult& race = *next->times.race;
+    const RaceResult& race = *result;
     base->times.seconds["execute"] = race.base_seconds;
     next->times.seconds["execute"] = race.new_seconds;
     ratio = race.ratio;

@@ -233,7 +233,7 @@ void check_time(double time, const char* name, bool is_in_list = false) {
   if (!is_in_list && !(time > 0)) {
     throw UsageError(fmt::format("its '{}' lacks a positive time", name));
   }
-  if (time != 0 && !(time >= 1e-15 && time <= 1e15)) {
+  if (time != 0 && (std::isnan(time) || time < 1e-15 || time > 1e15)) {
     throw UsageError(fmt::format("its '{}' has {} seconds, which no clock measures", name, time));
   }
 }

@@ -16,7 +16,7 @@ extern "C" __attribute__((weak)) int fftw_planner_nthreads();
 extern "C" __attribute__((weak)) int fftwf_planner_nthreads();
 
 /// FFTW's function of this name for the type `Real`.
-#define FFTW(name) std::get<sizeof(Real) / 8>(std::pair(&fftwf_##name, &fftw_##name))
+#define FFTW(name) (std::get<sizeof(Real) / 8>(std::pair(&fftwf_##name, &fftw_##name)))
 
 namespace fftarena::kernels {
 namespace {
