@@ -6,6 +6,9 @@ channels:
 dependencies:
   - pytest=9.1
   - pytest-xdist=3.8
+  # The Python package sends functions to workers with the first, and may export to the second.
+  - cloudpickle=3
+  - pandas>=2.2,<4
   # An OpenCL device for any machine.
   - pocl-cpu=7.1
   - selenium=4.51

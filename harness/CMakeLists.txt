@@ -23,12 +23,16 @@ target_link_libraries(fftarena_harness PUBLIC $<$<BOOL:${ICONV_LIBRARY}>:${ICONV
 fftarena_one_unit(fftarena_harness)
 
 # The program, which is both the parent and the worker.
-add_executable(fftarena)
+add_library(fftarena_program SHARED)
+target_link_options(fftarena_program PRIVATE
+                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/impls/runtime/exports.map)
+add_executable(fftarena cli/start.cpp)
+target_link_libraries(fftarena PRIVATE fftarena_program)
 # Each file would instantiate the JSON library again, so a folder is compiled as one unit.
-set_target_properties(fftarena PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(fftarena_program PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 function(_fftarena_program_folder folder)
   list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE sources)
-  target_sources(fftarena PRIVATE ${sources})
+  target_sources(fftarena_program PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endfunction()
 _fftarena_program_folder(cli command_line.cpp compare_command.cpp completion.cpp export_command.cpp
@@ -44,12 +48,12 @@ _fftarena_program_folder(run agenda.cpp case_file.cpp catalogue.cpp context.cpp 
   scheduler.cpp selection.cpp shard.cpp store.cpp worker.cpp worker_pool.cpp)
 _fftarena_program_folder(worker array_rig.cpp array_rig_checks.cpp arrays.cpp candidate_rig.cpp
   channel.cpp executor.cpp floor.cpp host_state.cpp leak_watch.cpp leg_runner.cpp lookup.cpp
-  memory_watch.cpp mixer.cpp read_watch.cpp rounds.cpp sampler.cpp serve.cpp snapshot.cpp
-  task_runner.cpp trial.cpp trial_probes.cpp trial_record.cpp)
-target_link_libraries(fftarena PRIVATE fftarena_harness fftarena_internal CLI11::CLI11
+  memory_watch.cpp mixer.cpp python.cpp read_watch.cpp rounds.cpp sampler.cpp serve.cpp
+  snapshot.cpp task_runner.cpp trial.cpp trial_probes.cpp trial_record.cpp)
+target_link_libraries(fftarena_program PUBLIC fftarena_harness fftarena_internal CLI11::CLI11
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 # It only schedules and records, and its libraries' templates are slow to optimise further.
-target_compile_options(fftarena PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(fftarena_program PRIVATE $<$<CONFIG:Release>:-O1>)
 # CLI11 is slow to compile, and this file seldom changes.
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -63,7 +67,8 @@ add_custom_target(build_facts
   VERBATIM)
 add_dependencies(fftarena build_facts)
 
-install(TARGETS fftarena fftarena_harness RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS fftarena fftarena_program fftarena_harness
+        RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(FILES ${build_facts} ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/fftarena)
 
 if(NOT FFTARENA_NO_CUDA)
@@ -88,9 +93,5 @@ fftarena_module(device-opencl KIND device PROVIDES opencl NEEDS OPENCL
   SOURCES opencl/choice.cpp opencl/gate.cpp opencl/opencl_device.cpp opencl/spinner.cpp
   LIBRARIES fftarena_opencl Threads::Threads)
 fftarena_one_unit(device-opencl)
-
-if(SKBUILD)
-  install(DIRECTORY python/fftarena/ DESTINATION . PATTERN __pycache__ EXCLUDE)
-endif()
 
 add_subdirectory(tests)

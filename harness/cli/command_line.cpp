@@ -105,7 +105,7 @@ void add_gate_options(CLI::App& command, std::vector<std::string>& known_failure
 
 void add_addition_options(CLI::App& command, Additions& additions) {
   add_list(command, "--plugin", "[BUILD=]FILE", additions.plugins,
-           "A module with variants of your own");
+           "A module or a Python file with variants of your own");
   static const auto manifests = installed_modules();
   for (const Manifest& manifest : manifests) {
     if (!manifest.option.empty()) {

@@ -43,7 +43,7 @@ ExitCode run_program(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace fftarena
 
-int main(int argc, char** argv) {
+extern "C" int fftarena_main(int argc, char** argv) {
   try {
     const std::vector<std::string> words(argv + 1, argv + argc);
     const bool is_worker = words.size() == 1 && words.front() == "worker";

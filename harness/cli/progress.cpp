@@ -46,7 +46,9 @@ void Progress::finish(const Record& record, bool is_new) {
   done_ += is_new ? 1 : 0;
   if (!quiet_ && (!terminal_ || record.is_failure())) {
     const auto seconds = record.execute();
-    say(fmt::format("[{}] {}: {}{}{}", count(), record.key.text(), record.outcome_text(),
+    const std::string outcome = record.outcome_text();
+    say(fmt::format("[{}] {}: {}{}{}", count(), record.key.text(),
+                    outcome.substr(0, outcome.find('\n')),
                     seconds ? ", " + format_seconds(*seconds) : "",
                     record.times.unreliable ? ", unreliable" : ""));
   }

@@ -1,6 +1,7 @@
 #include "harness/cli/summary.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -129,8 +130,11 @@ std::vector<std::string> Summary::timed_cells(const Record& record,
 
 void Summary::add_row(const Record& record, const std::string& standing, bool first) {
   const RecordKey& key = record.key;
+  std::istringstream lines(record.outcome_text());
+  std::string line;
+  std::getline(lines, line);
   std::vector<std::string> row{first ? key.case_key : "", first ? key.precision : "", key.variant,
-                               record.outcome_text()};
+                               line};
   if (record.is_ok()) {
     const Accuracy error = record.error.value_or(Accuracy());
     row.push_back((has_missed_request(record) ? "*" : "") + scientific(error.l2));
@@ -140,6 +144,10 @@ void Summary::add_row(const Record& record, const std::string& standing, bool fi
   }
   Table& table = table_of(key.suite);
   table.add(std::move(row));
+  // Such as a Python traceback.
+  while (std::getline(lines, line)) {
+    table.add({"", "", "", line});
+  }
   if (record.times.unreliable) {
     table.add({"", "", "", "not ranked: " + *record.times.unreliable});
   } else if (record.times.unreliable_end_to_end) {

@@ -2,11 +2,14 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
 
 #include <fmt/format.h>
+
+#include <fftarena/runtime/shared_library.hpp>
 
 #include "harness/core/json.hpp"
 
@@ -54,11 +57,30 @@ Registry open_module(const std::filesystem::path& file) {
 }  // namespace
 
 std::filesystem::path installation_root() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return library_folder().parent_path();
 }
 
 Strings build_facts() {
   return read_json(installation_root() / "share/fftarena/build.json").get<Strings>();
+}
+
+std::string python_interpreter() {
+  if (std::string chosen = environment_variable("FFTARENA_PYTHON"); !chosen.empty()) {
+    return chosen;
+  }
+  const std::string own = installation_root() / "share/fftarena/python/bin/python3";
+  for (const std::string& found : {own, build_facts()["python"]}) {
+    if (access(found.c_str(), X_OK) == 0) {
+      return found;
+    }
+  }
+  return "python3";
+}
+
+std::filesystem::path python_package() {
+  // A wheel's package is the whole installation.
+  const std::filesystem::path root = installation_root();
+  return exists(root / "__init__.py") ? root : root / "lib/python/fftarena";
 }
 
 std::vector<Manifest> installed_modules() {

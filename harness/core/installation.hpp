@@ -14,6 +14,17 @@ std::filesystem::path installation_root();
 /// What the build wrote down about itself in share/fftarena/build.json.
 Strings build_facts();
 
+/// For reports and Python variants: FFTARENA_PYTHON; else the installation's own Python, or the one
+/// that the build found, if this machine has it; else the PATH's.
+std::string python_interpreter();
+
+/// The folder of the Python package `fftarena`.
+std::filesystem::path python_package();
+
+inline bool is_python_file(const std::string& module) {
+  return module.ends_with(".py");
+}
+
 /// What the build says of a module, so that its contents have names even where it cannot load.
 struct Manifest {
   std::filesystem::path file;

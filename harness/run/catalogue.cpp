@@ -176,6 +176,10 @@ class Surveyor {
 
   /// In a fresh worker, after the suites, whose libraries it may need.
   ModuleContents describe_alone(const std::string& module) {
+    if (is_python_file(module)) {
+      const Json request = {{"request", "describe"}, {"module", module}};
+      return decode<ModuleContents>(Worker({}, timeout_, module).request(request, "loading"));
+    }
     worker_.reset();
     for (const KnownSuite& known : catalogue_.suites) {
       if (known.suite) {

@@ -10,6 +10,8 @@
 
 #include <fftarena/errors.hpp>
 
+#include "harness/core/installation.hpp"
+
 namespace fftarena {
 namespace {
 
@@ -30,15 +32,22 @@ std::array<Descriptor, 2> socket_pair() {
   return {Descriptor(ends[0]), Descriptor(fcntl(second.get(), F_DUPFD_CLOEXEC, worker_socket + 1))};
 }
 
+std::vector<std::string> worker_command(const std::string& module) {
+  if (is_python_file(module)) {
+    return {python_interpreter(), "-B", python_package() / "_start_worker.py"};
+  }
+  return {std::filesystem::read_symlink("/proc/self/exe"), "worker"};
+}
+
 }  // namespace
 
-Worker::Worker(const Strings& environment, double timeout)
-    : Worker(environment, timeout, socket_pair()) {}
+Worker::Worker(const Strings& environment, double timeout, const std::string& module)
+    : Worker(environment, timeout, module, socket_pair()) {}
 
-Worker::Worker(const Strings& environment, double timeout, std::array<Descriptor, 2> sockets)
+Worker::Worker(const Strings& environment, double timeout, const std::string& module,
+               std::array<Descriptor, 2> sockets)
     : timeout_(timeout),
-      process_({std::filesystem::read_symlink("/proc/self/exe"), "worker"}, environment,
-               sockets[1].get()),
+      process_(worker_command(module), environment, sockets[1].get()),
       channel_(std::move(sockets[0])) {}
 
 Worker::~Worker() {
@@ -74,7 +83,11 @@ std::variant<Json, Silence> Worker::receive(double& limit) {
 
 Json Worker::request(const Json& message, const char* activity,
                      const std::function<void(const Json&)>& listen) {
-  channel_.send(message);
+  send(message);
+  return await(activity, listen);
+}
+
+Json Worker::await(const char* activity, const std::function<void(const Json&)>& listen) {
   std::string doing = activity;
   int entry = no_entry;
   double limit = std::max(timeout_, 60.0);

@@ -24,8 +24,9 @@ struct WorkerLost : std::runtime_error {
 /// The parent's handle to a worker process.
 class Worker {
  public:
-  /// `timeout` is the limit for each step in which a variant's code runs.
-  Worker(const Strings& environment, double timeout);
+  /// `timeout` is the limit for each step in which a variant's code runs. If `module` is a Python
+  /// file, the worker is a Python process.
+  Worker(const Strings& environment, double timeout, const std::string& module = "");
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -34,6 +35,10 @@ class Worker {
   /// WorkerLost, or UsageError for a fault that ends the run.
   Json request(const Json& message, const char* activity,
                const std::function<void(const Json&)>& listen = {});
+
+  /// The two halves of `request`, so that several workers can work at once.
+  void send(const Json& message) { channel_.send(message); }
+  Json await(const char* activity, const std::function<void(const Json&)>& listen = {});
 
   /// Stops the process between requests. Its idle threads may otherwise spin, and take a core from
   /// whatever is timed next.
@@ -44,7 +49,8 @@ class Worker {
   /// As `Channel::receive`. A worker that is stopped gets `timeout_`, whatever it was doing.
   std::variant<Json, Silence> receive(double& limit);
 
-  Worker(const Strings& environment, double timeout, std::array<Descriptor, 2> sockets);
+  Worker(const Strings& environment, double timeout, const std::string& module,
+         std::array<Descriptor, 2> sockets);
 
   double timeout_;
   Process process_;

@@ -18,7 +18,7 @@ WorkerPool::PooledWorker& WorkerPool::worker_for(const Entry& entry) {
   auto& pooled = workers_[needs(entry)];
   if (!pooled) {
     // NOLINTNEXTLINE(modernize-make-unique): a Worker cannot move, so it is built in place
-    pooled.reset(new PooledWorker{Worker(entry.environment, timeout_), {}, {}});
+    pooled.reset(new PooledWorker{Worker(entry.environment, timeout_, entry.module), {}, {}});
   }
   return *pooled;
 }

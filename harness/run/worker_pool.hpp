@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "harness/core/installation.hpp"
 #include "harness/run/worker.hpp"
 
 namespace fftarena {
@@ -39,8 +40,12 @@ class WorkerPool {
 
   /// Entries with the same environment and library files can share a worker. Two builds of a
   /// plug-in cannot, as the loader would give both the first one's libraries and static data.
-  using Needs = std::tuple<Strings, std::vector<std::string>, std::string>;
-  static Needs needs(const Entry& entry) { return {entry.environment, entry.files, entry.build}; }
+  /// Each Python file has a worker of its own.
+  using Needs = std::tuple<Strings, std::vector<std::string>, std::string, std::string>;
+  static Needs needs(const Entry& entry) {
+    return {entry.environment, entry.files, entry.build,
+            is_python_file(entry.module) ? entry.module : ""};
+  }
 
   explicit WorkerPool(double timeout) : timeout_(timeout) {}
 

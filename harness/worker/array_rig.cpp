@@ -4,6 +4,7 @@
 
 #include <fftarena/phases.hpp>
 
+#include "harness/worker/python.hpp"
 #include "harness/worker/read_watch.hpp"
 
 namespace fftarena {
@@ -218,6 +219,7 @@ void ArrayRig::execute() {
   };
   move(is_input, &Arrays::upload);
   plan_->execute();
+  deliver_python_results();
   move(is_output, &Arrays::download);
 }
 
@@ -293,6 +295,7 @@ Numbers ArrayRig::run() {
 }
 
 void ArrayRig::freeze() {
+  deliver_python_results();
   Device* device = arrays_->device();
   if (device == nullptr || (includes_transfers() && turn_.mode != Turn::Mode::in_phases)) {
     wait_for(context_.device);

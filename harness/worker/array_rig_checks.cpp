@@ -6,6 +6,7 @@
 #include <fftarena/phases.hpp>
 
 #include "harness/worker/array_rig.hpp"
+#include "harness/worker/python.hpp"
 
 namespace fftarena {
 namespace {
@@ -91,6 +92,7 @@ bool ArrayRig::finish_apart() {
   {
     const TraceRange range(traits_.finish_phase.c_str());
     plan_->finish();
+    deliver_python_results();
     wait_for(context_.device);
   }
   messenger_.announce("being judged", false);

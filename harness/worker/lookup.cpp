@@ -2,6 +2,7 @@
 
 #include "harness/core/float_state.hpp"
 #include "harness/core/installation.hpp"
+#include "harness/worker/python.hpp"
 
 namespace fftarena {
 namespace {
@@ -17,7 +18,7 @@ const std::string& loaded_unit(const Entry& entry) {
 }
 
 const VariantBase& load_variant(const std::string& suite, const Entry& entry) {
-  const Registry registry = load_module(entry.module);
+  const Registry registry = load_variants(entry.module);
   if (!entry.files.empty()) {
     // Never destroyed, like the modules' own variants.
     static auto& made = *new std::map<std::string, std::shared_ptr<const VariantBase>>;
@@ -37,6 +38,10 @@ const VariantBase& load_variant(const std::string& suite, const Entry& entry) {
 }
 
 }  // namespace
+
+Registry load_variants(const std::string& module) {
+  return is_python_file(module) ? load_python_file(module).registry : load_module(module);
+}
 
 const Suite& find_suite(const std::string& name, const std::string& module) {
   const Registry registry = load_module(module);

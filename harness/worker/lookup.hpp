@@ -3,11 +3,15 @@
 // From the names in a request to the objects in a module. Each function loads what it needs, so a
 // worker that runs only host variants never touches a driver.
 
+#include <fftarena/module.hpp>
 #include <fftarena/suite.hpp>
 
 #include "harness/worker/protocol.hpp"
 
 namespace fftarena {
+
+/// As `load_module`, but it takes a Python file too.
+Registry load_variants(const std::string& module);
 
 const Suite& find_suite(const std::string& name, const std::string& module);
 

@@ -12,6 +12,7 @@
 
 #include "harness/core/installation.hpp"
 #include "harness/worker/lookup.hpp"
+#include "harness/worker/python.hpp"
 #include "harness/worker/task_runner.hpp"
 
 namespace fftarena {
@@ -38,9 +39,13 @@ KnownVariant describe_variant(const VariantBase& variant, const std::string& mod
 
 ModuleContents describe(const std::string& module) {
   const auto loaded_before = std::ssize(loaded_libraries());
-  const Registry registry = load_module(module);
+  const Registry registry = load_variants(module);
   auto files = loaded_libraries();
   files.erase(files.begin(), files.begin() + std::min(loaded_before, std::ssize(files)));
+  if (is_python_file(module)) {
+    // Its packages may be gigabytes, and are known by their versions.
+    files = load_python_file(module).sources;
+  }
   ModuleContents contents{.has_suites = !registry.suites().empty(), .files = files};
   for (const auto& [name, factory] : registry.devices()) {
     try {
@@ -98,6 +103,9 @@ Json measure_ceilings(const CaseTask& task) {
 
 /// A worker that has entered a race serves nothing else.
 Json answer(const Json& request, const Channel& parent, std::optional<TaskRunner>& racer) {
+  if (racer && request.at("request") == "enter") {
+    return racer->enter();
+  }
   if (racer) {
     return request.at("request") == "leg" ? racer->leg(request) : racer->leave();
   }
@@ -117,8 +125,8 @@ Json answer(const Json& request, const Channel& parent, std::optional<TaskRunner
   if (request.at("request") == "ceilings") {
     return measure_ceilings(task);
   }
-  if (request.at("request") == "enter") {
-    return racer.emplace(std::move(task), parent).enter();
+  if (request.at("request") == "prepare") {
+    return racer.emplace(std::move(task), parent).prepare();
   }
   TaskRunner(std::move(task), parent).run();
   return {{"resident_bytes", system_bytes("/proc/self/status", "RssAnon").value_or(0)}};

@@ -6,9 +6,11 @@
 
 #include <fmt/format.h>
 
+#include "harness/core/installation.hpp"
 #include "harness/worker/array_rig.hpp"
 #include "harness/worker/candidate_rig.hpp"
 #include "harness/worker/lookup.hpp"
+#include "harness/worker/python.hpp"
 
 namespace fftarena {
 namespace {
@@ -122,13 +124,16 @@ void Trial::take(Step step) {
     (this->*step)();
   } catch (const FoundWrong&) {
     end({Status::wrong});
+  } catch (const WrongResult& error) {
+    end({Status::wrong, (executor_ ? executor_->opening() : "") + error.what()});
   } catch (const RunError&) {
     throw;
   } catch (const Trouble&) {
     throw;
   } catch (const Unsupported& refusal) {
-    // A refusal after an execution would hide a failure.
-    if (has_planned_) {
+    // A refusal after an execution would hide a failure. A Python function first sees the problem
+    // in its first execution.
+    if (has_planned_ && (!is_python_file(entry_.module) || executor_->tally().executions > 0)) {
       fail(refusal.what());
     } else {
       end({Status::unsupported, refusal.what()});
@@ -212,7 +217,9 @@ void Trial::ask() {
   const Workload& workload = setting_.workload;
   const Refusal for_size = workload.size_refusal(*variant_, context_);
   const Refusal for_the_rest = workload.refusal(*variant_, context_);
-  if (setting_.task.audit && workload.is_plain() && !for_the_rest) {
+  // Python code has no size check apart from its planning.
+  if (setting_.task.audit && workload.is_plain() && !for_the_rest &&
+      !is_python_file(entry_.module)) {
     audit_.emplace(for_size);
   } else if (const Refusal& refusal = for_size ? for_size : for_the_rest) {
     settle({Status::unsupported, *refusal});

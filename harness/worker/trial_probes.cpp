@@ -1,5 +1,6 @@
 // The last steps of a Trial, whose findings are observations.
 
+#include "harness/worker/python.hpp"
 #include "harness/worker/read_watch.hpp"
 #include "harness/worker/trial.hpp"
 
@@ -42,6 +43,8 @@ void Trial::look_for_stray_read() {
     if (finding->verdict.fault && executor_->try_out(turn, {}).finding.verdict.fault) {
       finding.reset();
     }
+  } catch (const WrongResult&) {
+    throw;
   } catch (const std::runtime_error&) {
     finding.reset();
   }

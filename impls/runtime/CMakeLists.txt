@@ -19,6 +19,7 @@ target_link_libraries(runtime_boundary PRIVATE runtime)
 fftarena_one_unit(runtime_base runtime)
 
 fftarena_kernel_library(fftarena_kernels)
+fftarena_own_libstdcxx(fftarena_kernels)
 install(TARGETS fftarena_kernels DESTINATION lib)
 
 if(NOT FFTARENA_NO_CUDA)

@@ -1,5 +1,16 @@
 # The kernel library. Its targets see no header of the harness or of a suite.
 
+# The program that loads the library may have loaded an older libstdc++ already, as Python does with
+# NumPy. So the library has a hidden copy of its own, where the compiler has one to give.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ FFTARENA_HAVE_STATIC_LIBSTDCXX)
+function(fftarena_own_libstdcxx name)
+  if(FFTARENA_HAVE_STATIC_LIBSTDCXX)
+    target_link_options(${name} PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a
+                        LINKER:--gc-sections)
+  endif()
+endfunction()
+
 # A library that exports the C interface and nothing else. fftarena_kernels() adds each suite to it.
 function(fftarena_kernel_library name)
   set(runtime ${PROJECT_SOURCE_DIR}/impls/runtime)

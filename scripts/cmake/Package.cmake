@@ -19,6 +19,22 @@ foreach(folder IN LISTS public_headers)
   endforeach()
 endforeach()
 
+# The Python package is put together from each part's folder python/. A wheel's package is the whole
+# installation.
+set(python_package lib/python/fftarena)
+if(SKBUILD)
+  set(python_package .)
+endif()
+file(GLOB python_parts LIST_DIRECTORIES true ${PROJECT_SOURCE_DIR}/harness/python/fftarena
+     ${PROJECT_SOURCE_DIR}/suites/*/python/fftarena ${PROJECT_SOURCE_DIR}/impls/*/python/fftarena)
+foreach(folder IN LISTS python_parts)
+  install(DIRECTORY ${folder}/ DESTINATION ${python_package} PATTERN __pycache__ EXCLUDE)
+  file(GLOB_RECURSE files RELATIVE ${folder} CONFIGURE_DEPENDS ${folder}/*.py ${folder}/py.typed)
+  foreach(file IN LISTS files)
+    fftarena_link(${folder}/${file} lib/python/fftarena/${file})
+  endforeach()
+endforeach()
+
 set(package ${PROJECT_BINARY_DIR}/lib/cmake/fftarena)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(${package}/fftarenaConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -73,3 +73,11 @@ def test_the_library_exports_its_interface_alone_and_links_nothing_of_the_refere
     assert exported == set(re.findall(r"\b(fftarena_\w+)\(", headers))
     needed = set(re.findall(r"\tlib([a-z_0-9+]+)\.so", call("ldd", library)))
     assert needed <= {"c", "m", "dl", "rt", "pthread", "stdc++", "gcc_s", "gomp", "fmt"}
+
+
+def test_the_library_works_with_any_libstdcxx_that_is_loaded_already(installed, cache):
+    if not cache["FFTARENA_HAVE_STATIC_LIBSTDCXX"]:
+        pytest.skip("the compiler has no static libstdc++")
+    for file in ("libfftarena_kernels.so", "fftarena/kernels-fftw.so"):
+        symbols = call(cache["CMAKE_NM"], "-D", installed / "lib" / file)
+        assert ("GLIBC_" in symbols, re.findall("GLIBCXX_|CXXABI_", symbols)) == (True, [])

@@ -15,6 +15,7 @@ add_library(fft_suite STATIC
   input_file.cpp
   judge.cpp
   presets.cpp
+  python_variant.cpp
   side.cpp
   source.cpp
   sweeps/random_layout.cpp

@@ -11,6 +11,7 @@
 #include "suites/fft/advise/command.hpp"
 #include "suites/fft/input_file.hpp"
 #include "suites/fft/presets.hpp"
+#include "suites/fft/python_variant.hpp"
 #include "suites/fft/sweeps/sweep.hpp"
 #include "suites/fft/workload.hpp"
 
@@ -58,7 +59,7 @@ Problem read_case(const std::string& text, Precision precision,
   }
 }
 
-class FftSuite final : public Suite {
+class FftSuite final : public python::Suite {
  public:
   [[nodiscard]] SuiteInfo info() const override {
     return {.name = "fft",
@@ -119,6 +120,11 @@ class FftSuite final : public Suite {
   }
 
   [[nodiscard]] std::vector<Command> commands() const override { return {advise_command()}; }
+
+  [[nodiscard]] std::shared_ptr<const VariantBase> wrap(
+      std::shared_ptr<const python::Code> code) const override {
+    return python_variant(std::move(code));
+  }
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ if(NOT FFTARENA_NO_BLST)
     instance.cpp
     judge.cpp
     presets.cpp
+    python_variant.cpp
     scenario.cpp
     setup.cpp
     text_file.cpp

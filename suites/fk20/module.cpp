@@ -4,12 +4,13 @@
 
 #include "suites/fk20/judge.hpp"
 #include "suites/fk20/presets.hpp"
+#include "suites/fk20/python_variant.hpp"
 #include "suites/fk20/workload.hpp"
 
 namespace fftarena::fk20 {
 namespace {
 
-class Fk20Suite final : public Suite {
+class Fk20Suite final : public python::Suite {
  public:
   [[nodiscard]] SuiteInfo info() const override {
     return {.name = "fk20",
@@ -47,6 +48,11 @@ class Fk20Suite final : public Suite {
   [[nodiscard]] std::unique_ptr<Workload> workload(const std::string& key, Precision /*precision*/,
                                                    const SuiteContext& context) const override {
     return make_workload(read_scenario(key, context.inputs), context.seed);
+  }
+
+  [[nodiscard]] std::shared_ptr<const VariantBase> wrap(
+      std::shared_ptr<const python::Code> code) const override {
+    return python_variant(std::move(code));
   }
 };
 

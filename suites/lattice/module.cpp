@@ -6,6 +6,7 @@
 #include "reference/lattice/phase.hpp"
 #include "suites/lattice/judge.hpp"
 #include "suites/lattice/presets.hpp"
+#include "suites/lattice/python_variant.hpp"
 #include "suites/lattice/workload.hpp"
 
 namespace fftarena::lattice {
@@ -19,7 +20,7 @@ Scenario read_case(const std::string& text, const Files& files, Precision precis
   }
 }
 
-class LatticeSuite final : public Suite {
+class LatticeSuite final : public python::Suite {
  public:
   [[nodiscard]] SuiteInfo info() const override {
     return {.name = "lattice",
@@ -68,6 +69,11 @@ class LatticeSuite final : public Suite {
     Files files(context.inputs);
     const Scenario scenario = read_case(key, files, precision);
     return make_workload(scenario, std::move(files), context);
+  }
+
+  [[nodiscard]] std::shared_ptr<const VariantBase> wrap(
+      std::shared_ptr<const python::Code> code) const override {
+    return python_variant(std::move(code));
   }
 };
 

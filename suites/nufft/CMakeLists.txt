@@ -11,6 +11,7 @@ add_library(nufft_suite STATIC
   judge.cpp
   patterns.cpp
   presets.cpp
+  python_variant.cpp
   scenario.cpp
   workload.cpp)
 target_link_libraries(nufft_suite PUBLIC fftarena_nufft nufft_reference)

@@ -6,6 +6,7 @@
 #include "reference/nufft/tight_transform.hpp"
 #include "suites/nufft/judge.hpp"
 #include "suites/nufft/presets.hpp"
+#include "suites/nufft/python_variant.hpp"
 #include "suites/nufft/workload.hpp"
 
 namespace fftarena::nufft {
@@ -19,7 +20,7 @@ Scenario read_case(const std::string& text, const Files& files, Precision precis
   }
 }
 
-class NufftSuite final : public Suite {
+class NufftSuite final : public python::Suite {
  public:
   [[nodiscard]] SuiteInfo info() const override {
     return {
@@ -67,6 +68,11 @@ class NufftSuite final : public Suite {
     Files files(context.inputs);
     Scenario scenario = read_case(key, files, precision);
     return make_workload(std::move(scenario), std::move(files), context.seed);
+  }
+
+  [[nodiscard]] std::shared_ptr<const VariantBase> wrap(
+      std::shared_ptr<const python::Code> code) const override {
+    return python_variant(std::move(code));
   }
 };
 

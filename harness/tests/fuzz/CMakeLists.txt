@@ -3,12 +3,12 @@ option(FFTARENA_FUZZ "Build the program `fuzzer`, with Clang; scripts/fuzz sets 
 # Two programs run the same targets: `fuzzer` under libFuzzer, and `fuzz_tests` briefly.
 add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL
   libfuzzer.cpp mutation.cpp reader_targets.cpp result_targets.cpp suite_targets.cpp target.cpp)
-target_link_libraries(fuzz_targets PUBLIC $<TARGET_PROPERTY:fftarena,LINK_LIBRARIES>)
+target_link_libraries(fuzz_targets PUBLIC $<TARGET_PROPERTY:fftarena_program,LINK_LIBRARIES>)
 target_compile_options(fuzz_targets PRIVATE $<$<CONFIG:Release>:-O1>)
 fftarena_one_unit(fuzz_targets)
 # They link the program's objects, but for the command line's, so that nothing is compiled twice.
 target_link_libraries(fuzz_targets INTERFACE
-                      "$<FILTER:$<TARGET_OBJECTS:fftarena>,EXCLUDE,/(cli/|unity_cli_)[^/]*$>")
+                      "$<FILTER:$<TARGET_OBJECTS:fftarena_program>,EXCLUDE,/(cli/|unity_cli_)[^/]*$>")
 add_custom_target(fuzz_modules)
 
 # Adds a suite's targets. They reach it through its module.

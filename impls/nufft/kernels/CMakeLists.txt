@@ -9,5 +9,6 @@ set_property(SOURCE host/fftw_grid.cpp host/gridder.cpp PROPERTY COMPILE_OPTIONS
 
 _fftarena_module_library(kernels-fftw lib/fftarena SOURCES host/fftw_module.cpp
                          LIBRARIES runtime_headers FFTW3::float FFTW3::double)
+fftarena_own_libstdcxx(kernels-fftw)
 install(TARGETS kernels-fftw DESTINATION lib/fftarena)
 add_dependencies(fftarena_kernels kernels-fftw)

@@ -1,0 +1,78 @@
+"""The decorator that makes a function or a class a variant."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar, get_args
+
+SuiteName = Literal["fft", "nufft", "fk20", "lattice"]
+Device = Literal["host", "cuda"]
+ArrayLibrary = Literal["numpy", "torch", "cupy", "jax"]
+#: In the order of the C++ enum.
+Role = Literal["peer", "baseline", "own"]
+Code = TypeVar("Code", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Variant:
+    code: Callable[..., Any]
+    suite: SuiteName
+    name: str
+    description: str
+    device: Device
+    arrays: ArrayLibrary
+    role: Role
+    packages: tuple[str, ...]
+    destroys_input: bool
+
+
+defined: list[Variant] = []
+
+
+def check_choice(name: str, value: object, choices: object) -> None:
+    if value not in get_args(choices):
+        raise ValueError(f"{name} is {value!r}, and must be one of {', '.join(get_args(choices))}")
+
+
+def variant(
+    suite: SuiteName,
+    *,
+    name: str | None = None,
+    device: Device = "host",
+    arrays: ArrayLibrary | None = None,
+    role: Role = "own",
+    packages: Sequence[str] = (),
+    destroys_input: bool = False,
+) -> Callable[[Code], Code]:
+    """Registers a function or a class as a variant of a suite, and returns it unchanged.
+
+    name            The default is the function's or the class's own.
+    arrays          The kind of arrays that it gets: by default NumPy's on the host, CuPy's on CUDA.
+    packages        Those whose versions go into the results. If one is missing, it is unavailable.
+    destroys_input  For `fft`: it may overwrite its input even if the case does not allow that.
+    """
+    if callable(suite):
+        raise TypeError('name the suite, as in @fftarena.variant("fft")')
+    arrays = arrays or ("numpy" if device == "host" else "cupy")
+    check_choice("suite", suite, SuiteName)
+    check_choice("device", device, Device)
+    check_choice("arrays", arrays, ArrayLibrary)
+    check_choice("role", role, Role)
+    if (arrays, device) in (("numpy", "cuda"), ("cupy", "host")):
+        raise ValueError(f"arrays={arrays!r} cannot be on device={device!r}")
+
+    def register(code: Code) -> Code:
+        made = Variant(
+            code=code,
+            suite=suite,
+            name=name or getattr(code, "__name__", type(code).__name__).strip("<>"),
+            description=(code.__doc__ or "").strip().partition("\n")[0],
+            device=device,
+            arrays=arrays,
+            role=role,
+            packages=(packages,) if isinstance(packages, str) else tuple(packages),
+            destroys_input=destroys_input,
+        )
+        defined.append(made)
+        return code
+
+    return register

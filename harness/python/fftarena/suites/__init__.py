@@ -1,0 +1,1 @@
+"""The `problem` that a variant of each suite gets."""

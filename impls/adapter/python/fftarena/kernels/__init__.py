@@ -1,0 +1,24 @@
+"""Our kernels as functions on NumPy, PyTorch and CuPy arrays.
+
+Each computes where its arrays are: on their CUDA device and its current stream, or on the host. It
+returns arrays of the same kind. Plans are cached, and `clear_plans` frees them.
+"""
+
+from fftarena.kernels._fft import fftn, ifftn
+from fftarena.kernels._fk20 import cells_and_proofs, read_setup
+from fftarena.kernels._lattice import lattice
+from fftarena.kernels._library import clear_plans
+from fftarena.kernels._nufft import NufftPlan, nufft1, nufft2, nufft3
+
+__all__ = [
+    "NufftPlan",
+    "cells_and_proofs",
+    "clear_plans",
+    "fftn",
+    "ifftn",
+    "lattice",
+    "nufft1",
+    "nufft2",
+    "nufft3",
+    "read_setup",
+]

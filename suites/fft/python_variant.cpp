@@ -1,0 +1,47 @@
+#include "suites/fft/python_variant.hpp"
+
+#include <fftarena/fft/variant.hpp>
+
+namespace fftarena::fft {
+namespace {
+
+python::Array python_array(const void* data, const Layout& layout, Precision precision) {
+  python::Array array{data, python::dtype(precision, layout.is_complex), {}};
+  for (const auto& [length, stride] : layout.dimensions()) {
+    array.shape.push_back(length);
+    array.strides.push_back(stride);
+  }
+  return array;
+}
+
+class PythonVariant final : public python::Wrapper<Variant, Problem> {
+ public:
+  using Wrapper::Wrapper;
+
+  [[nodiscard]] bool destroys_input(const Problem& /*problem*/) const override {
+    return code().destroys_input();
+  }
+
+  [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
+                                           const VariantContext& context) const override {
+    return code().plan(
+        {{"shape", problem.lengths()},
+         {"batch", strided::lengths_of(problem.batch)},
+         {"real", problem.domain == Domain::real},
+         {"sign", Size{problem.sign()}},
+         {"dtype", python::dtype(problem.precision, problem.input().is_complex)},
+         {"in_place", problem.in_place},
+         {"overwrite", problem.in_place || problem.may_destroy_input || code().destroys_input()}},
+        {{"input", python_array(buffers.input, problem.input(), problem.precision)},
+         {"output", python_array(buffers.output, problem.output(), problem.precision)}},
+        context);
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const VariantBase> python_variant(std::shared_ptr<const python::Code> code) {
+  return std::make_shared<PythonVariant>(std::move(code));
+}
+
+}  // namespace fftarena::fft
