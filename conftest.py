@@ -5,8 +5,10 @@ import itertools
 import json
 import os
 import platform
+import shlex
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +21,8 @@ HERE = Path(__file__).resolve().parent
 # In a bundle, this file is in share/fftarena/tests.
 DEFAULT_ROOT = HERE / "build" if (HERE / "CMakeLists.txt").exists() else HERE.parents[2]
 ROOT = Path(os.environ.get("FFTARENA_ROOT", DEFAULT_ROOT)).resolve()
+# The Python package is put together there.
+sys.path.insert(0, str(ROOT / "lib/python"))
 
 # PoCL compiles for the processor that it finds, and some of its output is wrong. With one target,
 # the tests meet the same kernels on every machine.
@@ -125,6 +129,15 @@ class Arena:
         for name, array in arrays.items():
             np.save(self.folder / f"{name}.npy", array)
         return [f"--input={name}={name}.npy" for name in arrays]
+
+    def python(self):
+        """An environment in which workers use this Python, and `run` writes no report."""
+        script = self.folder / "python"
+        script.write_text(
+            f'#!/bin/sh\ncase $2 in *.py) exec {shlex.quote(sys.executable)} "$@"; esac\n'
+        )
+        script.chmod(0o755)
+        return {"FFTARENA_PYTHON": str(script)}
 
     def toy(self, variants, *cases):
         """The arguments that run some variants of the harness's toy suite."""

@@ -99,7 +99,9 @@ def start(
             '`if __name__ == "__main__":`'
         )
     texts = case_texts(cases)
-    chosen = [variants] if isinstance(variants, str) or callable(variants) else variants or []
+    chosen = [variants] if isinstance(variants, str) or callable(variants) else list(variants or [])
+    if variants is not None and not chosen:
+        raise ValueError("the list of variants is empty; pass None for all")
     own = [item if isinstance(item, str) else as_variant(item, suite) for item in chosen]
     functions = [item for item in own if not isinstance(item, str)]
     names = [item if isinstance(item, str) else item.name for item in own]

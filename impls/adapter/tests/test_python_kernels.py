@@ -1,0 +1,175 @@
+"""fftarena.kernels against NumPy. Host arrays get the FFT from the emulated device."""
+
+import ctypes
+import functools
+import itertools
+
+import kzg_files
+import lattice_model
+import numpy as np
+import pytest
+
+import fftarena
+from fftarena import kernels
+from fftarena.kernels import _library
+
+GPU = pytest.mark.gpu
+
+
+class Arrays:
+    """Moves NumPy arrays to a library and a device, and back."""
+
+    def __init__(self, kind):
+        self.kind = kind
+        self.module = pytest.importorskip(kind.partition("-")[0])
+
+    def __call__(self, array):
+        if self.kind.startswith("torch"):
+            return self.module.as_tensor(array.copy(), device=self.kind.partition("-")[2])
+        return self.module.array(array)
+
+    def back(self, array):
+        assert type(array) is type(self(np.zeros(1)))
+        if self.kind.startswith("torch"):
+            return array.cpu().numpy()
+        return array.get() if self.kind == "cupy" else array
+
+
+@pytest.fixture(
+    params=[
+        "numpy",
+        "torch-cpu",
+        pytest.param("torch-cuda", marks=GPU),
+        pytest.param("cupy", marks=GPU),
+    ]
+)
+def put(request):
+    return Arrays(request.param)
+
+
+@pytest.fixture
+def _device_for_ffts(put, arena, catalogue, monkeypatch):
+    if not any(device["name"] == "cuda" and device["available"] for device in catalogue["devices"]):
+        emulated = ctypes.CDLL(str(arena.root / "lib/libemulated_kernels.so"))
+        monkeypatch.setattr(_library, "library", lambda: emulated)
+    yield
+    kernels.clear_plans()
+
+
+def noise(*shape, dtype=complex):
+    generator = np.random.default_rng(shape)
+    return (generator.normal(size=shape) + 1j * generator.normal(size=shape)).astype(dtype)
+
+
+def assert_close(found, expected, limit):
+    assert found.shape == expected.shape
+    assert np.linalg.norm(found - expected) <= limit * np.linalg.norm(expected)
+
+
+@pytest.mark.usefixtures("_device_for_ffts")
+@pytest.mark.parametrize("name", ["fftn", "ifftn"])
+def test_ffts_take_numpys_arguments(put, name):
+    ours, numpys = getattr(kernels, name), getattr(np.fft, name)
+    norms = itertools.cycle([None, "ortho", "forward", "backward", "ortho"])
+    for axes, dtype in itertools.product(
+        [None, (-2, -1), [0], (3, 1)], ["complex64", "complex128"]
+    ):
+        x, norm = noise(2, 8, 4, 16, dtype=dtype), next(norms)
+        given = put(x)
+        found = put.back(ours(given, axes, norm))
+        assert found.dtype == dtype
+        assert_close(found, numpys(x, axes=axes, norm=norm), 20 * np.finfo(dtype).eps)
+        assert np.array_equal(put.back(given), x)
+    x = noise(8, 16)
+    assert_close(put.back(ours(put(x.real))), numpys(x.real), 1e-14)
+    assert_close(put.back(ours(put(x).T.conj())), numpys(x.T.conj()), 1e-14)
+    given = put(x)
+    for out in (put(0 * x), put(0 * x.T).T, given):
+        assert ours(given, out=out) is out
+        assert_close(put.back(out), numpys(x), 1e-14)
+
+
+@pytest.mark.parametrize(("rank", "real"), [(1, "float64"), (2, "float32"), (3, "float64")])
+def test_nuffts_are_the_sums(put, rank, real):
+    modes = (9, 12, 5)[:rank]
+    dtype, tol = np.result_type(real, np.complex64), 1e-4 if real == "float32" else 1e-9
+    k = np.array(list(itertools.product(*(np.arange(n) - n // 2 for n in modes))))
+    for count, sign, batch in ((50, 1, ()), (60, 1, ()), (70, -1, (3,)), (70, -1, (1,))):
+        x, q = (noise(n, rank).real.astype(real) for n in (count, count + 1))
+        c, f = noise(*batch, count, dtype=dtype), noise(*batch, *modes, dtype=dtype)
+        waves = np.exp(1j * sign * x @ k.T)
+        for found, expected in (
+            (
+                kernels.nufft1(put(x), put(c), modes, tol=tol, sign=sign),
+                (c @ waves).reshape(f.shape),
+            ),
+            (kernels.nufft2(put(x), put(f), tol=tol, sign=sign), f.reshape(*batch, -1) @ waves.T),
+            (
+                kernels.nufft3(put(x), put(c), put(q), tol=tol, sign=sign),
+                c @ np.exp(1j * sign * x @ q.T),
+            ),
+        ):
+            assert put.back(found).dtype == dtype
+            assert_close(put.back(found), expected, 5 * tol)
+
+
+def test_a_nufft_plan_takes_new_points_and_values(put):
+    plan = kernels.NufftPlan(1, 8, tol=1e-9, order="fft")
+    with pytest.raises(ValueError, match="no points"):
+        plan.execute(put(noise(5)))
+    for count in (5, 300):
+        x = noise(count).real
+        plan.set_points(put(x))
+        for c in noise(2, count):
+            expected = c @ np.exp(1j * np.outer(x, np.fft.fftfreq(8, 1 / 8)))
+            assert_close(put.back(plan.execute(put(c))), expected, 5e-9)
+
+
+def test_the_lattice_is_the_models(put):
+    cell, waves = noise(5, 6, 7).real, noise(3, 3, 4, 5, 6).real
+    phases, field = kernels.lattice(cell, put(waves), order=1, upsample=3, spacing=(1, 2, 3))
+    expected, _ = lattice_model.least_squares(waves, (1, 2, 3))
+    assert_close(put.back(phases), expected, 1e-11)
+    assert_close(put.back(field), lattice_model.field(cell, expected, 1, 3), 1e-9)
+
+
+@pytest.mark.blst
+def test_blobs_give_their_cells_and_proofs(put, tmp_path):
+    file = tmp_path / "setup.txt"
+    file.write_text("\n".join(kzg_files.setup_lines()), encoding="utf-8-sig", newline="\r\n")
+    setup = kernels.read_setup(file)
+    # On each cell's coset, X^64 is constant. So the quotient is 1, and the proof the generator.
+    blobs = np.frombuffer(kzg_files.monomial_blob(64) + kzg_files.blob_of([5] * 4096), np.uint8)
+    cells, proofs = map(put.back, kernels.cells_and_proofs(put(blobs), setup))
+    assert cells[:, :64].tobytes() == blobs.tobytes()
+    assert proofs.tobytes() == 128 * setup[:48] + 128 * kzg_files.INFINITY
+    with pytest.raises(ValueError, match="blob 0"):
+        kernels.cells_and_proofs(put(np.full(131072, 255, np.uint8)), setup)
+
+
+POINTS, VALUES = noise(5, 2).real, noise(5)
+nufft1 = functools.partial(kernels.nufft1, tol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: kernels.fftn(VALUES, axes=[1]), ValueError, "1 dimensions"),
+        (lambda: kernels.fftn(VALUES, axes=[0, -1]), ValueError, "none twice"),
+        (lambda: kernels.fftn(VALUES, norm="none"), ValueError, "backward, ortho or forward"),
+        (lambda: kernels.fftn(VALUES, out=VALUES.real), ValueError, "out must be complex128"),
+        (lambda: nufft1(POINTS.T, VALUES, (4, 4)), ValueError, "not .M, d."),
+        (lambda: nufft1(POINTS, VALUES, (4, 4, 4)), ValueError, "has 3 axes"),
+        (lambda: nufft1(POINTS, VALUES[1:], (4, 4)), ValueError, r"\(4,\), not \(5,\)"),
+        (lambda: nufft1(POINTS, VALUES, (4, 2**64 + 4)), ValueError, "below 2"),
+        (lambda: nufft1(1j * POINTS, VALUES, (4, 4)), TypeError, "a real array"),
+        (lambda: nufft1(POINTS * np.nan, VALUES, (4, 4)), ValueError, "point"),
+        (lambda: nufft1(POINTS, VALUES, (2**31, 4)), fftarena.Unsupported, "2"),
+        (lambda: kernels.lattice(POINTS, VALUES), ValueError, "three axes"),
+        (lambda: kernels.cells_and_proofs(b"12", bytes(4096 * 48)), ValueError, "whole number"),
+        (lambda: kernels.read_setup(__file__), ValueError, "not a trusted setup"),
+    ],
+)
+def test_bad_input_is_named(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
