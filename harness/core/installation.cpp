@@ -89,7 +89,8 @@ std::vector<Manifest> installed_modules() {
        std::filesystem::directory_iterator(installation_root() / "lib/fftarena")) {
     if (entry.path().extension() == ".json") {
       const Json manifest = read_json(entry.path());
-      modules.push_back({.file = std::filesystem::path(entry.path()).replace_extension(".so"),
+      const std::string extension = manifest.value("extension", ".so");
+      modules.push_back({.file = std::filesystem::path(entry.path()).replace_extension(extension),
                          .kind = manifest.at("kind"),
                          .suite = manifest.at("suite"),
                          .provides = manifest.at("provides"),

@@ -76,6 +76,11 @@ class Surveyor {
         if (lost.status == Status::timeout) {
           complain(reason);
         }
+      } catch (const std::system_error& error) {
+        if (!is_python_file(manifest.file)) {
+          throw;
+        }
+        reason = fmt::format("{}; set FFTARENA_PYTHON to a Python", error.what());
       }
     }
     for (const std::string& name : manifest.provides) {
@@ -128,7 +133,7 @@ class Surveyor {
       throw UsageError(fmt::format("--{} takes NAME=FILE, not '{}'", manifest.option, argument));
     }
     const std::string name = argument.substr(0, equals);
-    check_name(manifest.suite, name);
+    claim_name(manifest.suite, name);
     try {
       const Json request = {
           {"request", "load"}, {"module", manifest.file}, {"name", name}, {"files", files}};
@@ -162,12 +167,15 @@ class Surveyor {
 
  private:
   ModuleContents describe(const std::string& module) {
+    const Json request = {{"request", "describe"}, {"module", module}};
+    if (is_python_file(module)) {
+      return decode<ModuleContents>(Worker({}, timeout_, module).request(request, "loading"));
+    }
     if (!worker_) {
       worker_.emplace(Strings{}, timeout_);
     }
     try {
-      return decode<ModuleContents>(
-          worker_->request({{"request", "describe"}, {"module", module}}, "loading"));
+      return decode<ModuleContents>(worker_->request(request, "loading"));
     } catch (const WorkerLost&) {
       worker_.reset();
       throw;
@@ -177,8 +185,7 @@ class Surveyor {
   /// In a fresh worker, after the suites, whose libraries it may need.
   ModuleContents describe_alone(const std::string& module) {
     if (is_python_file(module)) {
-      const Json request = {{"request", "describe"}, {"module", module}};
-      return decode<ModuleContents>(Worker({}, timeout_, module).request(request, "loading"));
+      return describe(module);
     }
     worker_.reset();
     for (const KnownSuite& known : catalogue_.suites) {
@@ -189,7 +196,13 @@ class Surveyor {
     return describe(module);
   }
 
-  void check_name(const std::string& suite, const std::string& name) const {
+  /// A user's variant takes the place of a built-in Python peer of the same name. The name may have
+  /// been the user's before that peer existed.
+  void claim_name(const std::string& suite, const std::string& name) {
+    std::erase_if(catalogue_.variants, [&](const KnownVariant& other) {
+      return other.suite == suite && other.name == name && !other.from_user &&
+             is_python_file(other.module);
+    });
     if (Json::parse(to_text(name)) != name) {
       throw UsageError(fmt::format("{} cannot name a variant: it is not UTF-8", to_text(name)));
     }
@@ -213,7 +226,7 @@ class Surveyor {
       variant.name += build.empty() ? "" : '@' + build;
       variant.from_user = from_user;
       variant.build = build;
-      check_name(variant.suite, variant.name);
+      claim_name(variant.suite, variant.name);
       catalogue_.variants.push_back(std::move(variant));
     }
   }

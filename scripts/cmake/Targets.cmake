@@ -44,9 +44,9 @@ endfunction()
 #
 #   fftarena_module(NAME KIND suite|device|variants [SUITE name] [PROVIDES names...] [DEVICE name]
 #                   [NEEDS X...] [OPTION name HELP text] [CSV_PHASES names...]
-#                   SOURCES files... LIBRARIES targets...)
+#                   (SOURCES files... LIBRARIES targets... | PYTHON file))
 function(fftarena_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "KIND;SUITE;DEVICE;OPTION;HELP"
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "KIND;SUITE;DEVICE;OPTION;HELP;PYTHON"
                         "PROVIDES;NEEDS;CSV_PHASES;SOURCES;LIBRARIES")
   set(left_out "")
   foreach(need IN LISTS ARG_NEEDS)
@@ -58,14 +58,21 @@ function(fftarena_module name)
     list(TRANSFORM ARG_${names} REPLACE "(.+)" "\"\\1\"")
     list(JOIN ARG_${names} ", " ARG_${names})
   endforeach()
+  set(extension .so)
+  if(ARG_PYTHON)
+    set(extension .py)
+  endif()
   set(manifest ${PROJECT_BINARY_DIR}/lib/fftarena/${name}.json)
   file(CONFIGURE OUTPUT ${manifest} CONTENT [[
 {"kind": "${ARG_KIND}", "suite": "${ARG_SUITE}", "provides": [${ARG_PROVIDES}],
  "device": "${ARG_DEVICE}", "option": "${ARG_OPTION}", "help": "${ARG_HELP}",
- "csv_phases": [${ARG_CSV_PHASES}], "left_out": "${left_out}"}
+ "csv_phases": [${ARG_CSV_PHASES}], "left_out": "${left_out}", "extension": "${extension}"}
 ]])
   install(FILES ${manifest} DESTINATION lib/fftarena)
-  if(NOT left_out)
+  if(ARG_PYTHON)
+    fftarena_link(${CMAKE_CURRENT_SOURCE_DIR}/${ARG_PYTHON} lib/fftarena/${name}.py)
+    install(FILES ${ARG_PYTHON} DESTINATION lib/fftarena RENAME ${name}.py)
+  elseif(NOT left_out)
     _fftarena_module_library(${name} lib/fftarena SOURCES ${ARG_SOURCES} LIBRARIES ${ARG_LIBRARIES})
     install(TARGETS ${name} DESTINATION lib/fftarena)
   endif()

@@ -188,6 +188,8 @@ class CudaJax(HostJax):
 
     def __init__(self) -> None:
         super().__init__()
+        if self.jax.default_backend() != "gpu":
+            raise Unsupported("this JAX has no CUDA")
         self.driver = ctypes.CDLL("libcuda.so.1")
         self.stream = 0
 

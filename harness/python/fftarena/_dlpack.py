@@ -38,6 +38,9 @@ _capsule_pointer = ctypes.PYFUNCTYPE(POINTER(Tensor), ctypes.py_object, c_char_p
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
 
+#: JAX calls the deleter even if it is null. This one needs no interpreter.
+_DO_NOTHING = ctypes.cast(ctypes.CDLL(None).getpid, c_void_p)
+
 #: A consumer reads the struct again when it drops its array, at a time that it alone knows. Equal
 #: exports share one, so this grows only with the number of different arrays.
 _exported: dict[tuple[Any, ...], Tensor] = {}
@@ -65,6 +68,7 @@ class Export:
             lanes=1,
             shape=numbers(*shape),
             strides=numbers(*strides),
+            deleter=_DO_NOTHING,
         )
         self._tensor = _exported.setdefault((address, dtype, shape, strides, device), tensor)
 

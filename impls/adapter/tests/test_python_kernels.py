@@ -3,6 +3,9 @@
 import ctypes
 import functools
 import itertools
+import os
+import subprocess
+import sys
 
 import kzg_files
 import lattice_model
@@ -173,3 +176,15 @@ nufft1 = functools.partial(kernels.nufft1, tol=1e-6)
 def test_bad_input_is_named(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_global_library_with_fftws_names_does_not_replace_it(arena):
+    """As MKL is, once PyTorch has loaded it. This one's transforms only copy."""
+    script = f"""
+import ctypes, numpy as np
+ctypes.CDLL({str(arena.root / "lib/fftarena/tests/impostor-mkl.so")!r}, ctypes.RTLD_GLOBAL)
+from fftarena import kernels
+print(abs(kernels.nufft1([0.0], [1.0], 8, tol=1e-9) - 1).max())
+"""
+    env = {**os.environ, "PYTHONPATH": str(arena.root / "lib/python")}
+    assert float(subprocess.check_output([sys.executable, "-c", script], env=env)) < 1e-8

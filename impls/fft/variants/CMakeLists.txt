@@ -17,6 +17,10 @@ fftarena_module(fft-fftw-library KIND variants SUITE fft
   SOURCES fftw/fftw_library.cpp
   LIBRARIES fft_common)
 
+fftarena_module(fft-python KIND variants SUITE fft
+  PROVIDES numpy scipy ducc0 torch jax torch-cuda cupy jax-cuda
+  PYTHON python_peers.py)
+
 fftarena_module(fft-cuda KIND variants SUITE fft DEVICE cuda NEEDS CUDA
   PROVIDES cufft decomposed-baseline decomposed fused
   SOURCES cuda_module.cpp cufft.cpp decomposed_baseline.cpp library_variants.cpp

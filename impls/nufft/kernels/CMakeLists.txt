@@ -8,7 +8,9 @@ fftarena_kernels(nufft
 set_property(SOURCE host/fftw_grid.cpp host/gridder.cpp PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 
 _fftarena_module_library(kernels-fftw lib/fftarena SOURCES host/fftw_module.cpp
-                         LIBRARIES runtime_headers FFTW3::float FFTW3::double)
+                         LIBRARIES runtime_headers FFTW3::float FFTW3::double ${CMAKE_DL_LIBS})
+# It finds FFTW's functions by name, so the linker sees no use of those libraries.
+target_link_options(kernels-fftw PRIVATE LINKER:--no-as-needed)
 fftarena_own_libstdcxx(kernels-fftw)
 install(TARGETS kernels-fftw DESTINATION lib/fftarena)
 add_dependencies(fftarena_kernels kernels-fftw)

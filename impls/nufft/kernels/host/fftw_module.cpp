@@ -4,6 +4,7 @@
 
 #include "impls/nufft/kernels/host/fftw_module.hpp"
 
+#include <dlfcn.h>
 #include <fftw3.h>
 
 #include <cstdlib>
@@ -12,14 +13,28 @@
 #include <stdexcept>
 
 // FFTW has these from 3.3.9 on. With an older one, they are null.
-extern "C" __attribute__((weak)) int fftw_planner_nthreads();
-extern "C" __attribute__((weak)) int fftwf_planner_nthreads();
+extern "C" int fftw_planner_nthreads();
+extern "C" int fftwf_planner_nthreads();
 
 /// FFTW's function of this name for the type `Real`.
-#define FFTW(name) (std::get<sizeof(Real) / 8>(std::pair(&fftwf_##name, &fftw_##name)))
+#define FFTW(name)                                                                              \
+  ([] {                                                                                         \
+    using Function =                                                                            \
+        std::conditional_t<sizeof(Real) == 4, decltype(&fftwf_##name), decltype(&fftw_##name)>; \
+    static void* const found = own_symbol(sizeof(Real) == 4 ? "fftwf_" #name : "fftw_" #name);  \
+    return reinterpret_cast<Function>(found);                                                   \
+  }())
 
 namespace fftarena::kernels {
 namespace {
+
+/// Looks only in the libraries that this module links. The loader would prefer any library that the
+/// application has loaded globally, and MKL, as PyTorch loads it, has FFTW's names too.
+void* own_symbol(const char* name) {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&own_symbol), &self);
+  return dlsym(dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD), name);
+}
 
 /// Only FFTW's execution is thread-safe. It is recursive because a failure destroys earlier plans.
 std::recursive_mutex planner_mutex;
@@ -95,10 +110,10 @@ FftwTransform plan(const FftwRequest& request) {
   };
 }
 
-const FftwModule functions{fftw_version, [](const FftwRequest& request) {
-                             return request.precision == Precision::f32 ? plan<float>(request)
-                                                                        : plan<double>(request);
-                           }};
+const FftwModule functions{
+    static_cast<const char*>(own_symbol("fftw_version")), [](const FftwRequest& request) {
+      return request.precision == Precision::f32 ? plan<float>(request) : plan<double>(request);
+    }};
 
 }  // namespace
 }  // namespace fftarena::kernels

@@ -1,0 +1,38 @@
+"""The built-in peers in Python. Each is skipped where its library is not installed."""
+
+import json
+
+import pytest
+
+HOST = ["numpy", "scipy", "ducc0", "torch", "jax"]
+CUDA = [pytest.param(name, marks=pytest.mark.gpu) for name in ("torch-cuda", "cupy", "jax-cuda")]
+
+
+def variants(arena, *arguments, env):
+    listed = json.loads(arena("list", "fft", "--json", *arguments, env=env).out)
+    return {variant["name"]: variant for variant in listed["variants"]}
+
+
+@pytest.mark.parametrize("name", HOST + CUDA)
+def test_a_peer_takes_each_kind_of_transform(arena, name):
+    if reason := variants(arena, env=arena.python())[name]["reason"]:
+        assert name != "numpy", reason
+        pytest.skip(reason)
+    plain = ["ocf12*3", "icb6x5", "orf8x6x5", "orb6x7*2", "orbd8x8"]
+    others = ["irf6x8", "irb5x7", "ocf8v3", "ocb8:2:3", "ocf16,offset=1"]
+    outcome = arena.verify("fft", *plain, *others, "--variant", name, env=arena.python())
+    assert outcome.our_failures == []
+    declined = {record["case"] for record in outcome.records if record["status"] == "unsupported"}
+    assert declined <= set(others if name.startswith("jax") else [])
+
+
+@pytest.mark.parametrize("python", ["true", "/no/python"])
+def test_without_a_python_the_other_variants_run(arena, python):
+    listed = variants(arena, env={"FFTARENA_PYTHON": python})
+    assert (listed["numpy"]["available"], listed["fftw"]["available"]) == (False, True)
+
+
+def test_a_users_variant_keeps_its_name(arena):
+    plugin = "import fftarena\nfftarena.variant('fft', name='numpy')(lambda x, problem: x)\n"
+    (arena.folder / "mine.py").write_text(plugin)
+    assert variants(arena, "--plugin=mine.py", env=arena.python())["numpy"]["role"] == "own"
