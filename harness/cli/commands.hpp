@@ -15,7 +15,7 @@ class FileUses;
 struct KnownSuite;
 
 /// `suite` is empty for all.
-ExitCode list_command(const Additions& additions, const std::string& suite, bool as_json);
+ExitCode list_command(const RunOptions& options, bool as_json);
 
 /// How the suite's cases are written, with examples.
 std::string notation_help(const KnownSuite& known);

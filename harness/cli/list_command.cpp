@@ -68,8 +68,9 @@ std::string notation_help(const KnownSuite& known) {
          (info.examples.empty() ? "" : examples.text(width));
 }
 
-ExitCode list_command(const Additions& additions, const std::string& suite, bool as_json) {
-  Catalogue catalogue = survey(additions);
+ExitCode list_command(const RunOptions& options, bool as_json) {
+  const std::string& suite = options.suite;
+  Catalogue catalogue = survey(options);
   if (!suite.empty()) {
     narrow_to(catalogue, suite);
   }

@@ -14,7 +14,7 @@ ExitCode dispatch(const CommandLine& line) {
     return ExitCode::success;
   }
   if (line.name == "list") {
-    return list_command(line.run.additions, line.run.suite, line.as_json);
+    return list_command(line.run, line.as_json);
   }
   if (line.name == "compare") {
     return compare_command(line.compare);

@@ -85,7 +85,7 @@ Recorder::Recorder(RunOptions options)
     : options_(std::move(options)),
       shard_(take_shard(options_)),
       known_(options_.known_failures),
-      catalogue_(survey(options_.additions, options_.timeout)),
+      catalogue_(survey(options_)),
       request_(read_request(options_, catalogue_)),
       inputs_(request_.items.empty() ? Strings() : request_.items[0].prototype->task.run.inputs),
       agenda_(request_.items, shard_),

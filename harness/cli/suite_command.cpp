@@ -96,7 +96,7 @@ class CommandReferee final : public Referee {
 
 ExitCode suite_command(const Command& command, RunOptions options, bool as_json) {
   const Settings settings(option_values(options.suite_options, command.options));
-  const Catalogue catalogue = survey(options.additions, options.timeout);
+  const Catalogue catalogue = survey(options);
   // What the command chooses by itself may be unavailable without that being a fault.
   const auto missing = read_request(options, catalogue).missing;
   if (only_excludes(parse_selectors(options.variants))) {

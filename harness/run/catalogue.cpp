@@ -10,6 +10,7 @@
 #include "harness/core/console.hpp"
 #include "harness/core/installation.hpp"
 #include "harness/core/system.hpp"
+#include "harness/run/selection.hpp"
 #include "harness/run/worker.hpp"
 
 namespace fftarena {
@@ -58,6 +59,18 @@ bool share_a_variant(const ModuleContents& first, const ModuleContents& second) 
     return a.suite == b.suite && a.name == b.name;
   };
   return std::ranges::find_first_of(first.variants, second.variants, same) != first.variants.end();
+}
+
+/// A misspelt name counts too, so that its error can suggest the right one.
+bool may_choose(const RunOptions& options, const Manifest& manifest) {
+  const auto selectors = parse_selectors(options.variants);
+  const auto is_chosen = [&](const std::string& name) { return chooses(selectors, name); };
+  const auto is_near = [&](const Selector& selector) {
+    return selector.excludes || !suggestion(selector.glob, manifest.provides).empty();
+  };
+  return !options.race && (options.suite.empty() || options.suite == manifest.suite) &&
+         (std::ranges::any_of(manifest.provides, is_chosen) ||
+          std::ranges::any_of(selectors, is_near));
 }
 
 class Surveyor {
@@ -286,12 +299,14 @@ std::vector<KnownSuite> installed_suites() {
   return suites;
 }
 
-Catalogue survey(const Additions& additions, double timeout) {
+Catalogue survey(const RunOptions& options) {
+  const Additions& additions = options.additions;
   // What hangs as it loads is not waited for as long as a variant's work may take.
-  Surveyor surveyor(std::min(timeout, 60.0));
+  Surveyor surveyor(std::min(options.timeout, 60.0));
   const auto modules = installed_modules();
   for (const Manifest& manifest : modules) {
-    if (manifest.kind != "suite") {
+    if (manifest.kind != "suite" &&
+        (!is_python_file(manifest.file) || may_choose(options, manifest))) {
       surveyor.add_installed(manifest);
     }
   }

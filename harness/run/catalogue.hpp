@@ -39,7 +39,9 @@ std::vector<KnownSuite> installed_suites();
 
 /// Has a worker load every module, so that none can harm this process. An installed module or a
 /// library that fails is listed as unavailable; a plug-in that fails is a UsageError.
-Catalogue survey(const Additions& additions, double timeout = RunOptions::default_timeout);
+/// Starting Python takes a while, so the built-in variants in Python are left out where the options
+/// cannot choose them.
+Catalogue survey(const RunOptions& options);
 
 /// As `list --json` prints it and context.json holds it.
 Json catalogue_json(const Catalogue& catalogue);

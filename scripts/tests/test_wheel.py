@@ -132,6 +132,18 @@ def test_it_runs_and_reports_with_nothing_else_on_the_path(arena, environment):
     assert call(command[0], "--cmake-dir") == f"{package}/lib/cmake/fftarena\n"
 
 
+def test_it_judges_a_function_and_offers_the_kernels(arena, environment):
+    script = """
+import numpy as np, fftarena.kernels
+fftarena.check(lambda x, problem: np.fft.fftn(x, axes=problem.axes), "fft", "8x4")
+print(fftarena.kernels.nufft1([0.0], [1.0], 4, tol=1e-9).real.round(6))
+"""
+    python = environment / "bin/python"
+    assert (
+        call(python, "-c", script, cwd=arena.folder, env={"PATH": "/nowhere"}) == "[1. 1. 1. 1.]\n"
+    )
+
+
 def test_it_finds_peers_among_its_pythons_packages(arena, environment):
     if not all(any(arena.root.glob(f"peers/{name}-*")) for name in ("finufft", "ckzg")):
         pytest.skip("pip could not install the peers")

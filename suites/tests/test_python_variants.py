@@ -166,3 +166,13 @@ def test_other_array_libraries(arena, arrays, device):
         strided = "unsupported" if arrays == "jax" else status
         statuses = [record["status"] for record in outcome.records if record["variant"] == name]
         assert statuses == [status] * 4 + [strided] * 2, outcome.out
+
+
+@pytest.mark.gpu
+def test_the_example_of_a_cuda_kernel(arena):
+    pytest.importorskip("cupy")
+    examples = arena.root / "share/fftarena/examples"
+    examples = examples if examples.exists() else Path(__file__).parents[2] / "docs/examples"
+    options = ["--variant=direct-sum", "--plugin", examples / "python/direct_sum.py", F32]
+    outcome = arena.run("fft", "64*100", "ocb255", *options, env=arena.python())
+    assert [record["status"] for record in outcome.records] == ["ok", "ok"]
