@@ -49,15 +49,12 @@ class RaceWorker {
     task_.entries = {entry};
     task_.audit = false;
     task_.run.is_restart = true;
-    worker_.send({{"request", "prepare"}, {"task", encode(task_)}});
+    traits_ =
+        decode<BuildTraits>(ask({{"request", "enter"}, {"task", encode(task_)}}).at("traits"));
   }
   RaceWorker(const RaceWorker&) = delete;
   RaceWorker& operator=(const RaceWorker&) = delete;
   ~RaceWorker() { worker_.resume(); }
-
-  /// The references are not timed, so both builds' workers compute them at once.
-  void await_references() { await(); }
-  void enter() { traits_ = decode<BuildTraits>(ask({{"request", "enter"}}).at("traits")); }
 
   [[nodiscard]] const BuildTraits& traits() const { return traits_; }
 
@@ -69,14 +66,8 @@ class RaceWorker {
   std::string leave() { return plain_text(ask({{"request", "leave"}}).at("disturbance")); }
 
  private:
-  Json ask(const Json& request) {
-    worker_.resume();
-    worker_.send(request);
-    return await();
-  }
-
   /// Throws BuildFailed, or Trouble.
-  Json await() {
+  Json ask(const Json& request) {
     const Entry& entry = task_.entries.front();
     std::optional<Record> record;
     const auto listen = [&](const Json& event) {
@@ -88,8 +79,9 @@ class RaceWorker {
       }
     };
     Json reply;
+    worker_.resume();
     try {
-      reply = worker_.await("starting", listen);
+      reply = worker_.request(request, "starting", listen);
     } catch (const WorkerLost& lost) {
       const bool is_own = lost.entry != no_entry && lost.status != Status::unjudged;
       record = record.value_or(
@@ -141,10 +133,6 @@ std::optional<Restart> restart(CaseTask task, double timeout, int number, bool l
   const int first = number % 2;
   RaceWorker earlier(task, task.entries.at(first), timeout, failures);
   RaceWorker later(task, task.entries.at(1 - first), timeout, failures);
-  earlier.await_references();
-  later.await_references();
-  earlier.enter();
-  later.enter();
   RaceWorker& base = first == 0 ? earlier : later;
   RaceWorker& next = first == 0 ? later : earlier;
   const bool counts =

@@ -83,11 +83,7 @@ std::variant<Json, Silence> Worker::receive(double& limit) {
 
 Json Worker::request(const Json& message, const char* activity,
                      const std::function<void(const Json&)>& listen) {
-  send(message);
-  return await(activity, listen);
-}
-
-Json Worker::await(const char* activity, const std::function<void(const Json&)>& listen) {
+  channel_.send(message);
   std::string doing = activity;
   int entry = no_entry;
   double limit = std::max(timeout_, 60.0);

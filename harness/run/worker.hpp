@@ -36,10 +36,6 @@ class Worker {
   Json request(const Json& message, const char* activity,
                const std::function<void(const Json&)>& listen = {});
 
-  /// The two halves of `request`, so that several workers can work at once.
-  void send(const Json& message) { channel_.send(message); }
-  Json await(const char* activity, const std::function<void(const Json&)>& listen = {});
-
   /// Stops the process between requests. Its idle threads may otherwise spin, and take a core from
   /// whatever is timed next.
   void suspend() const;

@@ -10,15 +10,14 @@
 //   task       task                  step {entry, activity, own}, probe {entry, name, flaw},
 //                                    fault {entry, record} and record {entry, record},
 //                                    then done {resident_bytes}
-//   prepare    task, of one entry    as for task, then done
-//   enter                            likewise, then done {traits}
+//   enter      task, of one entry    as for task, then done {traits}
 //   leg        shape                 likewise, then done {leg}
 //   leave                            likewise, then done {disturbance}, the device's
 //
 // `step` names the entry that runs next, so that the parent knows which one crashed or hung. `own`
 // is true while the variant's code runs, and false while the harness's does. `probe` says that the
 // entry has passed, and now gets an input outside its contract, until a `probe` with no name.
-// `fault` carries the record to store if the worker dies before it sends `record`. The last four
+// `fault` carries the record to store if the worker dies before it sends `record`. The last three
 // requests make up one restart of a race, in which an entry gets a record only if it fails.
 
 #include <cstdint>

@@ -103,9 +103,6 @@ Json measure_ceilings(const CaseTask& task) {
 
 /// A worker that has entered a race serves nothing else.
 Json answer(const Json& request, const Channel& parent, std::optional<TaskRunner>& racer) {
-  if (racer && request.at("request") == "enter") {
-    return racer->enter();
-  }
   if (racer) {
     return request.at("request") == "leg" ? racer->leg(request) : racer->leave();
   }
@@ -125,8 +122,8 @@ Json answer(const Json& request, const Channel& parent, std::optional<TaskRunner
   if (request.at("request") == "ceilings") {
     return measure_ceilings(task);
   }
-  if (request.at("request") == "prepare") {
-    return racer.emplace(std::move(task), parent).prepare();
+  if (request.at("request") == "enter") {
+    return racer.emplace(std::move(task), parent).enter();
   }
   TaskRunner(std::move(task), parent).run();
   return {{"resident_bytes", system_bytes("/proc/self/status", "RssAnon").value_or(0)}};

@@ -108,13 +108,8 @@ bool TaskRunner::advance_alone(std::span<const Trial::Step> steps) {
   return !only.empty();
 }
 
-Json TaskRunner::prepare() {
-  open();
-  return Json::object();
-}
-
 Json TaskRunner::enter() {
-  const bool is_ready = advance_alone(Trial::steps_before_legs());
+  const bool is_ready = !open().empty() && advance_alone(Trial::steps_before_legs());
   return {{"traits", is_ready ? encode(trials_.front().race().traits) : Json()}};
 }
 

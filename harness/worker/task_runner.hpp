@@ -17,7 +17,6 @@ class TaskRunner {
 
   /// For the one entry of a race's restart. Each gives the reply to the request of its name, which
   /// means nothing if the entry has got a record.
-  Json prepare();
   Json enter();
   Json leg(const Json& request);
   Json leave();
