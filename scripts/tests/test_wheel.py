@@ -134,7 +134,7 @@ def test_it_runs_and_reports_with_nothing_else_on_the_path(arena, environment):
 
 def test_it_judges_a_function_and_offers_the_kernels(arena, environment):
     script = """
-import numpy as np, fftarena.kernels
+import numpy as np, fftarena
 fftarena.check(lambda x, problem: np.fft.fftn(x, axes=problem.axes), "fft", "8x4")
 print(fftarena.kernels.nufft1([0.0], [1.0], 4, tol=1e-9).real.round(6))
 """

@@ -235,6 +235,11 @@ def only_the_field(cell, waves, problem):
     return least_squares(cell, waves, problem)[1]
 
 
+@fftarena.variant("lattice", name="coarse-field")
+def coarse_field(cell, waves, problem):
+    return waves[0], waves[0, 0]
+
+
 @fftarena.variant("lattice", name="bad-finish")
 class BadFinish:
     def __init__(self, problem):

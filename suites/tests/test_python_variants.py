@@ -111,10 +111,14 @@ def test_nufft(arena):
 
 
 def test_lattice(arena):
-    arguments = ["lattice", "grid=4x5x6,order=1", "--variant=sound,only-the-field,bad-finish"]
+    words = {
+        "only-the-field": "tuple of phases, field",
+        "coarse-field": "of shape (8, 10, 12)",
+        "bad-finish": "normalised",
+    }
+    arguments = ["lattice", "grid=4x5x6,order=1", "--variant=sound," + ",".join(words)]
     outcome = arena.run(*arguments, PLUGIN, env=arena.python())
     for record in outcome.records:
-        words = {"only-the-field": "tuple of phases, field", "bad-finish": "normalised"}
         if record["variant"] == "sound":
             assert (record["status"], record["metrics"]["default_finish"]) == ("ok", 1)
         else:
@@ -122,7 +126,7 @@ def test_lattice(arena):
                 "wrong",
                 True,
             )
-    assert len(outcome.records) == 6
+    assert len(outcome.records) == 8
 
 
 @pytest.mark.blst

@@ -112,11 +112,21 @@ class Plan:
             if result is not self._views[name]:
                 self._results[name] = self._library.settle(result, self._places[name])
 
+    def _check_form(self, name: str, result: Any) -> None:
+        place = self._places[name]
+        dtype = str(result.dtype).removeprefix("torch.")
+        if (tuple(result.shape), dtype) != (place.shape, place.dtype):
+            raise WrongResult(
+                f"it returned {dtype} of shape {tuple(result.shape)}, and the {name} must be "
+                f"{place.dtype} of shape {place.shape}"
+            )
+
     def _latest(self, name: str) -> Any:
         """An array's values as the variant's kind of array, even if they are not delivered yet."""
         if name not in self._results:
             return self._views[name]
         values = self._results[name][0]
+        self._check_form(name, values)
         is_own = isinstance(values, self._library.array_type)
         return values if is_own else self._library.from_numpy(values)
 
@@ -147,14 +157,8 @@ class Plan:
     def deliver(self) -> None:
         results, self._results = self._results, {}
         for name, (result, sample) in results.items():
-            place = self._places[name]
-            dtype = str(result.dtype).removeprefix("torch.")
-            if (tuple(result.shape), dtype) != (place.shape, place.dtype):
-                raise WrongResult(
-                    f"it returned {dtype} of shape {tuple(result.shape)}, and the {name} must be "
-                    f"{place.dtype} of shape {place.shape}"
-                )
-            self._library.deliver(result, sample, place, self._views[name])
+            self._check_form(name, result)
+            self._library.deliver(result, sample, self._places[name], self._views[name])
 
     def metrics(self) -> dict[str, float]:
         own = getattr(self._code, "metrics", {}) if self._is_class else {}

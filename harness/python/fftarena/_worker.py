@@ -91,7 +91,8 @@ class Worker:
         if not self._variants:
             raise Unsupported('it defines no variant; put @fftarena.variant("SUITE") above one')
         folder = path.parent
-        files = {name: vars(m).get("__file__") for name, m in sys.modules.copy().items() if m}
+        modules = sys.modules.copy().items()
+        files = {name: getattr(m, "__dict__", {}).get("__file__") for name, m in modules}
         # A module is the user's if it was found in this folder, and not in a virtual environment
         # that lies below it.
         sources = [

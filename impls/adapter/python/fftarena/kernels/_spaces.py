@@ -87,7 +87,10 @@ class Space:
         return self.module.empty(shape, dtype)
 
     def address(self, array: Any) -> int:
-        return int(array.ctypes.data) if self.device is None else _dlpack.address_of(array)
+        if self.device is None:
+            return int(array.ctypes.data)
+        with self.current():
+            return _dlpack.address_of(array)
 
     def result(self, array: Any) -> Any:
         """As the caller's kind of array."""
