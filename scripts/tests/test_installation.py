@@ -1,5 +1,6 @@
 """An installation, an archive and a bundle run from wherever they are moved to."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -33,7 +34,7 @@ def check_that_it_stands_alone(arena, prefix):
 
 def test_an_installation(arena, installed, catalogue):
     check_that_it_stands_alone(arena, installed)
-    available = arena.verify("fft", "2", "--variant=fftw").context["variants"]
+    available = json.loads(arena("list", "--json").out)["variants"]
     assert [v["available"] for v in available] == [v["available"] for v in catalogue["variants"]]
 
 
