@@ -17,7 +17,7 @@ import numpy as np, fftarena
 @fftarena.variant("fft")
 def mine(x, problem):
     time.sleep({delay})
-    return np.fft.fftn(x, axes=problem.axes)
+    return np.fft.fftn(x, axes=problem.axes).astype(x.dtype)
 """
 
 
@@ -34,7 +34,7 @@ def scaled(factor):
     def transform(x, problem):
         if problem.real:
             raise fftarena.Unsupported("<b>complex</b> only")
-        return factor * np.fft.fftn(x, axes=problem.axes)
+        return factor * np.fft.fftn(x, axes=problem.axes).astype(x.dtype)
 
     return transform
 

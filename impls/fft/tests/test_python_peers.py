@@ -18,6 +18,8 @@ def test_a_peer_takes_each_kind_of_transform(arena, name):
     if reason := variants(arena, env=arena.python())[name]["reason"]:
         assert name != "numpy", reason
         pytest.skip(reason)
+    if name == "numpy":
+        pytest.importorskip("numpy", minversion="2")
     plain = ["ocf12*3", "icb6x5", "orf8x6x5", "orb6x7*2", "orbd8x8"]
     others = ["irf6x8", "irb5x7", "ocf8v3", "ocb8:2:3", "ocf16,offset=1"]
     outcome = arena.verify("fft", *plain, *others, "--variant", name, env=arena.python())
