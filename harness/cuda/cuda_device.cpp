@@ -9,11 +9,11 @@
 #include <fftarena/memory.hpp>
 #include <fftarena/module.hpp>
 
+#include <fftarena/runtime/compatibility.hpp>
 #include "harness/cuda/arithmetic.hpp"
 #include "harness/cuda/fenced_memory.hpp"
 #include "harness/cuda/hold.hpp"
 #include "harness/cuda/throttle.hpp"
-#include "impls/runtime/cuda/compatibility.hpp"
 
 namespace fftarena::cuda {
 namespace {

@@ -1,4 +1,4 @@
-#include "impls/runtime/cuda/compatibility.hpp"
+#include <fftarena/runtime/compatibility.hpp>
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "impls/runtime/cuda/compatibility.hpp"
+#include <fftarena/runtime/compatibility.hpp>
 
 namespace fftarena::kernels {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <fftarena/runtime/errors.hpp>
 
-#include "impls/runtime/cuda/compatibility.hpp"
+#include <fftarena/runtime/compatibility.hpp>
 
 namespace fftarena::cuda {
 namespace {

@@ -1,7 +1,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "impls/runtime/cuda/compatibility.hpp"
+#include <fftarena/runtime/compatibility.hpp>
 
 namespace fftarena::cuda {
 

@@ -20,23 +20,28 @@ __device__ FFTARENA_INLINE Complex<Real> sum_row(const Complex<Real>* row, int f
   return sum;
 }
 
-template <class Real, int Width, int Rank>
+/// `KnownSorted` leaves out the code that folds unsorted points, which is not free even if unused.
+template <class Real, int Width, int Rank, bool KnownSorted = false>
 __global__ void interpolate_points(const FFTARENA_GRID_CONSTANT TiledArgs<Real, Width> args) {
   const Points& points = args.points;
   const Piece piece = points.piece(block_number());
   const Complex<Real>* grid = args.template input<Real>();
   const int length = points.axis(2).length;
+  const auto place_of = [&](int axis, int j) {
+    return KnownSorted ? points.unpack<Real>(axis, points.position<Real>(axis, j))
+                       : points.place<Real>(axis, j);
+  };
   FFTARENA_LOOP
   for (int j = piece.begin + thread_number(); j < piece.end; j += block_size()) {
-    const int index = points.index(j);
-    const Place<Real> column = points.place<Real>(2, j);
+    const int index = KnownSorted ? points.indices[j] : points.index(j);
+    const Place<Real> column = place_of(2, j);
     const int first = piece.corner[2] + column.cell;
     const Array<Real, Width> weights = args.polynomials.weights(column.offset);
     Complex<Real> sum{};
     if constexpr (Rank == 1) {
       sum = sum_row(grid, first, length, weights);
     } else {
-      const Place<Real> place = points.place<Real>(1, j);
+      const Place<Real> place = place_of(1, j);
       const Array<Real, Width> factors = args.polynomials.weights(place.offset);
       int row = piece.corner[1] + place.cell;
       FFTARENA_UNROLL
@@ -53,9 +58,9 @@ __global__ void interpolate_points(const FFTARENA_GRID_CONSTANT TiledArgs<Real, 
 
 void use_point_interpolation(Scheme& scheme, const Gridding& gridding) {
   with_real_and_width(gridding, [&]<class Real, int Width>() {
-    set_kernel(scheme,
-               gridding.lengths.size() == 1 ? interpolate_points<Real, Width, 1>
-                                            : interpolate_points<Real, Width, 2>,
+    const auto in_2d = scheme.sorting.sorts ? interpolate_points<Real, Width, 2, true>
+                                            : interpolate_points<Real, Width, 2>;
+    set_kernel(scheme, gridding.lengths.size() == 1 ? interpolate_points<Real, Width, 1> : in_2d,
                gridding, 128);
   });
 }
