@@ -92,6 +92,5 @@ endif()
 fftarena_module(device-opencl KIND device PROVIDES opencl NEEDS OPENCL
   SOURCES opencl/choice.cpp opencl/gate.cpp opencl/opencl_device.cpp opencl/spinner.cpp
   LIBRARIES fftarena_opencl Threads::Threads)
-fftarena_one_unit(device-opencl)
 
 add_subdirectory(tests)

@@ -2,8 +2,12 @@
 
 ccache takes tidy-compiler for a compiler, so a file is checked again only once it, a header that
 it reads, its flags, .clang-tidy or clang-tidy has changed.
+
+Most of clang-tidy's time goes into parsing headers, so the files that the build compiles as one
+unit are checked as one. If that fails they are checked singly, so that a message names its file.
 """
 
+import hashlib
 import json
 import os
 import re
@@ -17,21 +21,21 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 Flags = tuple[str, ...]
+Unit = tuple[Path, ...]
 
 
-def compiled_files(build: Path) -> dict[Path, set[Flags]]:
-    """Each source file with the flags that matter to Clang, once for each way that it is built."""
-    files: dict[Path, set[Flags]] = {}
+def compiled_units(build: Path) -> set[tuple[Unit, Flags]]:
+    """Each unit with the flags that matter to Clang, once for each way that it is built."""
+    units = set()
     for entry in json.loads((build / "compile_commands.json").read_bytes()):
         words = shlex.split(entry["command"].replace(" -isystem ", " -isystem"))
         flags = tuple(w for w in words if w.startswith(("-I", "-D", "-isystem", "-std=")))
         file = Path(entry["file"])
         members = re.findall(r'#include "(.*)"', file.read_text()) if build in file.parents else []
-        for source in map(Path, members or [entry["file"]]):
-            # The emulation's builds of kernels are left to the kernels' own.
-            if source.suffix == ".cpp" or "nvcc" in words[0]:
-                files.setdefault(source.resolve(), set()).add(flags)
-    return files
+        sources = (Path(name).resolve() for name in members or [entry["file"]])
+        # The emulation's builds of kernels are left to the kernels' own.
+        units.add((tuple(s for s in sources if s.suffix == ".cpp" or "nvcc" in words[0]), flags))
+    return units
 
 
 def compiler_flags(compiler: str) -> Flags:
@@ -59,7 +63,7 @@ def cuda_flags(headers: Path) -> Flags:
     )
 
 
-def tidy(file: Path, flags: Flags) -> bool:
+def tidy(file: Path, flags: Flags, quiet: bool = False) -> bool:
     settings = {
         "CCACHE_BASEDIR": str(ROOT),
         "CCACHE_COMPILERCHECK": "content",
@@ -70,34 +74,48 @@ def tidy(file: Path, flags: Flags) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         outputs = ["-MD", "-MF", f"{scratch}/read", "-o", f"{scratch}/passed"]
         command = ["ccache", str(ROOT / "scripts/tidy-compiler"), *flags, *outputs, "-c", str(file)]
-        return subprocess.call(command, cwd=ROOT, env=os.environ | settings) == 0
+        errors = subprocess.DEVNULL if quiet else None
+        return subprocess.call(command, cwd=ROOT, env=os.environ | settings, stderr=errors) == 0
+
+
+def tidy_unit(build: Path, unit: Unit, flags: Flags) -> bool:
+    if len(unit) > 1:
+        # The files are joined, and not included, since some checks look at the main file alone.
+        name = hashlib.sha256(repr((unit, flags)).encode()).hexdigest()[:12]
+        joined = build / f"tidy/{name}.cpp"
+        joined.parent.mkdir(exist_ok=True)
+        joined.write_bytes(b"".join(file.read_bytes() for file in unit))
+        if tidy(joined, flags, quiet=True):
+            return True
+    results = [tidy(file, flags) for file in unit]
+    return all(results)
 
 
 def main(build: Path, files: list[Path]) -> bool:
     cache = dict(re.findall(r"^(\w+):\w+=(.*)", (build / "CMakeCache.txt").read_text(), re.M))
     common = compiler_flags(cache["CMAKE_CXX_COMPILER"])
-    compiled = compiled_files(build)
+    has_cuda = cache["FFTARENA_CUDA"] != "OFF"
+    wanted = {file for file in files if has_cuda or file.suffix == ".cpp"}
+    units = compiled_units(build)
+    for file in (file for file in wanted if ROOT / "docs" in file.parents):
+        standard = "-std=c99" if file.suffix == ".c" else "-std=c++20"
+        units.add(((file,), (standard, f"-I{build}/include")))
     jobs = []
-    for file in files:
-        example = ("-std=c99" if file.suffix == ".c" else "-std=c++20", f"-I{build}/include")
-        ways = {example} if ROOT / "docs" in file.parents else compiled.get(file, set())
-        if file.suffix in (".c", ".cu") and cache["FFTARENA_CUDA"] == "OFF":
-            ways = set()
-        if not ways:
-            print(
-                f"{file.relative_to(ROOT)} is not in this build, and is not checked",
-                file=sys.stderr,
-            )
-            if cache["FFTARENA_CUDA"] != "OFF":
-                return False
-        for flags in sorted(ways):
-            if file.suffix == ".cu":
+    for members, flags in units:
+        if unit := tuple(file for file in members if file in wanted):
+            if unit[0].suffix == ".cu":
                 flags += cuda_flags(Path(cache["FFTARENA_CUDA_HEADERS"]))
-            elif file.suffix == ".c":
+            elif unit[0].suffix == ".c":
                 flags += (f"-isystem{cache['FFTARENA_CUDA_HEADERS']}",)
-            jobs.append((file, flags + common))
+            jobs.append((unit, flags + common))
+    unchecked = set(files).difference(*(unit for unit, _ in jobs))
+    for file in sorted(unchecked):
+        print(f"{file.relative_to(ROOT)} is not in this build, and is not checked", file=sys.stderr)
+    if unchecked and has_cuda:
+        return False
+    jobs.sort(key=lambda job: -len(job[0]))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return all(list(pool.map(lambda job: tidy(*job), jobs)))
+        return all(list(pool.map(lambda job: tidy_unit(build, *job), jobs)))
 
 
 if __name__ == "__main__":

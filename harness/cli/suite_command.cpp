@@ -5,6 +5,7 @@
 #include "harness/cli/commands.hpp"
 #include "harness/cli/progress.hpp"
 #include "harness/cli/summary.hpp"
+#include "harness/core/installation.hpp"
 #include "harness/run/request.hpp"
 #include "harness/run/scheduler.hpp"
 #include "harness/run/selection.hpp"
@@ -27,6 +28,10 @@ Measurement measurement_of(const Record& record) {
   if (times.unreliable) {
     result.status = "unreliable";
     result.seconds = result.cold = {};
+  }
+  if (record.is_ok() && record.adapted) {
+    return {
+        result.case_key, result.variant, "adapted", "its time is not the library's own", {}, {}};
   }
   return result;
 }
@@ -62,7 +67,10 @@ class CommandReferee final : public Referee {
     const Record record = record_of(case_text, precision, variant, run);
     progress_.finish(record);
     summary_.add({record});
-    return measurement_of(record);
+    Measurement measurement = measurement_of(record);
+    measurement.is_python =
+        is_python_file(std::ranges::find(prototype_.task.entries, variant, &Entry::label)->module);
+    return measurement;
   }
 
  private:

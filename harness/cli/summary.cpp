@@ -23,18 +23,22 @@ std::string scientific(std::optional<double> value) {
   return value ? fmt::format("{:.1e}", *value) : "-";
 }
 
-/// Sorts the records of one problem: reliable times from the fastest, unreliable ones, and the
-/// rest. Returns for each its standing in a word: "fastest", "tie", "undecided", "unreliable", how
-/// many times as long as the fastest it takes, or "-" if it has no time or no rival.
+/// Sorts the records of one problem: reliable times from the fastest, unreliable ones, adapted
+/// ones, and the rest. Returns for each its standing in a word: "fastest", "tie", "undecided",
+/// "unreliable", "adapted", how many times as long as the fastest it takes, or "-" if it has no
+/// time or no rival.
 std::vector<std::string> sort_into_standings(std::vector<Record>& records) {
   std::ranges::stable_sort(records, {}, [](const Record& record) {
-    return std::tuple(!record.execute(), !record.timing().is_reliable, record.execute());
+    return std::tuple(!record.execute(), record.adapted, !record.timing().is_reliable,
+                      record.execute());
   });
   std::vector<Timing> timings;
+  std::vector<std::string> standings;
   for (const Record& record : records) {
-    if (record.execute()) {
+    if (record.execute() && !record.adapted) {
       timings.push_back(record.timing());
     }
+    standings.emplace_back(record.adapted ? "adapted" : "-");
   }
   const auto leads = [&](const Timing& one) {
     return one.is_reliable && are_tied(one, timings.front());
@@ -46,7 +50,6 @@ std::vector<std::string> sort_into_standings(std::vector<Record>& records) {
   if (std::ranges::any_of(timings, could_beat_best)) {
     lead = "undecided";
   }
-  std::vector<std::string> standings(records.size(), "-");
   for (std::size_t i = 0; i < timings.size(); ++i) {
     const double ratio = timings[i].seconds / timings.front().seconds;
     if (!timings[i].is_reliable) {
@@ -101,6 +104,7 @@ void Summary::add(std::vector<Record> records) {
     failures_ += counts ? 1 : 0;
     excused_ += excuse != nullptr ? 1 : 0;
     unreliable_ += record.times.unreliable ? 1 : 0;
+    adapted_ += record.adapted ? 1 : 0;
     missed_ += has_missed_request(record) ? 1 : 0;
     add_observations(record);
     if (lists_all || (counts && failures_ <= max_failures_listed)) {
@@ -233,6 +237,9 @@ std::string Summary::text() const {
   std::vector<std::string> caveats;
   if (unreliable_ > 0) {
     caveats.push_back(fmt::format("{} with an unreliable time", unreliable_));
+  }
+  if (adapted_ > 0) {
+    caveats.push_back(fmt::format("{} through the adapter", adapted_));
   }
   if (missed_ > 0) {
     caveats.push_back(fmt::format("{} missed the requested tolerance", missed_));

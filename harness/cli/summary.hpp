@@ -55,6 +55,7 @@ class Summary {
   int excused_ = 0;
   int troubles_ = 0;
   int unreliable_ = 0;
+  int adapted_ = 0;
   int missed_ = 0;
   /// By suite. The tables are in the order of their first records.
   std::map<std::string, std::vector<std::string>> phases_;

@@ -97,6 +97,7 @@ std::vector<Manifest> installed_modules() {
                          .device = manifest.value("device", ""),
                          .option = manifest.value("option", ""),
                          .help = manifest.value("help", ""),
+                         .finds = manifest.value("finds", std::vector<std::string>()),
                          .csv_phases = manifest.value("csv_phases", std::vector<std::string>()),
                          .left_out = manifest.at("left_out")});
     }

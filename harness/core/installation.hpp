@@ -37,6 +37,8 @@ struct Manifest {
   /// The option, without dashes, whose NAME=FILE arguments go to the module's loader, and its help.
   std::string option;
   std::string help;
+  /// The variants whose libraries that loader looks for by itself.
+  std::vector<std::string> finds;
   /// For a suite: the phases that get a column in the CSV export.
   std::vector<std::string> csv_phases;
   /// Why it was not built; empty if it was.

@@ -42,6 +42,7 @@ OrderedMap<std::string> csv_row(const Record& record, std::vector<std::string> p
   row["unreliable"] = csv_text(times.unreliable.value_or(""));
   row["uncertainty"] = number(times.uncertainty);
   row["unreliable_end_to_end"] = csv_text(times.unreliable_end_to_end.value_or(""));
+  row["adapted"] = record.adapted ? "true" : "";
   return row;
 }
 

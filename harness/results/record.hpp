@@ -164,6 +164,8 @@ struct Record {
   std::optional<OrderedMap<double>> ceilings;
   std::optional<Size> executions;
   std::optional<bool> reads_watched;
+  /// Whether an adapter copied the data around a simpler transform. Its time then has no rank.
+  bool adapted = false;
   Size wrong_executions = 0;
   std::map<std::string, std::optional<double>> hard_inputs;
   std::string output;

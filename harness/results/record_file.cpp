@@ -47,6 +47,7 @@ void for_each_field(Part& x, const Field& field) {
     field("ceilings", x.ceilings, omit);
     field("executions", x.executions, omit);
     field("reads_watched", x.reads_watched, omit);
+    field("adapted", x.adapted, omit);
     field("wrong_executions", x.wrong_executions, omit);
     field("hard_inputs", x.hard_inputs, omit);
     field("output", x.output, omit);

@@ -62,15 +62,15 @@ bool share_a_variant(const ModuleContents& first, const ModuleContents& second) 
 }
 
 /// A misspelt name counts too, so that its error can suggest the right one.
-bool may_choose(const RunOptions& options, const Manifest& manifest) {
+bool may_choose(const RunOptions& options, const std::string& suite,
+                const std::vector<std::string>& names) {
   const auto selectors = parse_selectors(options.variants);
   const auto is_chosen = [&](const std::string& name) { return chooses(selectors, name); };
   const auto is_near = [&](const Selector& selector) {
-    return selector.excludes || !suggestion(selector.glob, manifest.provides).empty();
+    return selector.excludes || !suggestion(selector.glob, names).empty();
   };
-  return !options.race && (options.suite.empty() || options.suite == manifest.suite) &&
-         (std::ranges::any_of(manifest.provides, is_chosen) ||
-          std::ranges::any_of(selectors, is_near));
+  return !options.race && (options.suite.empty() || options.suite == suite) &&
+         (std::ranges::any_of(names, is_chosen) || std::ranges::any_of(selectors, is_near));
 }
 
 class Surveyor {
@@ -138,25 +138,29 @@ class Surveyor {
     }
   }
 
-  /// A library may load others for all to see, so each is tried in a worker of its own.
   void add_library(const Manifest& manifest, const std::string& argument) {
     const auto equals = argument.find('=');
     const auto files = library_files(argument.substr(equals + 1));
     if (equals == std::string::npos || std::ranges::count(files, "") > 0) {
       throw UsageError(fmt::format("--{} takes NAME=FILE, not '{}'", manifest.option, argument));
     }
-    const std::string name = argument.substr(0, equals);
+    add_loaded(manifest, argument.substr(0, equals), files);
+  }
+
+  /// A library may load others for all to see, so each is tried in a worker of its own.
+  void add_loaded(const Manifest& manifest, const std::string& name,
+                  const std::vector<std::string>& files) {
     claim_name(manifest.suite, name);
     try {
       const Json request = {
           {"request", "load"}, {"module", manifest.file}, {"name", name}, {"files", files}};
-      add(decode<ModuleContents>(Worker({}, timeout_).request(request, "loading")), true);
+      add(decode<ModuleContents>(Worker({}, timeout_).request(request, "loading")), !files.empty());
     } catch (const WorkerLost& lost) {
       catalogue_.variants.push_back({.suite = manifest.suite,
                                      .name = name,
                                      .module = manifest.file,
                                      .reason = lost.what(),
-                                     .from_user = true});
+                                     .from_user = !files.empty()});
     }
     catalogue_.variants.back().option = manifest.option;
     catalogue_.variants.back().files = files;
@@ -209,12 +213,12 @@ class Surveyor {
     return describe(module);
   }
 
-  /// A user's variant takes the place of a built-in Python peer of the same name. The name may have
-  /// been the user's before that peer existed.
+  /// A user's variant takes the place of a peer of the same name that is in Python or that a
+  /// loader has found. The name may have been the user's before that peer existed.
   void claim_name(const std::string& suite, const std::string& name) {
     std::erase_if(catalogue_.variants, [&](const KnownVariant& other) {
       return other.suite == suite && other.name == name && !other.from_user &&
-             is_python_file(other.module);
+             (is_python_file(other.module) || !other.option.empty());
     });
     if (Json::parse(to_text(name)) != name) {
       throw UsageError(fmt::format("{} cannot name a variant: it is not UTF-8", to_text(name)));
@@ -305,9 +309,14 @@ Catalogue survey(const RunOptions& options) {
   Surveyor surveyor(std::min(options.timeout, 60.0));
   const auto modules = installed_modules();
   for (const Manifest& manifest : modules) {
-    if (manifest.kind != "suite" &&
-        (!is_python_file(manifest.file) || may_choose(options, manifest))) {
+    if (manifest.kind != "suite" && (!is_python_file(manifest.file) ||
+                                     may_choose(options, manifest.suite, manifest.provides))) {
       surveyor.add_installed(manifest);
+    }
+    for (const std::string& name : manifest.finds) {
+      if (may_choose(options, manifest.suite, {name})) {
+        surveyor.add_loaded(manifest, name, {});
+      }
     }
   }
   surveyor.add_plugins(read_plugins(additions.plugins));
@@ -349,6 +358,9 @@ Json catalogue_json(const Catalogue& catalogue) {
          {"description", known.description},
          {"settings", settings_json(known.settings)},
          {"libraries", known.libraries}});
+    if (!known.vector_instructions.empty()) {
+      variant["vector_instructions"] = known.vector_instructions;
+    }
     if (!known.files.empty()) {
       variant["files"] = known.files;
     }

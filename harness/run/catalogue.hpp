@@ -39,8 +39,8 @@ std::vector<KnownSuite> installed_suites();
 
 /// Has a worker load every module, so that none can harm this process. An installed module or a
 /// library that fails is listed as unavailable; a plug-in that fails is a UsageError.
-/// Starting Python takes a while, so the built-in variants in Python are left out where the options
-/// cannot choose them.
+/// A built-in variant that needs a worker of its own to be described, as those in Python do, is
+/// left out where the options cannot choose it.
 Catalogue survey(const RunOptions& options);
 
 /// As `list --json` prints it and context.json holds it.

@@ -9,6 +9,7 @@
 
 #include <fftarena/text.hpp>
 
+#include "harness/core/console.hpp"
 #include "harness/run/case_file.hpp"
 #include "harness/run/selection.hpp"
 
@@ -106,9 +107,14 @@ class RequestReader {
     }
     for (const KnownVariant& variant : catalogue_.variants) {
       // Naming a library is asking for it, unless --variant says otherwise.
-      if (only_excludes(selectors_) && chosen_names_.contains(variant.name) &&
-          !variant.files.empty() && is_in_play(variant)) {
+      if (!only_excludes(selectors_) || !chosen_names_.contains(variant.name) ||
+          !is_in_play(variant)) {
+        continue;
+      }
+      if (!variant.files.empty()) {
         require(variant);
+      } else if (variant.is_misconfigured) {
+        complain(variant.name + " is left out: " + variant.reason);
       }
     }
     for (const KnownSuite* suite : suites) {

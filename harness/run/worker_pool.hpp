@@ -38,12 +38,12 @@ class WorkerPool {
     std::vector<Entry> unfinished;
   };
 
-  /// Entries with the same environment and library files can share a worker. Two builds of a
-  /// plug-in cannot, as the loader would give both the first one's libraries and static data.
-  /// Each Python file has a worker of its own.
-  using Needs = std::tuple<Strings, std::vector<std::string>, std::string, std::string>;
+  /// Entries with the same environment can share a worker. Two builds of a plug-in cannot, as the
+  /// system's loader would give both the first one's libraries and static data. Each variant from a
+  /// module's loader, and each Python file, has a worker of its own.
+  using Needs = std::tuple<Strings, std::string, std::string, std::string>;
   static Needs needs(const Entry& entry) {
-    return {entry.environment, entry.files, entry.build,
+    return {entry.environment, entry.option.empty() ? "" : entry.name, entry.build,
             is_python_file(entry.module) ? entry.module : ""};
   }
 

@@ -37,7 +37,7 @@ def test_csv_has_the_same_columns_even_where_no_suite_can_load(arena):
         "suite,case,precision,variant,role,status,l2_error,l2_limit,max_error,max_limit,method,"
         "plan_seconds,first_seconds,execute_seconds,end_to_end_seconds,setpts_seconds,"
         "floor_seconds,data,host_bytes,device_bytes,reason,unreliable,uncertainty,"
-        "unreliable_end_to_end"
+        "unreliable_end_to_end,adapted"
     )
     assert row[header.index("setpts_seconds")] == "0.5"
 

@@ -26,9 +26,7 @@ Leeway leeway_of(const std::string& name, int threads) {
   // The host's ceilings were measured on the run's threads, and a variant may start more.
   const double unused = std::max(1.0, cores / threads);
   if (name == ceiling::host_copy) {
-    // A CPU may have a last level for each few cores.
-    const auto last_level = std::max<Size>(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 * mebibyte);
-    return {4 * unused, static_cast<double>(last_level) * std::max(2.0, cores / 4), 100 * unused};
+    return {4 * unused, static_cast<double>(max_host_cache_bytes()), 100 * unused};
   }
   if (name == ceiling::device_copy) {
     return {2, 256 * mebibyte, 16};
@@ -40,6 +38,12 @@ Leeway leeway_of(const std::string& name, int threads) {
 }
 
 }  // namespace
+
+Size max_host_cache_bytes() {
+  // A CPU may have a last level for each few cores.
+  const auto last_level = std::max<Size>(sysconf(_SC_LEVEL3_CACHE_SIZE), 32 * mebibyte);
+  return last_level * std::max(8, omp_get_num_procs()) / 4;
+}
 
 Floor::Floor(Numbers work, const std::map<std::string, Numbers>& ceilings,
              const std::string& device)

@@ -9,6 +9,9 @@
 
 namespace fftarena {
 
+/// An upper estimate of what the host's caches hold.
+Size max_host_cache_bytes();
+
 /// The least time for a candidate's work, at this machine's ceilings.
 ///
 /// Memory bandwidth is steady, so it is measured once, when the run starts. The PCIe link is shared

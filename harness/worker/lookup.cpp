@@ -7,19 +7,19 @@
 namespace fftarena {
 namespace {
 
-/// By module, or by the name of a variant that is made from library files.
+/// By module, or by the name of a variant that a loader has made.
 Strings& float_changes() {
   static auto& changes = *new Strings;
   return changes;
 }
 
 const std::string& loaded_unit(const Entry& entry) {
-  return entry.files.empty() ? entry.module : entry.name;
+  return entry.option.empty() ? entry.module : entry.name;
 }
 
 const VariantBase& load_variant(const std::string& suite, const Entry& entry) {
   const Registry registry = load_variants(entry.module);
-  if (!entry.files.empty()) {
+  if (!entry.option.empty()) {
     // Never destroyed, like the modules' own variants.
     static auto& made = *new std::map<std::string, std::shared_ptr<const VariantBase>>;
     auto& variant = made[entry.name];

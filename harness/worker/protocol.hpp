@@ -78,9 +78,12 @@ struct KnownVariant {
   std::vector<Setting> settings = {};
   Strings environment = {};
   Strings libraries = {};
+  std::string vector_instructions = {};
   std::string reason = {};
+  /// Whether it is unavailable because a library that the user named cannot be used.
+  bool is_misconfigured = false;
   bool from_user = false;
-  /// If the user made it from library files: the option, and the files.
+  /// If its module's loader made it: that module's option, and any files that the user gave.
   std::string option = {};
   std::vector<std::string> files = {};
   /// If it comes from one of several builds of a plug-in: what follows the @ in its name.
@@ -195,7 +198,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, name, default_value, description, ch
                                    environment_variable, takes_fractions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownDevice, name, module, details, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownVariant, suite, name, module, description, role, device,
-                                   settings, environment, libraries, reason)
+                                   settings, environment, libraries, vector_instructions, reason,
+                                   is_misconfigured)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModuleContents, has_suites, devices, variants, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, name, label, role, module, device, device_module,
                                    settings, environment, option, files, build)

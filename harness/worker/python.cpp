@@ -109,6 +109,7 @@ class PythonPlan final : public python::Plan {
   void set_up() override { take_python_step(number_, PythonStep::set_up); }
   void execute() override { compute(PythonStep::execute); }
   void finish() override { compute(PythonStep::finish); }
+  void deliver() override { deliver_python_results(); }
 
   [[nodiscard]] Numbers metrics() const override {
     return ask_python({{"request", "metrics"}, {"plan", number_}}).at("metrics").get<Numbers>();
@@ -128,7 +129,7 @@ class PythonCode final : public python::Code {
   explicit PythonCode(const Json& facts)
       : number_(facts.at("number")),
         suite_(facts.at("suite")),
-        destroys_input_(facts.at("destroys_input")),
+        options_(facts.at("options").get<std::vector<std::string>>()),
         info_{.name = facts.at("name"),
               .description = facts.at("description"),
               .role = static_cast<Role>(facts.at("role").get<int>()),
@@ -136,7 +137,9 @@ class PythonCode final : public python::Code {
 
   [[nodiscard]] std::string suite() const override { return suite_; }
   [[nodiscard]] VariantInfo info() const override { return info_; }
-  [[nodiscard]] bool destroys_input() const override { return destroys_input_; }
+  [[nodiscard]] bool declares(const std::string& option) const override {
+    return std::ranges::count(options_, option) > 0;
+  }
 
   [[nodiscard]] Strings libraries() const override {
     return ask_python({{"request", "libraries"}, {"variant", number_}})
@@ -162,7 +165,7 @@ class PythonCode final : public python::Code {
  private:
   int number_;
   std::string suite_;
-  bool destroys_input_;
+  std::vector<std::string> options_;
   VariantInfo info_;
 };
 

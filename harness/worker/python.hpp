@@ -11,12 +11,6 @@
 
 namespace fftarena {
 
-/// What an execution returned cannot be the answer, whatever its values. The record is `wrong`.
-class WrongResult : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 struct PythonFile {
   Registry registry;
   /// The files that it has imported from its own folder, itself included.

@@ -11,6 +11,7 @@
 #include <fftarena/phases.hpp>
 
 #include "harness/core/installation.hpp"
+#include "harness/worker/floor.hpp"
 #include "harness/worker/lookup.hpp"
 #include "harness/worker/python.hpp"
 #include "harness/worker/task_runner.hpp"
@@ -31,8 +32,12 @@ KnownVariant describe_variant(const VariantBase& variant, const std::string& mod
                      info.environment};
   try {
     known.libraries = variant.libraries();
+    if (const auto item = known.libraries.extract(vector_instructions_key)) {
+      known.vector_instructions = item.mapped();
+    }
   } catch (const std::exception& error) {
     known.reason = error.what();
+    known.is_misconfigured = dynamic_cast<const UsageError*>(&error) != nullptr;
   }
   return known;
 }
@@ -69,7 +74,9 @@ double best_of_seven(const std::function<double()>& read) {
 }
 
 double host_copy_rate() {
-  const Size bytes = std::min(512 * mebibyte, available_host_bytes() / 8);
+  // Larger arrays would give the same rate, and take a small machine seconds to map.
+  const Size bytes =
+      std::min({512 * mebibyte, 2 * max_host_cache_bytes(), available_host_bytes() / 8});
   const HostMemory from(bytes);
   const HostMemory to(bytes);
   return best_of_seven([&] {

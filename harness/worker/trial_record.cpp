@@ -16,6 +16,7 @@ namespace fftarena {
 Record Trial::partial_record() const {
   Record record = record_;
   record.executions = record.error ? std::optional(record.executions.value_or(0)) : std::nullopt;
+  record.adapted = record.metrics.contains(adapted_metric);
   if (record.error) {
     const Numbers rates = floor_.rates();
     record.ceilings.emplace(rates.begin(), rates.end());

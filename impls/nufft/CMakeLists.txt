@@ -25,6 +25,8 @@ target_link_libraries(nufft_peer PUBLIC fftarena_nufft fftarena_internal)
 
 fftarena_module(nufft-finufft KIND variants SUITE nufft
   PROVIDES finufft
+  OPTION finufft-library
+  HELP "Another build of FINUFFT, as a variant"
   SOURCES variants/peers/finufft.cpp
   LIBRARIES nufft_peer)
 
@@ -32,5 +34,9 @@ fftarena_module(nufft-cufinufft KIND variants SUITE nufft DEVICE cuda
   PROVIDES cufinufft-m1 cufinufft-m2 cufinufft-m3 cufinufft-m4
   SOURCES variants/peers/cufinufft.cpp
   LIBRARIES nufft_peer nufft_adapter fftarena_kernels)
+
+fftarena_module(nufft-python KIND variants SUITE nufft
+  PROVIDES ducc0 torchkbnufft torchkbnufft-cuda
+  PYTHON variants/peers/nufft_python_peers.py)
 
 add_subdirectory(tests)

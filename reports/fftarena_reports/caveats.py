@@ -10,20 +10,20 @@ from fftarena_reports.suites import tabulated_observations
 
 
 def unranked_table(records: Sequence[Record]) -> Table | None:
-    unranked = [record for record in records if record.unreliable]
+    unranked = [record for record in records if record.no_rank]
     rows: list[Row] = [
         [
             case_cell(record),
             record.suite,
             record.label,
             number(record.unranked_seconds["execute"], duration),
-            Cell(record.unreliable, style="reason"),
+            Cell(record.no_rank, style="reason"),
         ]
         for record in unranked[:MOST_TABLE_ROWS]
     ]
     caption = (
-        "These answers are right, but their times are unreliable. They win nothing, and are in no"
-        " speed-up, figure of times or trend. A case in which one is a rival is undecided."
+        "These answers are right, but their times win nothing, and are in no speed-up, figure of"
+        " times or trend. A case in which a rival's time is unreliable is undecided."
     )
     header = ["Case", "Suite", "Variant", "Execute", "Why"]
     return Table("Times with no rank", caption, header, rows, len(unranked)) if rows else None

@@ -20,11 +20,11 @@ def time_cell(time: Time) -> Cell:
 def unranked_cell(record: Record) -> Cell:
     """It has no value, so that sorting cannot put it first."""
     text = f"{duration(record.unranked_seconds['execute'])}, no rank"
-    return Cell(text, style="number unranked", hint=record.unreliable)
+    return Cell(text, style="number unranked", hint=record.no_rank)
 
 
 def execute_cell(record: Record) -> Cell:
-    if record.unreliable:
+    if record.no_rank:
         return unranked_cell(record)
     return time_cell(to_execute(record)) if record.seconds else number(None, duration)
 
@@ -61,8 +61,8 @@ def entrant_cell(record: Record | None) -> Cell:
     """Who, and how fast."""
     if record is None:
         return Cell(DASH)
-    if record.unreliable:
-        return Cell(f"{record.label}: no rank", style="unranked", hint=record.unreliable)
+    if record.no_rank:
+        return Cell(f"{record.label}: no rank", style="unranked", hint=record.no_rank)
     seconds = record.seconds["execute"]
     return Cell(f"{record.label}: {duration(seconds)}", seconds)
 

@@ -12,7 +12,7 @@ _MEASURES = ("Execute", "Plan", "First", "End to end", "Of floor", "Memory")
 
 
 def _time(record: Record, span: str) -> Cell:
-    if record.unreliable:
+    if record.no_rank:
         return Cell(duration(record.unranked_seconds[span]), style="number unranked")
     return number(record.seconds.get(span), duration)
 

@@ -76,6 +76,13 @@ def describe(context: Fields) -> Machine:
         for name, version in owner.child("libraries").texts().items()
     }
     rows["Libraries"] = ", ".join(sorted(libraries))
+    rows["Vector instructions"] = "; ".join(
+        dict.fromkeys(
+            f"{variant.text('name')}: {instructions}"
+            for variant in variants
+            if (instructions := variant.text("vector_instructions", ""))
+        )
+    )
     for place, rates in context.child("ceilings").objects().items():
         ceilings = rates.numbers(0, LARGEST_COUNT).items()
         rows[f"Ceilings ({place})"] = ", ".join(_ceiling(*item) for item in ceilings)

@@ -43,14 +43,16 @@ class Record:
     status: str
     reason: str
     #: The numeric fields of the objects of these names. Whatever ranks or draws times reads
-    #: `seconds`, so that is empty if they are unreliable.
+    #: `seconds`, so that is empty if they have no rank.
     error: dict[str, float]
     seconds: dict[str, float]
     memory: dict[str, float]
     metrics: dict[str, float]
     problem: dict[str, float]
-    #: Why its times get no rank, and those times. Both are empty for any other record.
+    #: Why its times are unreliable; empty if they are not.
     unreliable: str
+    #: Why its times have no rank, and those times. An adapted record is no rival either.
+    no_rank: str
     unranked_seconds: dict[str, float]
     #: Of execute, as in `Time`. It is the usual one for its clock if the record has none.
     uncertainty: float
@@ -224,7 +226,9 @@ def parse_record(line: bytes, folder: Path) -> Record:
     error, audit = fields.child("error"), fields.child("size_check")
     probes = fields.child("observations").objects()
     seconds = _seconds(fields) if status == "ok" else {}
-    unreliable = doubt(fields) if seconds else ""
+    is_adapted = bool(seconds) and fields.flag("adapted")
+    unreliable = doubt(fields) if seconds and not is_adapted else ""
+    no_rank = "adapted: it includes the adapter's copies" if is_adapted else unreliable
     return Record(
         suite=fields.text("suite"),
         case=case,
@@ -234,12 +238,13 @@ def parse_record(line: bytes, folder: Path) -> Record:
         status=status,
         reason=fields.text("reason", ""),
         error=error.numbers(),
-        seconds={} if unreliable else seconds,
+        seconds={} if no_rank else seconds,
         memory=fields.child("memory").numbers(0, LARGEST_COUNT),
         metrics=fields.child("metrics").numbers(-LARGEST),
         problem=fields.child("problem").numbers(-LARGEST),
         unreliable=unreliable,
-        unranked_seconds=seconds if unreliable else {},
+        no_rank=no_rank,
+        unranked_seconds=seconds if no_rank else {},
         uncertainty=_uncertainty(fields, seconds["execute"]) if seconds else 0,
         unreliable_end_to_end=fields.text("unreliable_end_to_end", ""),
         race=parse_race(fields.child("race")) if status == "ok" and "race" in fields else None,

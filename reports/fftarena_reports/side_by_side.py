@@ -51,7 +51,7 @@ def _urgency(row: dict[int, Record]) -> tuple[bool, bool, float]:
 
 
 def _outcome(record: Record | None) -> Cell:
-    if record and record.unreliable:
+    if record and record.no_rank:
         return unranked_cell(record)
     if record and not record.seconds:
         return Cell(record.status, style=f"number {record.status}", hint=record.reason)

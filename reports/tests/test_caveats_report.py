@@ -17,6 +17,18 @@ def test_records_without_these_fields_get_none_of_their_sections(arena, pages):
         assert not any(text in page for text in ("no rank", "Observations", " checked", CAUSE))
 
 
+def test_an_adapted_time_is_shown_and_is_no_rival(arena, pages):
+    wrapped = timed("wrapped", 1e-4, 1e-4, adapted=True, unreliable=CAUSE)
+    write_run(arena, "run", wrapped, timed("a", 1e-3, 1e-3), timed("b", 2e-3, 2e-3))
+    text, _ = pages()
+    (winner,) = rows(arena.folder / "run", "Winners: fft")[1:]
+    assert winner[1].startswith("a")
+    assert "wrapped" not in " ".join(winner)
+    assert "unreliable and wins" not in text
+    (unranked,) = rows(arena.folder / "run", "Times with no rank")[1:]
+    assert (unranked[2], unranked[4]) == ("wrapped", "adapted: it includes the adapter's copies")
+
+
 def test_an_unreliable_time_is_shown_and_wins_nothing(arena, pages):
     cheat = timed("cheat", 4e-8, 4e-8, unreliable=CAUSE, floor_seconds=1e-3)
     alone = timed("cheat", 4e-8, case="ocf16", unreliable="")

@@ -20,11 +20,15 @@ function(fftarena_link source place)
 endfunction()
 
 # Compiles a target's files as one unit, which reads the standard headers and fmt once. That takes a
-# third of the time. It is not for code that is timed, where it would change what is inlined.
+# third of the time. It is not for a host kernel, where it would change what is inlined.
 function(fftarena_one_unit)
   foreach(name IN LISTS ARGN)
     if(TARGET ${name})
       set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+      # A kernel takes long to compile, so each keeps a unit of its own.
+      get_target_property(kernels ${name} SOURCES)
+      list(FILTER kernels INCLUDE REGEX "\\.cu$")
+      set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     endif()
   endforeach()
 endfunction()
@@ -35,6 +39,10 @@ function(_fftarena_module_library name folder)
   target_link_libraries(${name} PRIVATE fftarena_internal ${ARG_LIBRARIES})
   set_target_properties(${name} PROPERTIES
                         PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  list(LENGTH ARG_SOURCES count)
+  if(count GREATER 1)
+    fftarena_one_unit(${name})
+  endif()
 endfunction()
 
 # A loadable module, and the manifest that names its contents even where it is not built or cannot
@@ -43,18 +51,18 @@ endfunction()
 # column each in every CSV export.
 #
 #   fftarena_module(NAME KIND suite|device|variants [SUITE name] [PROVIDES names...] [DEVICE name]
-#                   [NEEDS X...] [OPTION name HELP text] [CSV_PHASES names...]
+#                   [NEEDS X...] [OPTION name HELP text [FINDS names...]] [CSV_PHASES names...]
 #                   (SOURCES files... LIBRARIES targets... | PYTHON file))
 function(fftarena_module name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "KIND;SUITE;DEVICE;OPTION;HELP;PYTHON"
-                        "PROVIDES;NEEDS;CSV_PHASES;SOURCES;LIBRARIES")
+                        "PROVIDES;FINDS;NEEDS;CSV_PHASES;SOURCES;LIBRARIES")
   set(left_out "")
   foreach(need IN LISTS ARG_NEEDS)
     if(NOT left_out)
       set(left_out "${FFTARENA_NO_${need}}")
     endif()
   endforeach()
-  foreach(names IN ITEMS PROVIDES CSV_PHASES)
+  foreach(names IN ITEMS PROVIDES FINDS CSV_PHASES)
     list(TRANSFORM ARG_${names} REPLACE "(.+)" "\"\\1\"")
     list(JOIN ARG_${names} ", " ARG_${names})
   endforeach()
@@ -66,6 +74,7 @@ function(fftarena_module name)
   file(CONFIGURE OUTPUT ${manifest} CONTENT [[
 {"kind": "${ARG_KIND}", "suite": "${ARG_SUITE}", "provides": [${ARG_PROVIDES}],
  "device": "${ARG_DEVICE}", "option": "${ARG_OPTION}", "help": "${ARG_HELP}",
+ "finds": [${ARG_FINDS}],
  "csv_phases": [${ARG_CSV_PHASES}], "left_out": "${left_out}", "extension": "${extension}"}
 ]])
   install(FILES ${manifest} DESTINATION lib/fftarena)

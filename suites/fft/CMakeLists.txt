@@ -1,5 +1,5 @@
 # What variants link against.
-add_library(fftarena_fft SHARED lengths.cpp notation.cpp problem.cpp syntax.cpp)
+add_library(fftarena_fft SHARED adapter.cpp lengths.cpp notation.cpp problem.cpp syntax.cpp)
 target_include_directories(fftarena_fft PUBLIC include)
 target_link_libraries(fftarena_fft PUBLIC fftarena_harness PRIVATE fftarena_internal)
 install(TARGETS fftarena_fft DESTINATION lib)

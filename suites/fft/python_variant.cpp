@@ -1,6 +1,6 @@
 #include "suites/fft/python_variant.hpp"
 
-#include <fftarena/fft/variant.hpp>
+#include <fftarena/fft/adapter.hpp>
 
 namespace fftarena::fft {
 namespace {
@@ -19,7 +19,7 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
   using Wrapper::Wrapper;
 
   [[nodiscard]] bool destroys_input(const Problem& /*problem*/) const override {
-    return code().destroys_input();
+    return code().declares("destroys_input");
   }
 
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
@@ -31,7 +31,8 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
          {"sign", Size{problem.sign()}},
          {"dtype", python::dtype(problem.precision, problem.input().is_complex)},
          {"in_place", problem.in_place},
-         {"overwrite", problem.in_place || problem.may_destroy_input || code().destroys_input()}},
+         {"overwrite",
+          problem.in_place || problem.may_destroy_input || code().declares("destroys_input")}},
         {{"input", python_array(buffers.input, problem.input(), problem.precision)},
          {"output", python_array(buffers.output, problem.output(), problem.precision)}},
         context);
@@ -41,7 +42,9 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
 }  // namespace
 
 std::shared_ptr<const VariantBase> python_variant(std::shared_ptr<const python::Code> code) {
-  return std::make_shared<PythonVariant>(std::move(code));
+  const bool is_adapted = code->declares("adapt");
+  const auto variant = std::make_shared<PythonVariant>(std::move(code));
+  return is_adapted ? adapt(variant) : variant;
 }
 
 }  // namespace fftarena::fft

@@ -8,7 +8,6 @@ fftarena_module(suite-lattice KIND suite SUITE lattice
           module.cpp pictures.cpp presets.cpp python_variant.cpp scenario.cpp waves.cpp
           workload.cpp
   LIBRARIES fftarena_lattice lattice_reference)
-fftarena_one_unit(suite-lattice)
 
 fftarena_test_plugin(lattice-broken SOURCES tests/broken_variants.cpp
                      LIBRARIES fftarena_lattice lattice_kernels lattice_reference)

@@ -45,6 +45,10 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
  public:
   using Wrapper::Wrapper;
 
+  [[nodiscard]] bool folds_in_working_precision() const override {
+    return code().declares("folds_in_working_precision");
+  }
+
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
                                            const VariantContext& context) const override {
     python::Facts facts{{"type", to_string(problem.type)},

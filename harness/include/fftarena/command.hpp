@@ -18,14 +18,16 @@ namespace fftarena {
 struct Measurement {
   std::string case_key;
   std::string variant;
-  /// The record's status, or "unreliable" for a right result whose time must not be ranked.
+  /// The record's status, or "unreliable" or "adapted" for a right result whose time has no rank.
   std::string status;
   std::string reason;
   /// The record's fields of these names. Both are empty unless the status is "ok".
   Numbers seconds;
   Numbers cold;
-  /// With the keys "execute" and "end_to_end", for any right result, even an unreliable one.
+  /// With the keys "execute" and "end_to_end", if the status is "ok" or "unreliable".
   std::map<std::string, Timing> timings = {};
+  /// Whether the variant is written in Python, so that its time is what a script would see.
+  bool is_python = false;
 };
 
 /// The harness, as a command sees it.

@@ -23,6 +23,8 @@ class Registry {
 
   /// Makes a variant from the library files that the user gives to the module's own option, such as
   /// `--fftw-library`. Each such variant gets its own worker, which loads the suite first.
+  /// There are no files for a name that the manifest lists under "finds": the loader looks for
+  /// them.
   using Loader = std::function<std::shared_ptr<const VariantBase>(
       const std::string& name, const std::vector<std::string>& files)>;
 

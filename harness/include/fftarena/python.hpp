@@ -49,12 +49,16 @@ class Plan : public PlanBase {
   virtual void bind(const Arrays& arrays) = 0;
   virtual void set_up() = 0;
   virtual void finish() = 0;
+  /// Copies the arrays that the code has returned to the outputs. The harness does so itself once
+  /// the clock has stopped.
+  virtual void deliver() = 0;
 };
 
 /// A function or a class with the decorator `fftarena.variant`.
 class Code : public VariantBase {
  public:
-  [[nodiscard]] virtual bool destroys_input() const = 0;
+  /// Whether the decorator has this option set, such as "destroys_input".
+  [[nodiscard]] virtual bool declares(const std::string& option) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Plan> plan(const Facts& problem, const Arrays& arrays,
                                                    const VariantContext& context) const = 0;
 };

@@ -57,13 +57,18 @@ struct VariantContext {
   double planning_budget = 0;
 };
 
+/// In `libraries`: the widest vector instructions that a host library was built for, such as
+/// "AVX2".
+inline constexpr const char* vector_instructions_key = "vector instructions";
+
 /// What the harness knows of a variant. Each suite derives the interface that variants implement.
 class VariantBase : public Interface {
  public:
   [[nodiscard]] virtual std::string suite() const = 0;
   [[nodiscard]] virtual VariantInfo info() const = 0;
 
-  /// The versions of the libraries behind it. Throwing makes the variant unavailable.
+  /// The versions of the libraries behind it, and any `vector_instructions_key`. Throwing makes the
+  /// variant unavailable. A run warns of a UsageError, which is for a library that the user named.
   [[nodiscard]] virtual Strings libraries() const { return {}; }
 
   /// Peak rates that its suite's work model needs besides those in `ceiling`. Called once in a run.
@@ -75,6 +80,9 @@ class VariantBase : public Interface {
 inline Numbers tuned_metric(bool is_tuned) {
   return is_tuned ? Numbers{{"tuned", 1}} : Numbers{};
 }
+
+/// A plan has this metric if it copies data around a simpler transform. Its time then has no rank.
+inline constexpr const char* adapted_metric = "adapted";
 
 /// What the plans of all suites share. A plan owns its resources and executes any number of times.
 class PlanBase : public Interface {

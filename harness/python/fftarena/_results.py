@@ -26,7 +26,8 @@ def describe(record: Record) -> str:
 def cells(record: Record) -> list[str]:
     error = (record.get("error") or {}).get("l2")
     seconds = record.get("seconds", {}).get("execute")
-    doubt = f"not ranked: {record['unreliable']}" if record.get("unreliable") else ""
+    cause = "adapted" if record.get("adapted") else record.get("unreliable")
+    doubt = f"not ranked: {cause}" if cause and seconds is not None else ""
     return [
         *(record[name] for name in (*KEY[1:], "status")),
         "" if error is None else f"{error:.1e}",

@@ -22,7 +22,9 @@ class Variant:
     arrays: ArrayLibrary
     role: Role
     packages: tuple[str, ...]
-    destroys_input: bool
+    vector_instructions: Callable[[], str] | None
+    #: The names of its suite's options that are set.
+    options: tuple[str, ...]
 
 
 defined: list[Variant] = []
@@ -41,14 +43,24 @@ def variant(
     arrays: ArrayLibrary | None = None,
     role: Role = "own",
     packages: Sequence[str] = (),
+    vector_instructions: Callable[[], str] | None = None,
+    adapt: bool = False,
     destroys_input: bool = False,
+    folds_in_working_precision: bool = False,
 ) -> Callable[[Code], Code]:
     """Registers a function or a class as a variant of a suite, and returns it unchanged.
 
     name            The default is the function's or the class's own.
     arrays          The kind of arrays that it gets: by default NumPy's on the host, CuPy's on CUDA.
     packages        Those whose versions go into the results. If one is missing, it is unavailable.
+    vector_instructions
+                    Returns those that its library uses here, such as "AVX2", for the report.
+    adapt           For `fft`: it gets only single contiguous transforms, out of place. Any other
+                    case is made of those by copying, and its time has no rank.
     destroys_input  For `fft`: it may overwrite its input even if the case does not allow that.
+    folds_in_working_precision
+                    For `nufft`: it reduces f32 coordinates to one period in f32, and the judge
+                    allows for that rounding.
     """
     if callable(suite):
         raise TypeError('name the suite, as in @fftarena.variant("fft")')
@@ -59,6 +71,14 @@ def variant(
     check_choice("role", role, Role)
     if (arrays, device) in (("numpy", "cuda"), ("cupy", "host")):
         raise ValueError(f"arrays={arrays!r} cannot be on device={device!r}")
+    options = {
+        "adapt": ("fft", adapt),
+        "destroys_input": ("fft", destroys_input),
+        "folds_in_working_precision": ("nufft", folds_in_working_precision),
+    }
+    for option, (owner, is_set) in options.items():
+        if is_set and suite != owner:
+            raise ValueError(f"{option} is an option of {owner}, and not of {suite}")
 
     def register(code: Code) -> Code:
         made = Variant(
@@ -70,7 +90,8 @@ def variant(
             arrays=arrays,
             role=role,
             packages=(packages,) if isinstance(packages, str) else tuple(packages),
-            destroys_input=destroys_input,
+            vector_instructions=vector_instructions,
+            options=tuple(option for option, (_, is_set) in options.items() if is_set),
         )
         defined.append(made)
         return code

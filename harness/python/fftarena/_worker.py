@@ -108,7 +108,7 @@ class Worker:
                 "description": variant.description,
                 "role": get_args(_variant.Role).index(variant.role),
                 "device": "" if variant.device == "host" else variant.device,
-                "destroys_input": variant.destroys_input,
+                "options": variant.options,
             }
             for number, variant in enumerate(self._variants)
         ]
@@ -126,6 +126,8 @@ class Worker:
             if (package := next(filter(None, found), None)) is None:
                 raise Unsupported(f"{name} is not installed for {sys.executable}")
             versions[name] = package.version
+        if chosen.vector_instructions and (found_here := chosen.vector_instructions()):
+            versions["vector instructions"] = found_here
         return {"libraries": versions}
 
     def plan(self, variant: int, problem: Json, arrays: Json) -> Json:

@@ -42,6 +42,22 @@ def test_every_layout_of_the_ci_preset_reaches_mkl(arena, mkl):
     assert sum(record["status"] != "unsupported" for record in outcome.records) > 80
 
 
+@pytest.mark.parametrize("variable", ["MKLROOT", "CONDA_PREFIX", "FFTARENA_PACKAGES"])
+def test_mkl_is_found_by_itself_and_takes_a_batch_of_two_axes(arena, mkl, variable):
+    folder = mkl.parent if variable == "FFTARENA_PACKAGES" else mkl.parents[1]
+    env = {variable: str(folder), "MKL_ENABLE_INSTRUCTIONS": "SSE4_2"}
+    outcome = arena.verify("fft", "256*4x8", "--precision=f32", "--variant=mkl,fftw", env=env)
+    assert [record["status"] for record in outcome.records] == ["ok", "ok"]
+    (found,) = (variant for variant in outcome.context["variants"] if variant["name"] == "mkl")
+    assert "Math Kernel Library" in found["libraries"]["mkl"]
+    assert found.get("vector_instructions") in ("SSE4.2", None)
+
+
+def test_a_users_library_may_be_named_mkl(arena, impostor):
+    variants = json.loads(arena("list", "--json", f"--fftw-library=mkl={impostor}").out)["variants"]
+    assert [v["files"] for v in variants if v["name"] == "mkl"] == [[str(impostor)]]
+
+
 @pytest.mark.parametrize("instructions", ["AVX2", "AVX512"])
 @pytest.mark.parametrize("shape", [(128,), (134,), (412,), (6, 134)], ids=str)
 def test_the_verdict_on_mkl_agrees_with_numpy(arena, mkl, shape, instructions):

@@ -14,6 +14,7 @@ fftarena_module(fft-cpu KIND variants SUITE fft
 fftarena_module(fft-fftw-library KIND variants SUITE fft
   OPTION fftw-library
   HELP "A library with FFTW's interface, as a variant. Join several files with ':'"
+  FINDS mkl
   SOURCES fftw/fftw_library.cpp
   LIBRARIES fft_common)
 

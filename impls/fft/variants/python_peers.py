@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any
 
 import fftarena
+from fftarena._peers import ducc_vectors
 from fftarena.suites.fft import Problem
 
 peer = functools.partial(fftarena.variant, "fft", role="peer")
@@ -21,7 +22,15 @@ def like_numpy(module: Any, problem: Problem, **options: Any) -> Callable[..., A
     return lambda x, **more: function(x, lengths, problem.axes, norm=norm, **options, **more)
 
 
-@peer(name="numpy")
+def numpy_baseline() -> str:
+    """Its FFT is compiled once, for the oldest processor that it supports."""
+    numpy = import_module("numpy")
+    if numpy.__version__.startswith("1."):
+        return ""
+    return " ".join(numpy.show_config(mode="dicts")["SIMD Extensions"].get("baseline", [])[-1:])
+
+
+@peer(name="numpy", vector_instructions=numpy_baseline)
 class Numpy:
     """numpy.fft, which is pocketfft on one thread"""
 
@@ -51,7 +60,7 @@ class Scipy:
         return self.transform(x)
 
 
-@peer(name="ducc0", packages=["ducc0"])
+@peer(name="ducc0", packages=["ducc0"], vector_instructions=ducc_vectors)
 class Ducc:
     """ducc0.fft, pocketfft's successor, with the run's threads"""
 

@@ -1,6 +1,7 @@
 """How FINUFFT and cuFINUFFT are found, checked and called."""
 
 import json
+import platform
 import shutil
 
 import pytest
@@ -77,6 +78,63 @@ def test_finufft_is_found_to_fail_on_one_target_and_no_sources(arena, peer):
 def test_cufinuffts_faults_are_found(arena, peer, case, precision, faulty, status, sound):
     found = arena.verify("nufft", case, "--precision", precision, "--variant", f"{faulty},{sound}")
     assert (found.by_variant[faulty]["status"], found.by_variant[sound]["status"]) == (status, "ok")
+
+
+@pytest.fixture
+def build_of(arena):
+    """A copy of the installed FINUFFT that states another version."""
+    package = arena.root / "peers/finufft/libfinufft.so"
+    if not package.exists():
+        pytest.skip("needs the FINUFFT that scripts/test installs")
+
+    def copy(version):
+        (file := arena.folder / version / "finufft/libfinufft.so").parent.mkdir(parents=True)
+        (file.parents[1] / "finufft.libs").symlink_to(arena.root / "peers/finufft.libs")
+        stated = f"FINUFFT version {version}".encode()
+        file.write_bytes(package.read_bytes().replace(b"FINUFFT version 2.5.1", stated))
+        return file
+
+    return copy
+
+
+def test_other_builds_race_beside_the_installed_one(arena, build_of):
+    builds = [f"--finufft-library=v{v}={build_of(v)}" for v in ("2.5.0", "2.6.0")]
+    outcome = arena.verify("nufft", "modes=16x8,points=99", "--variant=finufft,v2*", *builds)
+    assert (outcome.our_failures, len(outcome.records)) == ([], 6)
+    variants = {v["name"]: v for v in outcome.context["variants"] if v["suite"] == "nufft"}
+    assert variants["finufft"]["libraries"] == {"FINUFFT": "2.5.1"}
+    assert variants["v2.6.0"]["libraries"] == {"v2.6.0": "2.6.0"}
+    if platform.machine() == "x86_64":
+        assert variants["finufft"]["vector_instructions"] == "SSE2"
+
+
+def test_a_named_library_is_not_left_out_in_silence(arena, build_of):
+    env = {"FFTARENA_FINUFFT": str(build_of("2.7.0")), "FFTARENA_PYTHON": "true"}
+    outcome = arena.verify("nufft", "modes=8,points=9", env=env)
+    assert outcome.code == 0
+    assert "finufft is left out" in outcome.err
+    assert "it is version 2.7.0" in " ".join(outcome.err.split())
+    assert "finufft" not in arena.verify("nufft", "modes=8", "--variant=cpu", env=env).err
+
+
+@pytest.mark.parametrize(
+    "name", ["ducc0", "torchkbnufft", pytest.param("torchkbnufft-cuda", marks=pytest.mark.gpu)]
+)
+def test_a_python_peer_takes_each_kind_of_transform(arena, name):
+    if reason := listed(arena, name, **arena.python())["reason"]:
+        pytest.skip(reason)
+    common = [
+        "type=1,modes=100,batch=3,tol=1e-2",
+        "type=1,modes=12x31,sign=-1,tol=1e-4",
+        "type=2,modes=9x14x20,batch=2,tol=1e-3",
+        "type=2,modes=33,sign=-1,tol=1e-4",
+    ]
+    others = ["type=1,modes=12x7,order=fft,tol=1e-3", "type=3,modes=30x8,targets=70,tol=1e-3"]
+    cases = [f"{case},points=500" for case in common + others]
+    outcome = arena.verify("nufft", *cases, "--variant", name, env=arena.python())
+    assert outcome.our_failures == []
+    taken = sum(record["status"] != "unsupported" for record in outcome.records)
+    assert taken == 2 * len(cases if name == "ducc0" else common)
 
 
 @pytest.fixture

@@ -93,7 +93,27 @@ std::string planning_text(const Choice& choice) {
                      cost, executions, executions < 10 ? 1 : 0);
 }
 
-std::string verdict_text(const Advice& advice) {
+std::vector<Option> in_python(std::vector<Option> options) {
+  std::erase_if(options, [](const Option& option) { return !option.measurement.is_python; });
+  return options;
+}
+
+void add_python_lines(Table& lines, const Advice& advice) {
+  if (!advice.exact && advice.undecided_exact.empty()) {
+    return;
+  }
+  lines.add({"From Python:",
+             advice.exact ? choice_text(*advice.exact) : undecided_text(advice.undecided_exact)});
+  if (advice.exact && !advice.exact->ties.empty()) {
+    lines.add({"", fmt::format("It is a tie with {}.", options_text(advice.exact->ties))});
+  }
+  if (advice.padded && advice.padding_pays()) {
+    lines.add({"", fmt::format("With padding, {}.", choice_text(*advice.padded))});
+  }
+}
+
+std::string verdict_text(const std::vector<Option>& options, const std::string& span) {
+  const Advice advice = advise(options, span);
   const std::string no_choice = advice.undecided_exact.empty()
                                     ? "no variant is right on it"
                                     : undecided_text(advice.undecided_exact);
@@ -127,6 +147,7 @@ std::string verdict_text(const Advice& advice) {
          fmt::format("Planning takes {}. A choice has repaid its own once it catches up with this.",
                      format_seconds(advice.quickest_start->option.setup_seconds()))});
   }
+  add_python_lines(lines, advise(in_python(options), span));
   return lines.text();
 }
 
@@ -165,6 +186,12 @@ Json verdict_json(const Advice& advice) {
             {"padded", names_json(advice.undecided_padded)}}}};
 }
 
+Json verdicts_json(const std::vector<Option>& options, const std::string& span) {
+  Json verdicts = verdict_json(advise(options, span));
+  verdicts["python"] = verdict_json(advise(in_python(options), span));
+  return verdicts;
+}
+
 Json option_json(const Option& option) {
   const Measurement& measured = option.measurement;
   Json result = {{"case", measured.case_key},
@@ -193,8 +220,8 @@ std::string advice_text(const std::vector<Trials>& all) {
       text += fmt::format("{} measurements were left out{}; a higher --time-limit gets them.\n\n",
                           trials.skipped, untried.empty() ? "" : ", with all for " + untried);
     }
-    const std::string at_rest = verdict_text(advise(trials.options, "execute"));
-    const std::string from_host = verdict_text(advise(trials.options, "end_to_end"));
+    const std::string at_rest = verdict_text(trials.options, "execute");
+    const std::string from_host = verdict_text(trials.options, "end_to_end");
     text += at_rest == from_host ? at_rest + '\n'
                                  : fmt::format(
                                        "With the data already where the variant wants it\n{}\n"
@@ -209,8 +236,8 @@ std::string advice_json(const std::vector<Trials>& all) {
   for (const Trials& trials : all) {
     Json& advice = result["advice"].emplace_back(
         Json{{"case", trials.exact_case}, {"precision", to_string(trials.precision)}});
-    advice.update(verdict_json(advise(trials.options, "execute")));
-    advice["end_to_end"] = verdict_json(advise(trials.options, "end_to_end"));
+    advice.update(verdicts_json(trials.options, "execute"));
+    advice["end_to_end"] = verdicts_json(trials.options, "end_to_end");
     advice["skipped"] = trials.skipped;
     advice["untried"] = trials.untried;
     advice["measurements"] = Json::array();

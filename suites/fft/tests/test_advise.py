@@ -29,6 +29,16 @@ def test_it_names_the_best_exact_and_padded_choices_and_warns(advise):
     assert "Padding changes the transform" in outcome.out
 
 
+def test_it_says_which_library_a_script_should_call(arena):
+    pytest.importorskip("numpy", minversion="2")
+    options = ["61", "--variant=fftw,numpy", "--sizes=1", "--time-budget=0.02"]
+    assert "From Python:" in arena("advise", *options, env=arena.python()).out
+    (advice,) = json.loads(arena("advise", *options, "--json", env=arena.python()).out)["advice"]
+    choice = advice["python"]["exact"] or advice["python"]["undecided"]["exact"][0]
+    assert (choice["case"], choice["variant"]) == ("ocf61", "numpy")
+    assert "From Python:" not in arena("advise", "61", "--variant=fftw", *options[2:]).out
+
+
 def test_json_holds_the_measurements_and_their_winners(arena, advise):
     outcome = advise("ib1009*8", "--json", "--variant=fftw[effort=estimate]", "--precision=f64,f32")
     document = json.loads(outcome.out)

@@ -8,7 +8,11 @@ namespace {
 class FftwVariant final : public FftwLikeVariant {
  public:
   [[nodiscard]] VariantInfo info() const override { return peer("fftw", "FFTW 3, threaded"); }
-  [[nodiscard]] Strings libraries() const override { return fftw_libraries(); }
+  [[nodiscard]] Strings libraries() const override {
+    Strings all = fftw_libraries();
+    all[vector_instructions_key] = fftw_vector_instructions(fftw_version);
+    return all;
+  }
 
  private:
   [[nodiscard]] const FftwInterface& library() const override { return linked_fftw(); }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "impls/fft/kernels/strides.hpp"
+
 namespace fftarena::fft {
 namespace {
 
@@ -76,7 +78,8 @@ class FftwPlan final : public Plan {
   [[nodiscard]] typename Library::Handle plan(const Problem& problem, const Buffers& buffers,
                                               unsigned flags) const {
     const auto axes = dimensions(problem.axes);
-    const auto batch = dimensions(problem.batch);
+    // MKL takes one axis of a batch at most.
+    const auto batch = dimensions(strided::merged(problem.batch));
     const auto call = [&](auto planner, auto... rest) {
       return planner(static_cast<int>(axes.size()), axes.data(), static_cast<int>(batch.size()),
                      batch.data(), rest..., flags);
@@ -105,6 +108,21 @@ std::unique_ptr<Plan> make_fftw_plan(const FftwInterface& library, const Problem
     return std::make_unique<FftwPlan<float>>(library.f32, problem, buffers, options);
   }
   return std::make_unique<FftwPlan<double>>(library.f64, problem, buffers, options);
+}
+
+std::string fftw_vector_instructions(const std::string& version) {
+  constexpr std::array<std::array<const char*, 2>, 6> widest_first{{{"-avx512", "AVX-512"},
+                                                                    {"-avx2", "AVX2"},
+                                                                    {"-avx", "AVX"},
+                                                                    {"-sse2", "SSE2"},
+                                                                    {"-sve", "SVE"},
+                                                                    {"-neon", "NEON"}}};
+  for (const auto& [suffix, name] : widest_first) {
+    if (version.find(suffix) != std::string::npos) {
+      return name;
+    }
+  }
+  return "";
 }
 
 int worthwhile_threads(const Problem& problem, int available) {

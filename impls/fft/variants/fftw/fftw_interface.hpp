@@ -49,6 +49,9 @@ struct FftwOptions {
 std::unique_ptr<Plan> make_fftw_plan(const FftwInterface& library, const Problem& problem,
                                      const Buffers& buffers, const FftwOptions& options);
 
+/// The widest that a version such as "fftw-3.3.10-sse2-avx" names; empty if it names none.
+std::string fftw_vector_instructions(const std::string& version);
+
 /// FFTW uses the threads that it is given even where they cost more than they save.
 int worthwhile_threads(const Problem& problem, int available);
 

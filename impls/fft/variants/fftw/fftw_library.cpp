@@ -96,6 +96,51 @@ std::string version_of(const Files& files) {
   return "of unknown version";
 }
 
+/// MKL has code for every processor, and says which it has chosen for this one.
+std::string vector_instructions_of(const Files& files) {
+  struct MklVersion {
+    std::array<int, 4> numbers;
+    const char* status;
+    const char* build;
+    const char* processor;
+    const char* platform;
+  };
+  void (*ask)(MklVersion*) = nullptr;
+  if (!files.bind(ask, "MKL_Get_Version")) {
+    return fftw_vector_instructions(version_of(files));
+  }
+  MklVersion version{};
+  ask(&version);
+  const std::string_view processor = version.processor != nullptr ? version.processor : "";
+  for (const char* name : {"AVX10", "AVX-512", "AVX2", "AVX", "SSE4.2"}) {
+    if (processor.find(name) != std::string_view::npos) {
+      return name;
+    }
+  }
+  return "";
+}
+
+/// Where oneAPI, conda, pip and Debian put it.
+std::string find_mkl() {
+  const std::string pattern = "libmkl_rt.so*";
+  std::vector<std::string> folders;
+  for (const char* variable : {"MKLROOT", "CONDA_PREFIX", "VIRTUAL_ENV"}) {
+    if (const std::string prefix = environment_variable(variable); !prefix.empty()) {
+      folders.insert(folders.end(), {prefix + "/lib", prefix + "/lib/intel64"});
+    }
+  }
+  folders.push_back(find_in_packages(pattern).parent_path());
+  std::ranges::copy(split(environment_variable("LD_LIBRARY_PATH"), ':'),
+                    std::back_inserter(folders));
+  folders.insert(folders.end(), {"/opt/intel/oneapi/mkl/latest/lib", "/usr/lib/x86_64-linux-gnu"});
+  for (const std::filesystem::path folder : folders) {
+    if (const std::filesystem::path file = find_file(folder / pattern); !file.empty()) {
+      return file;
+    }
+  }
+  throw std::runtime_error("MKL is not installed; `pip install mkl`, or set MKLROOT");
+}
+
 class LoadedVariant final : public FftwLikeVariant {
  public:
   LoadedVariant(std::string name, const std::vector<std::string>& file_names)
@@ -108,7 +153,8 @@ class LoadedVariant final : public FftwLikeVariant {
                       "interface; name the file that does",
                       fmt::join(file_names, ":")));
     }
-    version_ = version_of(files);
+    libraries_ = {{name_, version_of(files)},
+                  {vector_instructions_key, vector_instructions_of(files)}};
   }
 
   [[nodiscard]] VariantInfo info() const override {
@@ -123,14 +169,14 @@ class LoadedVariant final : public FftwLikeVariant {
                                    has(library_.f64, "f64")));
   }
 
-  [[nodiscard]] Strings libraries() const override { return {{name_, version_}}; }
+  [[nodiscard]] Strings libraries() const override { return libraries_; }
 
  private:
   [[nodiscard]] const FftwInterface& library() const override { return library_; }
 
   std::string name_;
   FftwInterface library_;
-  std::string version_;
+  Strings libraries_;
 };
 
 }  // namespace
@@ -138,6 +184,7 @@ class LoadedVariant final : public FftwLikeVariant {
 
 FFTARENA_MODULE(registry) {
   registry.set_loader([](const std::string& name, const std::vector<std::string>& files) {
-    return std::make_shared<fftarena::fft::LoadedVariant>(name, files);
+    using namespace fftarena::fft;
+    return std::make_shared<LoadedVariant>(name, files.empty() ? std::vector{find_mkl()} : files);
   });
 }

@@ -30,8 +30,9 @@ struct Options {
 const PeerLibrary& library() {
   // Where pip puts the CUDA 12 libraries that the Python package is built against.
   static const PeerLibrary loaded(
-      "cufinufft", {"nvidia/cuda_runtime/lib/libcudart.so.12",
-                    "nvidia/nvjitlink/lib/libnvJitLink.so.12", "nvidia/cufft/lib/libcufft.so.11"});
+      "cufinufft", "",
+      {"nvidia/cuda_runtime/lib/libcudart.so.12", "nvidia/nvjitlink/lib/libnvJitLink.so.12",
+       "nvidia/cufft/lib/libcufft.so.11"});
   return loaded;
 }
 
@@ -67,8 +68,10 @@ class CufinufftVariant final : public Variant {
   }
 
   [[nodiscard]] Strings libraries() const override {
-    default_options();
-    return {{"cuFINUFFT", peer_version}};
+    return peer_libraries("cufinufft", [] {
+      default_options();
+      return Strings{{"cuFINUFFT", library().version()}};
+    });
   }
 
   [[nodiscard]] bool folds_in_working_precision() const override { return true; }

@@ -20,25 +20,19 @@ struct Options {
   int threads_for_atomics;
   int max_subproblem_points;
   int kernel_formula;
+  /// Before 2.6 this is padding.
+  int allows_small_tolerance;
   std::array<void*, 3> fftw_lock;
 };
 
-const PeerLibrary& library() {
-  static const PeerLibrary loaded("finufft", {});
-  return loaded;
-}
-
-Options default_options() {
-  return library().default_options<Options>([](const Options& options) {
-    return options.sorts == 2 && options.oversampling == 0 && options.threads_for_atomics == -1 &&
-           options.kernel_formula == 0 && options.fftw_lock == std::array<void*, 3>{};
-  });
-}
-
 class FinufftVariant final : public Variant {
  public:
+  /// With no file, it looks for the library.
+  FinufftVariant(std::string name, std::string file)
+      : name_(std::move(name)), file_(std::move(file)) {}
+
   [[nodiscard]] VariantInfo info() const override {
-    return {.name = "finufft",
+    return {.name = name_,
             .description = "The Flatiron Institute's FINUFFT",
             .role = Role::peer,
             .settings = {oversampling_setting(),
@@ -54,8 +48,11 @@ class FinufftVariant final : public Variant {
   }
 
   [[nodiscard]] Strings libraries() const override {
-    default_options();
-    return {{"FINUFFT", peer_version}};
+    return peer_libraries("finufft", [&] {
+      std::ignore = default_options();
+      return Strings{{file_.empty() ? "FINUFFT" : name_, library().version()},
+                     {vector_instructions_key, library().vector_instructions()}};
+    });
   }
 
   [[nodiscard]] bool folds_in_working_precision() const override { return true; }
@@ -76,6 +73,8 @@ class FinufftVariant final : public Variant {
     Options options = default_options();
     options.zero_mode_first = problem.order == Order::fft ? 1 : 0;
     options.shows_warnings = 0;
+    // Like 2.5, it then does its best, and the judge measures how good that is.
+    options.allows_small_tolerance = 1;
     options.threads = context.threads;
     options.oversampling = oversampling(context.settings, options.oversampling);
     const bool is_tuned = context.timed && context.settings.text("effort") == "measure";
@@ -85,11 +84,34 @@ class FinufftVariant final : public Variant {
     return std::make_unique<PeerPlan<std::int64_t>>(library(), problem, buffers, &options,
                                                     is_tuned);
   }
+
+ private:
+  [[nodiscard]] const PeerLibrary& library() const {
+    return library_ ? *library_ : library_.emplace("finufft", file_);
+  }
+
+  [[nodiscard]] Options default_options() const {
+    return library().default_options<Options>([](const Options& options) {
+      return options.sorts == 2 && options.oversampling == 0 && options.threads_for_atomics == -1 &&
+             options.kernel_formula == 0 && options.fftw_lock == std::array<void*, 3>{};
+    });
+  }
+
+  std::string name_;
+  std::string file_;
+  mutable std::optional<PeerLibrary> library_;
 };
 
 }  // namespace
 }  // namespace fftarena::nufft
 
 FFTARENA_MODULE(registry) {
-  registry.add(std::make_shared<fftarena::nufft::FinufftVariant>());
+  using fftarena::nufft::FinufftVariant;
+  registry.add(std::make_shared<FinufftVariant>("finufft", ""));
+  registry.set_loader([](const std::string& name, const std::vector<std::string>& files) {
+    if (files.size() != 1) {
+      throw std::runtime_error("FINUFFT is one file, such as libfinufft.so");
+    }
+    return std::make_shared<FinufftVariant>(name, files.front());
+  });
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <functional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -15,19 +16,21 @@
 
 namespace fftarena::nufft {
 
-/// The version whose interface is declared here.
-inline constexpr const char* peer_version = "2.5.1";
-
 inline constexpr int peer_cuda_failure = 15;
 
 /// Stays loaded for the life of the process.
 class PeerLibrary {
  public:
-  /// `name` is finufft or cufinufft. It takes the file that FFTARENA_<NAME> gives, or else the one
-  /// in the installation's folder `peers`, or else the one that the system's loader finds.
-  /// `companions` are loaded first, if they lie at these paths from the folder of Python packages
-  /// that holds it. Throws, with the cause, if there is none or its version is another.
-  PeerLibrary(std::string name, const std::vector<std::string>& companions);
+  /// `name` is finufft or cufinufft. If `file` is empty, it takes the one that FFTARENA_<NAME>
+  /// gives, or else the one among Python's packages, or else the one that the system's loader
+  /// finds. `companions` are loaded first, if they lie at these paths from the folder of Python
+  /// packages that holds it. Throws, with the cause, if there is none or its interface is unknown.
+  PeerLibrary(std::string name, const std::string& file,
+              const std::vector<std::string>& companions = {});
+
+  [[nodiscard]] const std::string& version() const { return version_; }
+  /// Those of FINUFFT's spreader. Empty if the file has no symbols to tell by.
+  [[nodiscard]] const std::string& vector_instructions() const { return vector_instructions_; }
 
   /// The function <name>_<action>, or <name>f_<action> in f32.
   template <class Function>
@@ -48,18 +51,21 @@ class PeerLibrary {
     const auto untouched = padded.beyond;
     function<void(Options*)>("default_opts")(&padded.options);
     if (padded.beyond != untouched || !plausible(padded.options)) {
-      library_.refuse(std::string("its options are not laid out as those of version ") +
-                      peer_version);
+      library_.refuse("its options are not laid out as those of version " + version_);
     }
     return padded.options;
   }
 
  private:
-  [[nodiscard]] std::string version() const;
-
   std::string name_;
   SharedLibrary library_;
+  std::string version_;
+  std::string vector_instructions_;
 };
+
+/// Returns what `ask` does. Its failure becomes a UsageError if FFTARENA_<NAME> is set, so that a
+/// run says why it leaves the library out.
+Strings peer_libraries(const std::string& name, const std::function<Strings()>& ask);
 
 /// Throws for a status other than success: Unsupported where the library declines a size or a
 /// setting, and else std::runtime_error.
