@@ -70,10 +70,10 @@ void add_methods(Entries& entries) {
     // Many atomics on a few cells take seconds, and lose digits in f32.
     const bool clustered = distribution == all_distributions[1];
     for (const char* modes : {"256x256", "1024x1024", "32x32x32", "128x128x128"}) {
-      entries.push_back(
-          {fmt::format("type=1,modes={},points=1e6,dist={}", modes, distribution),
-           {Precision::f32},
-           clustered ? "!nupts-driven*,!cufinufft-m1,!cpu,!finufft" : "!cpu,!finufft"});
+      entries.push_back({fmt::format("type=1,modes={},points=1e6,dist={}", modes, distribution),
+                         {Precision::f32},
+                         std::string(clustered ? "!nupts-driven*,!cufinufft-m1," : "") +
+                             "!cpu,!finufft,!ducc0,!torchkbnufft*"});
     }
   }
 }

@@ -40,7 +40,7 @@ def error_reply(error: BaseException) -> Json:
         trace = traceback.TracebackException.from_exception(error)
         ours = (str(PACKAGE / "_"), "<frozen importlib")
         trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(ours)]
-        summary = f"{type(error).__name__}: {error}".partition("\n")[0]
+        summary = f"{type(error).__name__}: {str(error).strip()}".partition("\n")[0]
         text = "".join([summary[:500], "\n", *trace.format()]).rstrip()
     return {"kind": kind, "error": text[:MAX_REASON].encode(errors="replace").decode()}
 

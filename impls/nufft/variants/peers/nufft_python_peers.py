@@ -22,6 +22,8 @@ class Ducc:
         self.problem = problem
         if problem.type not in (1, 2, 3):
             raise fftarena.Unsupported("it has no spreading or interpolation with our kernel")
+        if problem.points == 0 or (problem.type == 3 and problem.targets == 0):
+            raise fftarena.Unsupported("it takes no empty set of points")
         is_single = problem.dtype == "complex64"
         best = self.nufft.bestEpsilon(ndim=len(problem.modes), singleprec=is_single)
         if problem.tol <= max(best, 1e-6 if is_single else 2e-13):
@@ -67,20 +69,24 @@ class TorchKb:
     def __init__(self, problem: Problem) -> None:
         if problem.type not in (1, 2) or problem.order != "centred":
             raise fftarena.Unsupported("it takes types 1 and 2, with centred modes")
+        if problem.points == 0:
+            raise fftarena.Unsupported("it takes no empty set of points")
         # It has no tolerance. On a grid of twice the modes, each neighbour gains about a digit.
-        self.width = math.ceil(-math.log10(problem.tol)) + 2
+        width = math.ceil(-math.log10(problem.tol)) + 2
         self.needs_matrices = problem.tol < self.TABLE_ERROR
-        weights = problem.points * self.width ** len(problem.modes)
+        weights = problem.points * width ** len(problem.modes)
         if self.needs_matrices and weights > self.MAX_WEIGHTS:
             raise fftarena.Unsupported(
                 f"its table is too coarse, and sparse matrices would hold {weights:,} weights"
             )
         self.torch, self.library = import_module("torch"), import_module("torchkbnufft")
         self.problem = problem
+        # Its default grid, unless that is shorter than the kernel.
+        grid = [max(2 * length, width) for length in problem.modes]
+        self.options = {"im_size": problem.modes, "grid_size": grid, "numpoints": width}
         kind = self.library.KbNufftAdjoint if problem.type == 1 else self.library.KbNufft
         self.operator = kind(
-            problem.modes,
-            numpoints=self.width,
+            **self.options,
             dtype=getattr(self.torch, problem.dtype),
             device=self.torch.device("cuda" if problem.stream else "cpu"),
         )
@@ -91,9 +97,7 @@ class TorchKb:
         self.points = sign * self.torch.stack(points)
         self.matrices = None
         if self.needs_matrices:
-            self.matrices = self.library.calc_tensor_spmatrix(
-                self.points, self.problem.modes, numpoints=self.width
-            )
+            self.matrices = self.library.calc_tensor_spmatrix(self.points, **self.options)
 
     def __call__(self, values: Any) -> Any:
         # It wants the axes (batch, coil, ...). A batch of ours shares its points, as coils do.
