@@ -67,10 +67,12 @@ class CommandReferee final : public Referee {
     const Record record = record_of(case_text, precision, variant, run);
     progress_.finish(record);
     summary_.add({record});
-    Measurement measurement = measurement_of(record);
-    measurement.is_python =
-        is_python_file(std::ranges::find(prototype_.task.entries, variant, &Entry::label)->module);
-    return measurement;
+    return measurement_of(record);
+  }
+
+  [[nodiscard]] bool is_python(const std::string& variant) const override {
+    return is_python_file(
+        std::ranges::find(prototype_.task.entries, variant, &Entry::label)->module);
   }
 
  private:

@@ -26,8 +26,6 @@ struct Measurement {
   Numbers cold;
   /// With the keys "execute" and "end_to_end", if the status is "ok" or "unreliable".
   std::map<std::string, Timing> timings = {};
-  /// Whether the variant is written in Python, so that its time is what a script would see.
-  bool is_python = false;
 };
 
 /// The harness, as a command sees it.
@@ -45,6 +43,9 @@ class Referee : public Interface {
   /// than `planning_seconds`. Throws UsageError for a case that cannot be used.
   virtual Measurement measure(const std::string& case_text, Precision precision,
                               const std::string& variant, double planning_seconds) = 0;
+
+  /// Whether the variant is written in Python, so that its time is what a script would see.
+  [[nodiscard]] virtual bool is_python(const std::string& /*variant*/) const { return false; }
 };
 
 struct CommandCall {

@@ -14,6 +14,7 @@ struct Option {
   Measurement measurement;
   std::vector<Size> shape;
   bool is_padded = false;
+  bool is_python = false;
 
   [[nodiscard]] bool is_right() const { return measurement.status == "ok"; }
   /// Empty unless its answer was right.

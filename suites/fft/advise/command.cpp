@@ -87,7 +87,7 @@ Trials try_out(const std::vector<Problem>& problems, double time_limit, Referee&
     const Stopwatch turn_watch;
     trials.options.push_back(
         {referee.measure(to_string(problem), precision, turn->variant, time_limit / 10),
-         problem.lengths(), padded});
+         problem.lengths(), padded, referee.is_python(turn->variant)});
     turn->seconds_spent += turn_watch.seconds();
     turn->longest_turn = std::max(turn->longest_turn, turn_watch.seconds());
     longest_turn = std::max(longest_turn, turn->longest_turn);
@@ -110,8 +110,11 @@ std::string run(const CommandCall& call, Referee& referee) {
                                    comma_hint(call.argument)));
     }
   }
-  const double time_limit = static_cast<double>(call.options.number("time-limit", 0)) /
-                            static_cast<double>(problems.size());
+  const Size in_python = std::ranges::count_if(
+      referee.variants(), [&](const std::string& variant) { return referee.is_python(variant); });
+  const double time_limit =
+      static_cast<double>(call.options.number("time-limit", 24 + 6 * in_python)) /
+      static_cast<double>(problems.size());
   std::vector<Trials> all;
   all.reserve(problems.size());
   for (const auto& some : problems) {
@@ -126,20 +129,24 @@ std::string run(const CommandCall& call, Referee& referee) {
 }  // namespace
 
 Command advise_command() {
-  return {.name = "advise",
-          .description = "The fastest variant and padded size for an FFT, measured",
-          .argument = "shape",
-          .argument_help = "Such as 1009x1009 or 'r1009*64'",
-          .options = {{.name = "sizes",
-                       .default_value = "6",
-                       .description = "The most padded sizes to try",
-                       .maximum = 12},
-                      {.name = "time-limit",
-                       .default_value = "24",
-                       .description = "About how many seconds to take",
-                       .maximum = 1'000'000}},
-          .default_variants = "cufft,vkfft,fftw,fftw[effort=estimate],*",
-          .run = run};
+  return {
+      .name = "advise",
+      .description = "The fastest variant and padded size for an FFT, measured",
+      .argument = "shape",
+      .argument_help = "Such as 1009x1009 or 'r1009*64'",
+      .options =
+          {{.name = "sizes",
+            .default_value = "6",
+            .description = "The most padded sizes to try",
+            .maximum = 12},
+           {.name = "time-limit",
+            .default_value = "auto",
+            .description =
+                "About how many seconds to take; auto is 24, and 6 more for each variant in Python",
+            .choices = {"auto"},
+            .maximum = 1'000'000}},
+      .default_variants = "cufft,vkfft,fftw,fftw[effort=estimate],*",
+      .run = run};
 }
 
 }  // namespace fftarena::fft

@@ -94,7 +94,7 @@ std::string planning_text(const Choice& choice) {
 }
 
 std::vector<Option> in_python(std::vector<Option> options) {
-  std::erase_if(options, [](const Option& option) { return !option.measurement.is_python; });
+  std::erase_if(options, [](const Option& option) { return !option.is_python; });
   return options;
 }
 
