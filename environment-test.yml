@@ -28,4 +28,6 @@ dependencies:
   - pyyaml=6
   # The tests build a C example with it.
   - pkg-config=0.29
+  # The tests hold a lattice's STL to being watertight with it.
+  - trimesh>=4,<6
   - mypy>=1.18,<3

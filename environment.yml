@@ -28,3 +28,7 @@ dependencies:
   - numpy=2
   - matplotlib-base=3.11
   - jinja2=3.1
+  # These read MATLAB's files and HDF5, and mesh a lattice.
+  - scipy>=1.15,<2
+  - h5py=3
+  - scikit-image>=0.25,<1

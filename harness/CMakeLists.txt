@@ -1,13 +1,18 @@
 # What modules link against.
 add_library(fftarena_harness SHARED
   core/array_arithmetic.cpp
+  core/array_file.cpp
   core/byte_files.cpp
   core/guarded_buffer.cpp
+  core/host_load.cpp
+  core/installation.cpp
   core/memory.cpp
   core/notation.cpp
   core/npy.cpp
   core/npy_header.cpp
   core/precision.cpp
+  core/process.cpp
+  core/python_tool.cpp
   core/settings.cpp
   core/sizes.cpp
   core/spelling.cpp
@@ -15,12 +20,16 @@ add_library(fftarena_harness SHARED
   core/table.cpp
   core/text.cpp)
 target_include_directories(fftarena_harness PUBLIC include)
-target_link_libraries(fftarena_harness PUBLIC runtime_headers PRIVATE runtime_base fftarena_internal)
+target_link_libraries(fftarena_harness PUBLIC runtime_headers
+                      PRIVATE runtime_base fftarena_internal nlohmann_json::nlohmann_json)
 # iconv is in the C library. GNU libiconv takes its place where it is installed, as in the conda
 # environment. So a wheel carries its own converter, and needs none of glibc's gconv modules.
 find_library(ICONV_LIBRARY iconv)
 target_link_libraries(fftarena_harness PUBLIC $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 fftarena_one_unit(fftarena_harness)
+# It reads JSON, which is slow to optimise.
+set_source_files_properties(core/installation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 # The program, which is both the parent and the worker.
 add_library(fftarena_program SHARED)
@@ -39,12 +48,11 @@ _fftarena_program_folder(cli command_line.cpp compare_command.cpp completion.cpp
   list_command.cpp main.cpp overwriting.cpp progress.cpp race_command.cpp recorder.cpp
   report_command.cpp run_command.cpp suite_command.cpp summary.cpp)
 _fftarena_program_folder(compare comparison.cpp pages.cpp slowdown.cpp)
-_fftarena_program_folder(core console.cpp float_state.cpp host_load.cpp installation.cpp json.cpp
-  statistics.cpp text_file.cpp)
+_fftarena_program_folder(core console.cpp float_state.cpp json.cpp statistics.cpp text_file.cpp)
 _fftarena_program_folder(results exports.cpp junit.cpp known_failures.cpp markup.cpp record_file.cpp
   stored_run.cpp)
 _fftarena_program_folder(run agenda.cpp case_file.cpp catalogue.cpp context.cpp input_copies.cpp
-  launcher.cpp plugins.cpp process.cpp race.cpp race_verdict.cpp repeat.cpp request.cpp resume.cpp
+  launcher.cpp plugins.cpp race.cpp race_verdict.cpp repeat.cpp request.cpp resume.cpp
   scheduler.cpp selection.cpp shard.cpp store.cpp worker.cpp worker_pool.cpp)
 _fftarena_program_folder(worker array_rig.cpp array_rig_checks.cpp arrays.cpp candidate_rig.cpp
   channel.cpp executor.cpp floor.cpp host_state.cpp leak_watch.cpp leg_runner.cpp lookup.cpp

@@ -85,7 +85,7 @@ use_apt() {
   is_pinned=false
   install_with_apt g++ cmake ninja-build ccache libfftw3-dev libcli11-dev \
     libfmt-dev nlohmann-json3-dev libclfft-dev ocl-icd-opencl-dev python3-matplotlib \
-    python3-jinja2 python3-pip
+    python3-jinja2 python3-pip python3-scipy python3-h5py python3-skimage
   if [[ $1 == test ]]; then
     install_with_apt catch2 python3-pytest python3-pytest-xdist pocl-opencl-icd
   fi

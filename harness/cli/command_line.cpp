@@ -165,9 +165,11 @@ void add_run_options(CLI::App& command, RunOptions& options,
   command.add_option("--preset", options.preset, "The cases to use where none is named")
       ->check(one_of(preset_names))
       ->default_str("quick");
-  add_list(command, "--input", "[NAME=]FILE", options.inputs,
-           "Your own data; sizes that the case leaves out come from it");
-  add_judging_options(command, options, "Default: both, or an input file's own");
+  add_list(
+      command, "--input", "[NAME=]FILE[:ARRAY]", options.inputs,
+      "Your own .npy, .npz, .mat, HDF5 or .cfl data; it gives the sizes that the case leaves out");
+  add_judging_options(command, options,
+                      "fft also has f16 and bf16. Default: f32,f64, or an input file's own");
   command.add_flag("--audit", options.audit,
                    "Hold each size check against its library, as a sweep of yours always does");
   command

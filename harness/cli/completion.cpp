@@ -88,7 +88,7 @@ std::string completions(const std::vector<std::string>& words, const Grammar& gr
   }
   const bool takes_suite = options.contains("--preset") || command == "list";
   choices["--preset"] = preset_names;
-  choices["--precision"] = {"f32", "f64"};
+  choices["--precision"] = {"f32", "f64", "f16", "bf16"};
   if (open_option == "--variant") {
     offer(installed_names("variants", takes_suite && !positionals.empty() ? positionals[0] : ""));
   } else if (!open_option.empty()) {

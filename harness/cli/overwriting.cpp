@@ -7,6 +7,7 @@
 #include <fftarena/errors.hpp>
 #include <fftarena/text.hpp>
 
+#include "harness/core/array_file.hpp"
 #include "harness/core/console.hpp"
 #include "harness/core/text_file.hpp"
 
@@ -50,8 +51,8 @@ void FileUses::reads(const std::string& option, const std::vector<std::string>& 
     auto names = split(file.substr(file.find('=') + 1), ':');
     names.insert(names.end(), {file, file.substr(file.find('=') + 1)});
     for (const std::string& name : names) {
-      if (std::error_code ignored; fs::exists(name, ignored)) {
-        inputs_.push_back({option, name});
+      for (const std::string& found : locate_array(name).value_or(ArrayLocation{}).files) {
+        inputs_.push_back({option, found});
       }
     }
   }

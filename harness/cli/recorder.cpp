@@ -185,6 +185,9 @@ void Recorder::note_if_too_large(const CaseTask& task, const std::vector<Record>
 const Summary* Recorder::record() {
   const std::filesystem::path out = options_.out;
   check_division(shard_, out);
+  for (const std::string& warning : agenda_.warnings()) {
+    complain("warning: " + warning);
+  }
   store_ =
       std::make_unique<Store>(shard_.from_launcher ? out / shard_.name() : out, options_.resume);
   const std::filesystem::path out_to_resume = out.empty() ? store_->folder() : out;

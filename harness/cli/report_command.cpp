@@ -3,7 +3,7 @@
 
 #include "harness/cli/commands.hpp"
 #include "harness/core/installation.hpp"
-#include "harness/run/process.hpp"
+#include "harness/core/process.hpp"
 
 namespace fftarena {
 

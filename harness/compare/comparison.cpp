@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <fftarena/precision.hpp>
+
 #include "harness/compare/slowdown.hpp"
 #include "harness/core/statistics.hpp"
 #include "harness/core/text_file.hpp"
@@ -21,10 +23,8 @@ constexpr double error_growth = 1.5;
 constexpr double chance_error_growth = 3;
 
 double half_epsilon(const std::string& precision) {
-  if (precision == "f32") {
-    return 0x1p-24;
-  }
-  return precision == "f64" ? 0x1p-53 : 0;
+  const auto* traits = std::ranges::find(precision_table, precision, &PrecisionTraits::name);
+  return traits != precision_table.end() ? traits->epsilon() / 2 : 0;
 }
 
 /// Why two parts' errors, or their times, cannot be compared; empty if they can.

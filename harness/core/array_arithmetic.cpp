@@ -27,7 +27,8 @@ Size threaded_bytes = one_core_bytes;
 constexpr Size block_bytes = 32 * kibibyte;
 
 template <class Real>
-using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+using Bits = std::conditional_t<sizeof(Real) == 2, std::int16_t,
+                                std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>>;
 
 /// They are ordered as the magnitudes are, with NaN above infinity.
 template <class Real>
@@ -77,39 +78,49 @@ __attribute__((target("clflushopt"))) void evict_block(const std::byte* begin,
 }
 #endif
 
-template <class Real>
+template <class Stored>
 struct Block {
+  using Real = ArithmeticType<Stored>;
+
   Block(const MixedArray& mixture, Size begin, Size end)
-      : first(reinterpret_cast<const Real*>(mixture.first + begin)),
-        second(reinterpret_cast<const Real*>(mixture.second + begin)),
-        count((end - begin) / Size{sizeof(Real)}),
+      : first(reinterpret_cast<const Stored*>(mixture.first + begin)),
+        second(reinterpret_cast<const Stored*>(mixture.second + begin)),
+        count((end - begin) / Size{sizeof(Stored)}),
         first_weight(static_cast<Real>(mixture.first_weight)),
         second_weight(static_cast<Real>(mixture.second_weight)),
         unit(static_cast<Real>(mixture.unit)) {}
 
-  const Real* first;
-  const Real* second;
+  [[nodiscard]] FFTARENA_INLINE Stored mixed(Size i) const {
+    return mix_reals<Stored>(first_weight, first[i], second_weight, second[i]);
+  }
+
+  const Stored* first;
+  const Stored* second;
   Size count;
   Real first_weight;
   Real second_weight;
   Real unit;
 };
 
-template <class Real>
-FFTARENA_FOR_EACH_PROCESSOR void mix_block(const Block<Real> block, Real* to) {
+template <class Stored>
+FFTARENA_INLINE Bits<Stored> bits_of(Stored value) {
+  return std::bit_cast<Bits<Stored>>(value);
+}
+
+template <class Stored>
+FFTARENA_FOR_EACH_PROCESSOR void mix_block(const Block<Stored> block, Stored* to) {
 #pragma omp simd
   for (Size i = 0; i < block.count; ++i) {
-    const Real first = block.first[i];
-    const Real mixed = mix_reals(block.first_weight, first, block.second_weight, block.second[i]);
-    const Bits<Real> gap = gap_mask(first);
-    to[i] = std::bit_cast<Real>((std::bit_cast<Bits<Real>>(first) & gap) |
-                                (std::bit_cast<Bits<Real>>(mixed) & ~gap));
+    const auto gap = gap_mask<ArithmeticType<Stored>>(block.first[i]);
+    to[i] = std::bit_cast<Stored>(static_cast<Bits<Stored>>((bits_of(block.first[i]) & gap) |
+                                                            (bits_of(block.mixed(i)) & ~gap)));
   }
 }
 
-template <class Real>
-FFTARENA_FOR_EACH_PROCESSOR ArrayDistance compare_block(const Block<Real> block,
-                                                        const Real* found) {
+template <class Stored>
+FFTARENA_FOR_EACH_PROCESSOR ArrayDistance compare_block(const Block<Stored> block,
+                                                        const Stored* found) {
+  using Real = ArithmeticType<Stored>;
   Real error_squares = 0;
   Real answer_squares = 0;
   Bits<Real> largest_error = 0;
@@ -118,12 +129,11 @@ FFTARENA_FOR_EACH_PROCESSOR ArrayDistance compare_block(const Block<Real> block,
 #pragma omp simd reduction(+ : error_squares, answer_squares) reduction(max : largest_error, peak) \
     reduction(| : gap_changes)
   for (Size i = 0; i < block.count; ++i) {
-    const Real first = block.first[i];
-    const Real mixed = mix_reals(block.first_weight, first, block.second_weight, block.second[i]);
-    const Bits<Real> gap = gap_mask(first);
-    const Bits<Real> error = magnitude_bits(found[i] - mixed) & ~gap;
+    const Real mixed = block.mixed(i);
+    const Bits<Real> gap = gap_mask<Real>(block.first[i]);
+    const Bits<Real> error = magnitude_bits<Real>(found[i] - mixed) & ~gap;
     const Bits<Real> answer = magnitude_bits(mixed) & ~gap;
-    gap_changes |= (std::bit_cast<Bits<Real>>(found[i]) ^ std::bit_cast<Bits<Real>>(first)) & gap;
+    gap_changes |= (bits_of(found[i]) ^ bits_of(block.first[i])) & gap;
     largest_error = error > largest_error ? error : largest_error;
     peak = answer > peak ? answer : peak;
     const Real scaled_error = std::bit_cast<Real>(error) * block.unit;
@@ -145,19 +155,19 @@ class HostArithmetic final : public ArrayArithmetic {
   }
 
   void mix(const MixedArray& mixture, std::byte* to) override {
-    with_real_type(mixture.precision, [&]<class Real>(Real) {
+    with_stored_type(mixture.precision, [&]<class Stored>(Stored) {
       for_each_block(mixture.bytes, [&](Size begin, Size end) {
-        mix_block<Real>({mixture, begin, end}, reinterpret_cast<Real*>(to + begin));
+        mix_block<Stored>({mixture, begin, end}, reinterpret_cast<Stored*>(to + begin));
       });
     });
   }
 
   ArrayDistance compare(const MixedArray& mixture, const std::byte* found) override {
     parts_.resize(divide_up(mixture.bytes, block_bytes));
-    with_real_type(mixture.precision, [&]<class Real>(Real) {
+    with_stored_type(mixture.precision, [&]<class Stored>(Stored) {
       for_each_block(mixture.bytes, [&](Size begin, Size end) {
-        parts_[begin / block_bytes] = compare_block<Real>(
-            {mixture, begin, end}, reinterpret_cast<const Real*>(found + begin));
+        parts_[begin / block_bytes] = compare_block<Stored>(
+            {mixture, begin, end}, reinterpret_cast<const Stored*>(found + begin));
       });
     });
     ArrayDistance all;

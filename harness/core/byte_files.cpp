@@ -15,8 +15,8 @@
 namespace fftarena {
 namespace {
 
-void write(const std::filesystem::path& path, const std::string& header,
-           std::span<const std::byte> bytes) {
+void write_with_header(const std::filesystem::path& path, const std::string& header,
+                       std::span<const std::byte> bytes) {
   write_whole_file(path, [&](const Descriptor& file) {
     file.write(header, path.string());
     file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path.string());
@@ -49,12 +49,12 @@ std::string read_raw_bytes(const std::filesystem::path& path, Size max_bytes,
 }
 
 void write_raw_bytes(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-  write(path, "", bytes);
+  write_with_header(path, "", bytes);
 }
 
 void write_npy_bytes(const std::filesystem::path& path, const Shape& shape,
                      std::span<const std::byte> bytes) {
-  write(path, format_npy_header("|u1", shape), bytes);
+  write_with_header(path, format_npy_header("|u1", shape), bytes);
 }
 
 }  // namespace fftarena

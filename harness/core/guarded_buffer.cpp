@@ -17,6 +17,10 @@ constexpr Size parallel_bytes = mebibyte;
 }  // namespace
 
 std::uint64_t poison_pattern(Precision precision, unsigned tag) {
+  if (precision_traits(precision).is_half()) {
+    const std::uint64_t half = (precision == Precision::f16 ? 0x7d81U : 0x7f81U) + (tag & 0x1fU);
+    return half * 0x0001000100010001U;
+  }
   const std::uint64_t single = 0x7fa5a500U + (tag & 0xffU);
   return (precision == Precision::f32 ? single : std::uint64_t{0x7ff5a5a5}) << 32 | single;
 }
@@ -43,8 +47,13 @@ void GuardedBuffer::poison_guards() {
 
 std::optional<Size> GuardedBuffer::first_touched(Size begin, Size end) const {
   Size first = end;
+  // A range of 16-bit reals may end in half a word. Their pattern repeats every two bytes.
+  const Size words_end = end - (end - begin) % word_bytes;
+  if (words_end < end && std::memcmp(data() + words_end, &pattern_, end - words_end) != 0) {
+    first = words_end;
+  }
 #pragma omp parallel for schedule(static) reduction(min : first) if (end - begin > parallel_bytes)
-  for (Size offset = begin; offset < end; offset += word_bytes) {
+  for (Size offset = begin; offset < words_end; offset += word_bytes) {
     std::uint32_t word = 0;
     std::memcpy(&word, data() + offset, word_bytes);
     if (word != word_at(offset)) {

@@ -1,21 +1,18 @@
 #include <fftarena/npy.hpp>
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <system_error>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <fftarena/errors.hpp>
+#include <fftarena/half.hpp>
 
+#include "harness/core/array_file.hpp"
 #include "harness/core/npy_header.hpp"
 #include "harness/core/system.hpp"
 
@@ -29,26 +26,14 @@ using ScalarBytes = std::array<std::byte, sizeof(long double)>;
 template <class Type>
 long double load(const ScalarBytes& bytes) {
   Type value{};
-  std::memcpy(&value, bytes.data(), sizeof(Type));
+  std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof(Type));
   return static_cast<long double>(value);
-}
-
-long double load_half(const ScalarBytes& bytes) {
-  const auto bits = static_cast<int>(load<std::uint16_t>(bytes));
-  const int exponent = bits >> 10 & 0x1f;
-  const int fraction = bits & 0x3ff;
-  double value =
-      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-  if (exponent == 0x1f) {
-    value = fraction == 0 ? HUGE_VAL : std::nan("");
-  }
-  return bits >> 15 == 0 ? value : -value;
 }
 
 long double load_float(const ScalarBytes& bytes, Size size) {
   switch (size) {
     case 2:
-      return load_half(bytes);
+      return load<Float16>(bytes);
     case 4:
       return load<float>(bytes);
     case 8:
@@ -85,6 +70,11 @@ std::string format_shape(const Shape& shape) {
   return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
+Shape squeezed_shape(Shape shape) {
+  std::erase(shape, 1);
+  return shape;
+}
+
 std::vector<Size> unravel(Size position, const Shape& shape) {
   std::vector<Size> index(shape.size());
   for (std::size_t axis = shape.size(); axis-- > 0;) {
@@ -107,39 +97,21 @@ NpyArray::NpyArray(const std::filesystem::path& path) : name_(path.string()) {
 }
 
 void NpyArray::open(const std::filesystem::path& path) {
-  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (file.get() < 0 || fstat(file.get(), &status) != 0) {
-    throw UsageError(std::generic_category().message(errno));
-  }
-  if (!S_ISREG(status.st_mode)) {
-    throw UsageError("it is not a regular file");
-  }
-  const auto size = static_cast<std::size_t>(status.st_size);
-  if (size == 0) {
-    throw UsageError("it is empty");
-  }
-  void* mapping = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
-  if (mapping == MAP_FAILED) {
-    throw_errno("mapping it failed");
-  }
-  file_ = {static_cast<const std::byte*>(mapping),
-           [mapping, size](const std::byte*) { munmap(mapping, size); }};
-
-  const NpyHeader header = parse_npy_header({static_cast<const char*>(mapping), size});
+  const MappedFile file = read_as_npy(path);
+  file_ = file.mapping;
+  const NpyHeader header = parse_npy_header(file.bytes);
   const ElementType type = parse_type(header.type);
   swapped_ = type.swapped;
   kind_ = type.kind;
   scalar_bytes_ = type.scalar_bytes;
   shape_ = header.shape;
   fortran_order_ = header.fortran_order;
-  data_ = file_.get() + header.data_offset;
+  data_ = reinterpret_cast<const std::byte*>(file.bytes.data()) + header.data_offset;
   for (const Size length : shape_) {
     count_ = checked_product(count_, length);
   }
   const Size needed = checked_product(count_, scalar_bytes_ * (is_complex() ? 2 : 1));
-  const Size present = status.st_size - header.data_offset;
+  const Size present = std::ssize(file.bytes) - header.data_offset;
   if (present < needed) {
     throw UsageError(fmt::format("it is truncated: shape {} needs {} bytes of data, and {} remain",
                                  format_shape(shape_), needed, present));
@@ -148,6 +120,23 @@ void NpyArray::open(const std::filesystem::path& path) {
 
 std::string NpyArray::described() const {
   return fmt::format("'{}', of shape {}", name_, format_shape(shape_));
+}
+
+std::string NpyArray::element_name(Size position) const {
+  std::vector<Size> index = unravel(position, shape_);
+  const std::string name = format_index(index);
+  std::ranges::for_each(index, [](Size& i) { ++i; });
+  const bool is_matlab = name_.ends_with(".mat") || name_.find(".mat:") != std::string::npos;
+  return is_matlab ? fmt::format("{}, in MATLAB ({}),", name, fmt::join(index, ",")) : name;
+}
+
+bool NpyArray::holds_reals() const {
+  for (Size position = 0; is_complex() && position < count_; ++position) {
+    if (!fortran_order_ || at(position).imag() != 0) {
+      return false;
+    }
+  }
+  return true;
 }
 
 Precision NpyArray::precision() const {
@@ -203,8 +192,7 @@ long double NpyArray::largest_part() const {
     const auto value = at(first_bad);
     const bool is_nan = std::isnan(value.real()) || std::isnan(value.imag());
     throw UsageError(fmt::format("cannot use '{}': element {} is {}", name_,
-                                 format_index(unravel(first_bad, shape_)),
-                                 is_nan ? "NaN" : "infinite"));
+                                 element_name(first_bad), is_nan ? "NaN" : "infinite"));
   }
   return largest;
 }
@@ -235,7 +223,7 @@ void write_elements(const std::filesystem::path& path, const Shape& shape, char 
 
 void write_npy(const std::filesystem::path& path, const Shape& shape, Precision precision,
                bool is_complex, const std::function<void(Size, Size, std::byte*)>& fill) {
-  const Size real_bytes = precision == Precision::f32 ? 4 : 8;
+  const Size real_bytes = precision_traits(precision).real_bytes;
   write_elements(path, shape, is_complex ? 'c' : 'f', real_bytes * (is_complex ? 2 : 1), fill);
 }
 

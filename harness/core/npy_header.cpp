@@ -112,12 +112,6 @@ class DictionaryParser {
 };
 
 void check_magic(std::string_view file) {
-  if (file.starts_with("PK")) {
-    throw UsageError("it is a zip archive, as .npz files are; save one array with numpy.save");
-  }
-  if (file.starts_with("\x1f\x8b")) {
-    throw UsageError("it is compressed with gzip; decompress it first");
-  }
   if (!file.starts_with(npy_magic) && !npy_magic.starts_with(file)) {
     throw UsageError("it is not a .npy file; save the array with numpy.save");
   }

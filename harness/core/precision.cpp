@@ -1,27 +1,24 @@
 #include <fftarena/precision.hpp>
 
 #include <algorithm>
-#include <array>
 
 #include <fftarena/errors.hpp>
 #include <fftarena/text.hpp>
 
 namespace fftarena {
-namespace {
-constexpr std::array names{"f32", "f64", "exact"};
-}
 
 std::string to_string(Precision precision) {
-  return names.at(static_cast<std::size_t>(precision));
+  return precision_traits(precision).name;
 }
 
 Precision parse_precision(std::string_view text) {
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (lower_case(text) == names[i]) {
+  for (std::size_t i = 0; i < precision_table.size(); ++i) {
+    if (lower_case(text) == precision_table[i].name) {
       return static_cast<Precision>(i);
     }
   }
-  throw UsageError("unknown precision '" + std::string(text) + "': use f32 or f64");
+  throw UsageError("unknown precision '" + std::string(text) +
+                   "': use f32 or f64, or for fft also f16 or bf16");
 }
 
 std::vector<Precision> real_precisions(const std::vector<Precision>& asked,

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -84,6 +85,19 @@ void Descriptor::write(std::string_view bytes, const std::string& name) const {
   if (const int error = write_all(number_, bytes); error != 0) {
     throw std::system_error(error, std::generic_category(), "cannot write " + name);
   }
+}
+
+MappedFile map_file(const Descriptor& file) {
+  const auto size = static_cast<std::size_t>(lseek(file.get(), 0, SEEK_END));
+  if (size == 0) {
+    return {};
+  }
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (start == MAP_FAILED) {
+    throw_errno("mapping it failed");
+  }
+  return {{start, [size](void* mapping) { munmap(mapping, size); }},
+          {static_cast<const char*>(start), size}};
 }
 
 void write_whole_file(const std::filesystem::path& path,

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <fftarena/interface.hpp>
+#include <fftarena/python_tool.hpp>
 #include <fftarena/sizes.hpp>
 
 namespace fftarena {
@@ -45,6 +46,9 @@ class Descriptor {
  private:
   int number_;
 };
+
+/// All of a regular file.
+MappedFile map_file(const Descriptor& file);
 
 /// Has `write` fill a new file, which appears at `path` only once it is complete.
 void write_whole_file(const std::filesystem::path& path,

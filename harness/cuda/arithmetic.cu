@@ -45,26 +45,29 @@ struct Totals {
   int touches_gap;
 };
 
-template <class Real>
+template <class Stored>
 struct Mixing {
+  using Real = ArithmeticType<Stored>;
+
   Mixing(const MixedArray& mixture, const std::byte* given, Totals* all)
-      : first(reinterpret_cast<const Real*>(mixture.first)),
-        second(reinterpret_cast<const Real*>(mixture.second)),
-        array(reinterpret_cast<Real*>(const_cast<std::byte*>(given))),
-        count(mixture.bytes / Size{sizeof(Real)}),
+      : first(reinterpret_cast<const Stored*>(mixture.first)),
+        second(reinterpret_cast<const Stored*>(mixture.second)),
+        array(reinterpret_cast<Stored*>(const_cast<std::byte*>(given))),
+        count(mixture.bytes / Size{sizeof(Stored)}),
         first_weight(static_cast<Real>(mixture.first_weight)),
         second_weight(static_cast<Real>(mixture.second_weight)),
         unit(mixture.unit),
         totals(all) {}
 
-  [[nodiscard]] __device__ Real at(Size i) const {
-    const Real term = first[i];
-    return isnan(term) ? term : mix_reals(first_weight, term, second_weight, second[i]);
+  [[nodiscard]] __device__ Stored at(Size i) const {
+    const Stored term = first[i];
+    return isnan(Real{term}) ? term
+                             : mix_reals<Stored>(first_weight, term, second_weight, second[i]);
   }
 
-  const Real* first;
-  const Real* second;
-  Real* array;
+  const Stored* first;
+  const Stored* second;
+  Stored* array;
   Size count;
   Real first_weight;
   Real second_weight;
@@ -72,8 +75,8 @@ struct Mixing {
   Totals* totals;
 };
 
-template <class Real>
-__global__ void mix_arrays(Mixing<Real> args) {
+template <class Stored>
+__global__ void mix_arrays(Mixing<Stored> args) {
   for (Size i = item_number(); i < args.count; i += item_stride()) {
     args.array[i] = args.at(i);
   }
@@ -97,8 +100,10 @@ __device__ Totals merged(const Totals& a, const Totals& b) {
           a.touches_gap | b.touches_gap};
 }
 
-template <class Real>
-__global__ void compare_arrays(Mixing<Real> args) {
+/// Widening a 16-bit NaN keeps all its bits, so gaps are compared as floats too.
+template <class Stored>
+__global__ void compare_arrays(Mixing<Stored> args) {
+  using Real = ArithmeticType<Stored>;
   Totals own{};
   for (Size i = item_number(); i < args.count; i += item_stride()) {
     const Real expected = args.at(i);
@@ -133,10 +138,12 @@ class DeviceArithmetic final : public ArrayArithmetic {
     };
     load(poison_words);
     load(sample_words);
-    load(mix_arrays<float>);
-    load(mix_arrays<double>);
-    load(compare_arrays<float>);
-    load(compare_arrays<double>);
+    for (const auto precision : {Precision::f32, Precision::f64, Precision::f16, Precision::bf16}) {
+      with_stored_type(precision, [&]<class Stored>(Stored) {
+        load(mix_arrays<Stored>);
+        load(compare_arrays<Stored>);
+      });
+    }
   }
 
   void poison(std::byte* to, Size bytes, std::uint64_t pattern) override {
@@ -145,17 +152,17 @@ class DeviceArithmetic final : public ArrayArithmetic {
   }
 
   void mix(const MixedArray& mixture, std::byte* to) override {
-    with_real_type(mixture.precision, [&]<class Real>(Real) {
-      const Mixing<Real> args(mixture, to, nullptr);
-      launch(mix_arrays<Real>, threads_for_all(args.count), stream_, args);
+    with_stored_type(mixture.precision, [&]<class Stored>(Stored) {
+      const Mixing<Stored> args(mixture, to, nullptr);
+      launch(mix_arrays<Stored>, threads_for_all(args.count), stream_, args);
     });
   }
 
   ArrayDistance compare(const MixedArray& mixture, const std::byte* found) override {
     fill_with_zeros(totals_.data(), sizeof(Totals), stream_);
-    with_real_type(mixture.precision, [&]<class Real>(Real) {
-      const Mixing<Real> args(mixture, found, reinterpret_cast<Totals*>(totals_.data()));
-      launch(compare_arrays<Real>, threads_for_all(args.count), stream_, args);
+    with_stored_type(mixture.precision, [&]<class Stored>(Stored) {
+      const Mixing<Stored> args(mixture, found, reinterpret_cast<Totals*>(totals_.data()));
+      launch(compare_arrays<Stored>, threads_for_all(args.count), stream_, args);
     });
     check(cudaMemcpyAsync(fetched_.data(), totals_.data(), sizeof(Totals), cudaMemcpyDeviceToHost,
                           stream_),

@@ -19,13 +19,28 @@ std::size_t case_hash(const CaseTask& task, const Case& problem) {
   return std::hash<std::string>{}(task.suite + ' ' + problem.key);
 }
 
+const std::string& spelling_of(const Case& problem) {
+  return problem.spelling.empty() ? problem.key : problem.spelling;
+}
+
+/// A run has one record for a key, so two cases with that key must mean the same files.
+void check_one_meaning(Strings& spellings, const Case& problem) {
+  const std::string& first = spellings.emplace(problem.key, spelling_of(problem)).first->second;
+  if (first != spelling_of(problem)) {
+    throw UsageError(fmt::format(
+        "'{}' and '{}' are both the case {}, but order the axes of their files differently; give "
+        "each a run of its own",
+        first, spelling_of(problem), problem.key));
+  }
+}
+
 }  // namespace
 
 std::vector<Case> Agenda::resolve(const AgendaItem& item, const std::string& text) const {
   const TaskTemplate& prototype = *item.prototype;
   const RunSettings& run = prototype.task.run;
   auto cases = prototype.suite->resolve(
-      text, prototype.precisions,
+      text, prototype.precisions.empty() ? item.precisions : prototype.precisions,
       {input_copies_.empty() ? run.inputs : input_copies_, Settings(run.suite_options), run.seed});
   std::erase_if(cases, [&](const Case& problem) {
     return !item.precisions.empty() && std::ranges::count(item.precisions, problem.precision) == 0;
@@ -44,6 +59,7 @@ std::vector<Case> Agenda::resolve(const AgendaItem& item, const std::string& tex
 
 Agenda::Agenda(const std::vector<AgendaItem>& items, Shard shard) : shard_(shard) {
   std::vector<std::size_t> hashes;
+  Strings spellings;
   for (const AgendaItem& item : items) {
     try {
       Resolved resolved{item, item.prototype->suite->sweep(item.text), {}};
@@ -56,7 +72,12 @@ Agenda::Agenda(const std::vector<AgendaItem>& items, Shard shard) : shard_(shard
       for_each_case(resolved, [&](const Resolved& /*resolved*/, const Case& problem) {
         const CaseTask& task = item.prototype->task;
         hashes.push_back(hash_of(problem));
-        cases_digest_.add(task.suite + ' ' + problem.key + ' ' + to_string(problem.precision));
+        cases_digest_.add(task.suite + ' ' + spelling_of(problem) + ' ' +
+                          to_string(problem.precision));
+        warnings_.insert(problem.warnings.begin(), problem.warnings.end());
+        if (!task.run.inputs.empty() || task.run.save_output) {
+          check_one_meaning(spellings, problem);
+        }
         has_work_anywhere_ = has_work_anywhere_ || !task.entries.empty();
         // Whatever variants a node has, so that all nodes deal alike.
         if (shard_.count > 1) {
@@ -103,6 +124,7 @@ void Agenda::for_each_task(const std::function<void(CaseTask task)>& visit) cons
     }
     CaseTask task = resolved.item.prototype->task;
     task.key = problem.key;
+    task.spelling = spelling_of(problem);
     task.precision = to_string(problem.precision);
     task.audit = task.audit || (resolved.sweep && !resolved.item.from_preset);
     task.is_from_preset = resolved.item.from_preset;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -30,7 +31,7 @@ struct AgendaItem {
   std::string text;
   /// For messages: the line of a file that it comes from, if any.
   std::string origin = {};
-  /// A preset's restriction; empty if there is none.
+  /// A preset's choice, which also restricts the user's; empty if there is none.
   std::vector<Precision> precisions = {};
   bool from_preset = false;
   /// A preset's count of threads, if positive.
@@ -46,9 +47,10 @@ class Agenda {
 
   [[nodiscard]] const Shard& shard() const { return shard_; }
 
-  /// These two cover all shards. The functions after them cover only this process's shard.
+  /// These three cover all shards. The functions after them cover only this process's shard.
   [[nodiscard]] bool has_work_anywhere() const { return has_work_anywhere_; }
   [[nodiscard]] std::string cases_digest() const { return cases_digest_.text(); }
+  [[nodiscard]] const std::set<std::string>& warnings() const { return warnings_; }
 
   [[nodiscard]] std::size_t records() const { return records_; }
   [[nodiscard]] std::string records_digest() const { return records_digest_.text(); }
@@ -76,6 +78,7 @@ class Agenda {
   void add_to_suite_task(const CaseTask& task);
 
   std::vector<Resolved> resolved_;
+  std::set<std::string> warnings_;
   Strings input_copies_;
   /// The sorted hashes of the problems that may come more than once.
   std::vector<std::size_t> repeated_;

@@ -148,6 +148,7 @@ Json make_context(const RunOptions& options, const Catalogue& catalogue, const A
       {"addition_digests", addition_digests(catalogue)},
       {"host", host()},
       {"binding", or_null(binding_warning())},
+      {"warnings", agenda.warnings()},
       {"ceilings", Json::object()},
       {"environment", environment()},
       {"variant_environment", variant_environment},

@@ -3,14 +3,16 @@
 #include <filesystem>
 #include <map>
 #include <string>
-#include <tuple>
+#include <utility>
+#include <vector>
 
 #include <fftarena/interface.hpp>
 
 namespace fftarena {
 
 /// Copies of the user's input files, for as long as this lives. All workers of a run read those, so
-/// it does not matter if a file is replaced or deleted meanwhile.
+/// it does not matter if a file is replaced or deleted meanwhile. Of an array in another format,
+/// the copy is the .npy file that the suite got when it checked the input.
 class InputCopies : public Interface {
  public:
   /// `files` are by input name. This notes their state, so make it before they are checked.
@@ -21,8 +23,8 @@ class InputCopies : public Interface {
   Strings copy_into(const std::filesystem::path& run_folder);
 
  private:
-  using State = std::tuple<std::uintmax_t, std::filesystem::file_time_type>;
-  static State state_of(const std::filesystem::path& file);
+  using State = std::vector<std::pair<std::uintmax_t, std::filesystem::file_time_type>>;
+  static State state_of(const std::string& argument);
 
   Strings files_;
   std::map<std::string, State> states_;

@@ -41,7 +41,7 @@ std::vector<std::string> repeat_command(const RunOptions& options, const Catalog
       command.push_back(earlier.case_key);
     }
   }
-  command.push_back(task.key);
+  command.push_back(task.spelling);
   const auto add = [&](const std::string& flag, const std::string& value) {
     command.insert(command.end(), {flag, value});
   };

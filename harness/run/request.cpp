@@ -9,6 +9,7 @@
 
 #include <fftarena/text.hpp>
 
+#include "harness/core/array_file.hpp"
 #include "harness/core/console.hpp"
 #include "harness/run/case_file.hpp"
 #include "harness/run/selection.hpp"
@@ -55,11 +56,10 @@ Strings named_inputs(const std::vector<std::string>& arguments, const SuiteInfo&
     const auto equals = argument.find('=');
     std::string name = suite.input_names.front();
     std::string file = argument;
-    std::error_code ignored;
     if (equals != std::string::npos && contains(suite.input_names, argument.substr(0, equals))) {
       name = argument.substr(0, equals);
       file = argument.substr(equals + 1);
-    } else if (equals != std::string::npos && !std::filesystem::exists(argument, ignored)) {
+    } else if (equals != std::string::npos && !locate_array(argument)) {
       throw UsageError(fmt::format(
           "'{}' is no file, and the suite {} has no input '{}'{}; it has {}", argument, suite.name,
           argument.substr(0, equals), suggestion(argument.substr(0, equals), suite.input_names),
@@ -192,6 +192,16 @@ class RequestReader {
 
   void add_suite(const KnownSuite& known) {
     const SuiteInfo info = known.suite->info();
+    std::vector<Precision> precisions = precisions_;
+    const auto lacks = [&](Precision precision) {
+      return precision_traits(precision).is_half() && !info.has_half_precision;
+    };
+    if (std::erase_if(precisions, lacks) > 0 && !options_.suite.empty()) {
+      throw UsageError(fmt::format("the suite {} has neither f16 nor bf16", known.name));
+    }
+    if (precisions.empty() && !precisions_.empty()) {
+      return;
+    }
     const RunSettings run{.timed = options_.timed,
                           .save_output = options_.save_output,
                           .flush_cache = !options_.no_flush,
@@ -211,7 +221,7 @@ class RequestReader {
                             .audit = options_.audit,
                             .entries = entries(known.name, variants),
                             .run = run};
-        found = std::make_shared<TaskTemplate>(TaskTemplate{known.suite, task, precisions_});
+        found = std::make_shared<TaskTemplate>(TaskTemplate{known.suite, task, precisions});
       }
       return found;
     };

@@ -34,7 +34,7 @@ std::array<Descriptor, 2> socket_pair() {
 
 std::vector<std::string> worker_command(const std::string& module) {
   if (is_python_file(module)) {
-    return {python_interpreter(), "-B", python_package() / "_start_worker.py"};
+    return {python_interpreter(), "-B", python_package() / "_start.py"};
   }
   return {std::filesystem::read_symlink("/proc/self/exe"), "worker"};
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "harness/run/process.hpp"
+#include "harness/core/process.hpp"
 #include "harness/worker/channel.hpp"
 #include "harness/worker/protocol.hpp"
 

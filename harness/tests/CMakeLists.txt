@@ -1,5 +1,5 @@
 fftarena_unit_tests(harness
-  SOURCES arithmetic_test.cpp core_test.cpp noise_test.cpp record_test.cpp spelling_test.cpp
+  SOURCES arithmetic_test.cpp core_test.cpp half_test.cpp noise_test.cpp record_test.cpp spelling_test.cpp
           table_test.cpp throttle_test.cpp ../core/console.cpp ../core/host_load.cpp
           ../core/json.cpp ../core/statistics.cpp ../core/text_file.cpp ../cuda/throttle.cpp
           ../results/record_file.cpp ../run/race_verdict.cpp ../worker/rounds.cpp

@@ -27,12 +27,13 @@
 
 #include <fftarena/settings.hpp>
 
+#include "harness/core/process.hpp"
 #include "harness/results/record_file.hpp"
 
 namespace fftarena {
 
 /// The worker's end of the socket.
-inline constexpr int worker_socket = 3;
+inline constexpr int worker_socket = passed_descriptor;
 
 /// The `entry` of a step that concerns no variant.
 inline constexpr int no_entry = -1;
@@ -153,6 +154,8 @@ struct CaseTask {
   std::string suite;
   std::string suite_module;
   std::string key = {};
+  /// The key, or the case's `Case::spelling` if it has one.
+  std::string spelling = {};
   std::string precision = {};
   /// Whether to test the variants' size checks against what their libraries really do.
   bool audit = false;
@@ -207,8 +210,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, timed, save_output, flush_cache,
                                    is_restart, planning_budget, executions, executions_budget,
                                    threads, has_preset_threads, seed, time_budget, folder, inputs,
                                    input_copies, suite_options, ceilings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseTask, suite, suite_module, key, precision, audit, entries,
-                                   run)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseTask, suite, suite_module, key, spelling, precision, audit,
+                                   entries, run)
 
 /// Before version 3.12 the macros above serve nlohmann::json alone, so conversions go through it.
 template <class Type>

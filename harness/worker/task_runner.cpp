@@ -20,7 +20,7 @@ std::unique_ptr<Workload> read_workload(const CaseTask& task, Messenger& messeng
                              .options = Settings(task.run.suite_options),
                              .seed = task.run.seed};
   return find_suite(task.suite, task.suite_module)
-      .workload(task.key, parse_precision(task.precision), context);
+      .workload(task.spelling, parse_precision(task.precision), context);
 }
 
 }  // namespace

@@ -41,15 +41,21 @@ void as_writer(const Work& work) {
     work();
   } catch (const std::system_error& error) {
     throw RunError(error.what());
+  } catch (const UsageError& error) {
+    throw RunError(error.what());
   }
 }
 
-/// The start of the names of a record's files: safe on any file system, readable, and different for
-/// each record.
+/// The start of the names of a record's files: safe on any file system, short, and different for
+/// each record. A hash stands for whatever is cut off or replaced.
 std::string file_stem(const RecordKey& key) {
-  const std::string name =
-      fmt::format("{}-{}-{}-{}", key.suite, key.case_key, key.precision, key.variant);
-  std::string stem = name.substr(0, 150);
+  constexpr std::size_t max_part = 24;
+  const auto joined = [&](const std::string& case_key, const std::string& variant) {
+    return fmt::format("{}-{}-{}-{}", key.suite, case_key, key.precision, variant);
+  };
+  const std::string name = joined(key.case_key, key.variant);
+  std::string stem = joined(key.case_key.substr(0, std::min(max_part, key.case_key.find(','))),
+                            key.variant.substr(0, max_part));
   std::ranges::replace_if(
       stem, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
   return stem == name ? stem

@@ -1,6 +1,7 @@
 #include <fftarena/runtime/layout.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <fftarena/runtime/errors.hpp>
 
@@ -26,6 +27,14 @@ bool packs_tightly(const std::vector<Dimension>& slowest_first) {
   return true;
 }
 
+/// Reversing an axis moves the elements as a whole, and changes neither gaps nor overlaps.
+std::vector<Dimension> with_positive_strides(std::vector<Dimension> dimensions) {
+  for (Dimension& dimension : dimensions) {
+    dimension.stride = std::abs(dimension.stride);
+  }
+  return dimensions;
+}
+
 }  // namespace
 
 std::vector<Dimension> Layout::dimensions() const {
@@ -40,14 +49,22 @@ Size Layout::count() const {
 
 Size Layout::span_bytes() const {
   Size span = 1;
-  for (const Dimension& dimension : dimensions()) {
+  for (const Dimension& dimension : with_positive_strides(dimensions())) {
     span = checked_sum(span, checked_product(dimension.length - 1, dimension.stride));
   }
   return checked_product(span, element_bytes);
 }
 
+Size Layout::leading_bytes() const {
+  Size leading = 0;
+  for (const auto [length, stride] : dimensions()) {
+    leading = checked_sum(leading, checked_product(length - 1, std::max<Size>(-stride, 0)));
+  }
+  return checked_product(leading, element_bytes);
+}
+
 bool Layout::is_dense() const {
-  auto sorted = dimensions();
+  auto sorted = with_positive_strides(dimensions());
   std::ranges::sort(sorted, std::greater<>(), &Dimension::stride);
   return packs_tightly(sorted);
 }
@@ -75,9 +92,12 @@ Layout layout_of(const std::vector<Axis>& batch, const std::vector<Axis>& axes, 
 }
 
 bool overlaps(const Layout& layout) {
-  auto dimensions = layout.dimensions();
+  auto dimensions = with_positive_strides(layout.dimensions());
   std::erase_if(dimensions, [](const Dimension& dimension) { return dimension.length == 1; });
   std::ranges::sort(dimensions, {}, &Dimension::stride);
+  if (!dimensions.empty() && dimensions.front().stride == 0) {
+    return true;
+  }
 
   // An outermost dimension that steps past everything inside it cannot cause an overlap.
   Size span = layout.span_bytes() / layout.element_bytes;

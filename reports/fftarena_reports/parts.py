@@ -1,5 +1,6 @@
 """Reads one folder's results.jsonl and context.json, which are a run or a shard of one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,8 +34,8 @@ class Part:
     commit: str
     shard: Shard | None
     expected_records: int
-    #: The warning of a timed run whose launcher bound it to one core.
-    binding: str = ""
+    #: About the user's input, and about a timed run whose launcher bound it to one core.
+    warnings: Sequence[str] = ()
     records: list[Record] = field(default_factory=list)
     #: The number of a last line that was cut short.
     torn_line: int | None = None
@@ -71,7 +72,10 @@ def _read_context(folder: Path) -> Part:
             context.text("commit", ""),
             _shard(context),
             context.integer("expected_records") if "expected_records" in context else 0,
-            context.text("binding", "") if context.flag("timed") else "",
+            [
+                *context.words("warnings"),
+                context.text("binding", "") if context.flag("timed") else "",
+            ],
         )
     except DamageError as error:
         raise InputError(f"{path}: {error}") from error

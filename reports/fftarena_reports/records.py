@@ -14,7 +14,7 @@ from fftarena_reports.race import Race, parse_race
 SCHEMA = 1
 FAILURES = ("wrong", "failed", "crashed", "timeout")
 STATUSES = ("ok", *FAILURES, "unsupported")
-PRECISIONS = ("f32", "f64", "exact")
+PRECISIONS = ("f32", "f64", "exact", "f16", "bf16")
 #: The times that every timed record has. The other keys of `seconds` are a variant's phases.
 SPANS = ("plan", "first", "execute", "end_to_end")
 #: Far beyond anything real, and near enough that products and quotients of them stay finite.

@@ -101,7 +101,7 @@ def _machines(parts: Sequence[Part]) -> dict[str, Machine]:
 
 
 def _warnings(parts: Sequence[Part]) -> Iterator[str]:
-    yield from dict.fromkeys(part.binding for part in parts if part.binding)
+    yield from dict.fromkeys(text for part in parts for text in part.warnings if text)
     for part in parts:
         shard = name_parts([part])
         if part.torn_line:

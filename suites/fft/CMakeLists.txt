@@ -1,5 +1,6 @@
 # What variants link against.
-add_library(fftarena_fft SHARED adapter.cpp lengths.cpp notation.cpp problem.cpp syntax.cpp)
+add_library(fftarena_fft SHARED
+  adapter.cpp capabilities.cpp lengths.cpp notation.cpp problem.cpp syntax.cpp)
 target_include_directories(fftarena_fft PUBLIC include)
 target_link_libraries(fftarena_fft PUBLIC fftarena_harness PRIVATE fftarena_internal)
 install(TARGETS fftarena_fft DESTINATION lib)
@@ -11,9 +12,11 @@ add_library(fft_suite STATIC
   advise/printing.cpp
   check.cpp
   coverage.cpp
+  file_view.cpp
   hard_inputs.cpp
   input_file.cpp
   judge.cpp
+  magnitudes.cpp
   presets.cpp
   python_variant.cpp
   side.cpp

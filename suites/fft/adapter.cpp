@@ -22,7 +22,9 @@ Problem simple_problem(const Problem& problem) {
                  .domain = problem.domain,
                  .direction = problem.direction,
                  .precision = problem.precision,
-                 .memory = std::nullopt};
+                 .memory = std::nullopt,
+                 .norm = problem.norm,
+                 .kind = problem.kind};
   const auto pack = [&](const Layout& side, Size Axis::* stride) {
     Size packed = 1;
     for (std::size_t axis = side.axes.size(); axis-- > 0;) {
@@ -70,9 +72,12 @@ class Staging {
  public:
   Staging(const Layout& side, std::uint64_t pattern, Residence residence, Device* device)
       : device_(residence == Residence::device ? device : nullptr),
-        host_(side.span_bytes(), 0, pattern, residence == Residence::host ? nullptr : device),
+        bytes_(side.span_bytes()),
+        host_(round_up(side.span_bytes(), 4), 0, pattern,
+              residence == Residence::host ? nullptr : device),
         image_(on_device() ? DeviceMemory(*device, host_.image_bytes()) : DeviceMemory()) {
     host_.poison_guards();
+    poison();
     if (on_device()) {
       device_->upload(image_.at(0), host_.image(), host_.image_bytes());
       device_->synchronize();
@@ -107,6 +112,9 @@ class Staging {
       device_->download(host_.image(), image_.at(0), host_.image_bytes());
       device_->synchronize();
     }
+    if (host_.first_touched(bytes_, host_.bytes())) {
+      throw WrongResult("it wrote past the end of the " + name);
+    }
     if (const auto fault = host_.stray_write(name)) {
       throw WrongResult(*fault);
     }
@@ -114,6 +122,8 @@ class Staging {
 
  private:
   Device* device_;
+  /// 16-bit reals may leave half of the last word.
+  Size bytes_;
   GuardedBuffer host_;
   DeviceMemory image_;
 };
@@ -142,11 +152,11 @@ class AdaptedPlan final : public Plan {
   }
 
   void execute() override {
-    const std::byte* source = fetch(input_copy_, buffers_.input, buffers_.input_address);
-    // Fetching the output keeps what lies in the gaps between its strides.
-    std::byte* target = fetch(output_copy_, buffers_.output, buffers_.output_address);
     const Layout input = problem_.input();
     const Layout output = problem_.output();
+    const std::byte* source = fetch(input_copy_, input, buffers_.input, buffers_.input_address);
+    // Fetching the output keeps what lies in the gaps between its strides.
+    std::byte* target = fetch(output_copy_, output, buffers_.output, buffers_.output_address);
     for (Size member = 0, members = problem_.members(); member < members; ++member) {
       for_each_run(input, member, [&](Size strided, Size packed, Size bytes) {
         std::memcpy(in_.on_host() + packed, source + strided, bytes);
@@ -157,7 +167,8 @@ class AdaptedPlan final : public Plan {
       });
     }
     if (out_.on_device()) {
-      device_->upload(buffers_.output_address, target, std::ssize(output_copy_));
+      device_->upload(span_start(output, buffers_.output_address), output_copy_.data(),
+                      std::ssize(output_copy_));
     }
     in_.check_guards("input");
     out_.check_guards("output");
@@ -172,16 +183,23 @@ class AdaptedPlan final : public Plan {
   [[nodiscard]] std::optional<bool> cache_hit() const override { return inner_->cache_hit(); }
 
  private:
-  /// Fills `copy` from one of the problem's arrays. If `copy` is empty, returns that array itself.
-  std::byte* fetch(std::vector<std::byte>& copy, void* array, DeviceAddress address) const {
+  static DeviceAddress span_start(const Layout& side, DeviceAddress first) {
+    return {first.handle, first.offset - side.leading_bytes()};
+  }
+
+  /// Fills `copy` from one of the problem's arrays, and returns the first element there. If `copy`
+  /// is empty, returns that of the array itself.
+  std::byte* fetch(std::vector<std::byte>& copy, const Layout& side, void* first,
+                   DeviceAddress address) const {
+    auto* array = static_cast<std::byte*>(first);
     if (in_.on_device()) {
-      device_->download(copy.data(), address, std::ssize(copy));
+      device_->download(copy.data(), span_start(side, address), std::ssize(copy));
     }
     wait();
     if (!in_.on_device() && !copy.empty()) {
-      std::memcpy(copy.data(), array, copy.size());
+      std::memcpy(copy.data(), array - side.leading_bytes(), copy.size());
     }
-    return copy.empty() ? static_cast<std::byte*>(array) : copy.data();
+    return copy.empty() ? array : copy.data() + side.leading_bytes();
   }
 
   void transform_member() {
@@ -227,12 +245,22 @@ class Adapter final : public Variant {
     return simple_->residence(context);
   }
 
+  [[nodiscard]] Capabilities capabilities() const override {
+    Capabilities all = simple_->capabilities();
+    all.high_rank = all.negative_strides = all.broadcast = true;
+    return all;
+  }
+
   [[nodiscard]] Refusal size_refusal(const Problem& problem) const override {
-    return simple_->size_refusal(simple_problem(problem));
+    const Problem simple = simple_problem(problem);
+    return simple_->capabilities().refusal(simple) ? std::nullopt : simple_->size_refusal(simple);
   }
 
   [[nodiscard]] Refusal refusal(const Problem& problem,
                                 const VariantContext& context) const override {
+    if (Refusal refusal = simple_->capabilities().refusal(simple_problem(problem))) {
+      return refusal;
+    }
     if (is_simple(problem)) {
       return simple_->refusal(problem, context);
     }

@@ -7,6 +7,7 @@
 #include <fftarena/memory.hpp>
 
 #include "reference/fft/projection.hpp"
+#include "suites/fft/magnitudes.hpp"
 
 namespace fftarena::fft {
 namespace {
@@ -18,7 +19,9 @@ static_assert(std::numeric_limits<long double>::digits >= 64,
 /// member of zeros or of subnormal numbers, underflow costs digits that no variant can keep.
 template <class High>
 High least_scale(const Problem& problem) {
-  return std::sqrt(static_cast<High>(problem.points())) * smallest_safe_value(problem.precision);
+  const auto gain =
+      std::sqrt(static_cast<High>(problem.logical_points())) * static_cast<High>(problem.scale());
+  return std::max<High>(gain, 1) * smallest_safe_value(problem.precision);
 }
 
 template <class High>
@@ -29,7 +32,7 @@ double relative(High error, High scale, High least) {
 template <class High>
 class FullCheck final : public Check {
  public:
-  FullCheck(const Problem& problem, const Source& source, reference::Transform<High>& transform)
+  FullCheck(const Problem& problem, const Source& source, ExactTransform<High>& transform)
       : row_length_(problem.axes.back().length),
         points_(problem.points()),
         least_peak_(least_scale<High>(problem)),
@@ -38,11 +41,14 @@ class FullCheck final : public Check {
       source.read(run, values);
       std::copy_n(values, run.count, answer(run));
     });
-    auto* const all = answer({0, 0, 0, 0});
-    if (problem.is_complex_to_real()) {
-      reference::complete_half_spectrum(problem.lengths(), problem.members(), all);
-    }
-    transform(all);
+    transform(answer({}));
+  }
+
+  [[nodiscard]] High peak(Size members) const {
+    High largest = 0;
+    std::for_each_n(answer({}), members * points_,
+                    [&](auto value) { largest = std::max(largest, std::norm(value)); });
+    return std::sqrt(largest);
   }
 
   [[nodiscard]] Deviation compare(const Side& side, const std::byte* output) const override {
@@ -128,7 +134,13 @@ class ProjectionCheck final : public Check {
         output_storage_(storage(problem.is_real_to_complex())),
         inputs_(projection_.of_input(
             problem.members(), storage(problem.is_complex_to_real()),
-            [&](const Run& run, Value* values) { source.read(run, values); })) {}
+            [&](const Run& run, Value* values) { source.read(run, values); })) {
+    const auto scale = static_cast<High>(problem.scale());
+    for (auto& sums : inputs_) {
+      std::ranges::for_each(sums.projections, [&](auto& value) { value *= scale; });
+      sums.energy *= scale * scale;
+    }
+  }
 
   [[nodiscard]] Deviation compare(const Side& side, const std::byte* output) const override {
     const auto outputs = projection_.of_output(
@@ -159,7 +171,7 @@ class ProjectionCheck final : public Check {
 
 template <class High>
 std::unique_ptr<Check> make_check_in(const Problem& problem, const Source& source, Method method,
-                                     std::uint64_t seed, reference::Transform<High>& transform) {
+                                     std::uint64_t seed, ExactTransform<High>& transform) {
   if (method == Method::full) {
     return std::make_unique<FullCheck<High>>(problem, source, transform);
   }
@@ -168,43 +180,62 @@ std::unique_ptr<Check> make_check_in(const Problem& problem, const Source& sourc
 
 }  // namespace
 
+template <class High>
+void ExactTransform<High>::operator()(std::complex<High>* data) {
+  if (problem_.is_complex_to_real()) {
+    reference::complete_half_spectrum(problem_.lengths(), problem_.members(), data);
+  }
+  if (!problem_.is_real_to_real()) {
+    dft_(data);
+  } else {
+    if (!trigonometric_) {
+      trigonometric_ = {problem_.lengths(),
+                        problem_.members(),
+                        {problem_.is_sine(), problem_.type(), problem_.norm == Norm::ortho}};
+    }
+    (*trigonometric_)(data);
+  }
+  if (const auto scale = static_cast<High>(problem_.scale()); scale != 1) {
+    std::for_each_n(data, problem_.points() * problem_.members(), [&](auto& x) { x *= scale; });
+  }
+}
+
+double unscaled_peak(Problem problem, const Source& source) {
+  problem.norm = Norm::none;
+  ExactTransform<double> transform(problem);
+  return FullCheck<double>(problem, source, transform).peak(problem.members());
+}
+
 Method usual_method(const Problem& problem) {
-  const Size affordable = Size{1} << (problem.precision == Precision::f32 ? 24 : 22);
+  const Size affordable = Size{1} << (problem.precision == Precision::f64 ? 22 : 24);
   // The sums that projection keeps for a member are larger than a tiny member itself.
   const bool tiny_members = problem.points() < 32;
-  return problem.points() * problem.members() <= affordable || tiny_members ? Method::full
-                                                                            : Method::projection;
+  return problem.points() * problem.members() <= affordable || tiny_members ||
+                 problem.is_real_to_real()
+             ? Method::full
+             : Method::projection;
 }
 
 Size reference_bytes(const Problem& problem, Method method) {
   const Size values = method == Method::full ? problem.points() : 2 * (reference::draws + 1);
-  return problem.members() * values * 2 * problem.complex_bytes();
-}
-
-double smallest_safe_value(Precision precision) {
-  return with_real_type(precision, []<class Real>(Real) -> double {
-    return std::numeric_limits<Real>::min() / std::numeric_limits<Real>::epsilon();
-  });
+  return problem.members() * values * (problem.precision == Precision::f64 ? 32 : 16);
 }
 
 Limits accuracy_limits(const Problem& problem) {
-  const double epsilon = problem.precision == Precision::f32 ? 0x1p-23 : 0x1p-52;
-  const double levels = std::max(1.0, std::log2(static_cast<double>(problem.points())));
+  const double epsilon = precision_traits(problem.precision).epsilon();
+  const double levels = std::max(1.0, std::log2(static_cast<double>(problem.logical_points())));
   // Larger primes go through Rader's or Bluestein's algorithm: three transforms in place of one.
   const double unit = epsilon * std::sqrt(levels) * (problem.largest_prime_factor() > 13 ? 2 : 1);
   return {.l2 = 3 * unit, .max = 9 * unit};
 }
 
 CheckMaker::CheckMaker(const Problem& problem, Method method)
-    : problem_(problem),
-      method_(method),
-      for_f32_(problem.lengths(), problem.members(), problem.sign()),
-      for_f64_(problem.lengths(), problem.members(), problem.sign()) {}
+    : problem_(problem), method_(method), in_double_(problem), for_f64_(problem) {}
 
 std::unique_ptr<Check> CheckMaker::make(const Source& source, std::uint64_t seed) {
-  return problem_.precision == Precision::f32
-             ? make_check_in(problem_, source, method_, seed, for_f32_)
-             : make_check_in(problem_, source, method_, seed, for_f64_);
+  return problem_.precision == Precision::f64
+             ? make_check_in(problem_, source, method_, seed, for_f64_)
+             : make_check_in(problem_, source, method_, seed, in_double_);
 }
 
 }  // namespace fftarena::fft

@@ -5,7 +5,7 @@
 
 #include <fftarena/suite.hpp>
 
-#include "reference/fft/dft.hpp"
+#include "reference/fft/trigonometric.hpp"
 #include "suites/fft/source.hpp"
 
 namespace fftarena::fft {
@@ -17,14 +17,11 @@ enum class Method : std::uint8_t {
   projection,
 };
 
-/// Projection where a full reference would take more than a few seconds.
+/// Projection where a full reference would take more than a few seconds, but only for a DFT.
 Method usual_method(const Problem& problem);
 
 /// What one input's reference takes.
 Size reference_bytes(const Problem& problem, Method method);
-
-/// The least magnitude whose rounding errors are still normal numbers.
-double smallest_safe_value(Precision precision);
 
 struct Limits {
   double l2;
@@ -51,6 +48,25 @@ class Check : public Interface {
   virtual void write_answer(const Side& /*side*/, std::byte* /*output*/) const {}
 };
 
+/// The largest magnitude in an input's answer, before any scaling. It computes a full reference.
+double unscaled_peak(Problem problem, const Source& source);
+
+/// A problem's transform in higher precision, on contiguous complex values, with its scale.
+template <class High>
+class ExactTransform {
+ public:
+  /// `problem` outlives it.
+  explicit ExactTransform(const Problem& problem)
+      : problem_(problem), dft_(problem.lengths(), problem.members(), problem.sign()) {}
+
+  void operator()(std::complex<High>* data);
+
+ private:
+  const Problem& problem_;
+  reference::Transform<High> dft_;
+  std::optional<reference::TrigonometricTransform<High>> trigonometric_;
+};
+
 /// Makes one problem's checks, which share a plan for as long as this lives.
 class CheckMaker {
  public:
@@ -63,8 +79,8 @@ class CheckMaker {
  private:
   const Problem& problem_;
   Method method_;
-  reference::Transform<double> for_f32_;
-  reference::Transform<long double> for_f64_;
+  ExactTransform<double> in_double_;
+  ExactTransform<long double> for_f64_;
 };
 
 }  // namespace fftarena::fft

@@ -7,7 +7,6 @@
 namespace fftarena::fft {
 namespace {
 
-constexpr Size word_bytes = 4;
 constexpr Size mask_bits = 64;
 
 void set_bits(std::vector<std::uint64_t>& masks, Size begin, Size end) {
@@ -22,19 +21,20 @@ void set_bits(std::vector<std::uint64_t>& masks, Size begin, Size end) {
 
 }  // namespace
 
-Coverage::Coverage(const std::vector<const Side*>& sides, Size bytes) : words_(bytes / word_bytes) {
-  if (std::ranges::any_of(sides, [&](const Side* side) {
-        return side->layout().is_dense() && side->layout().span_bytes() == bytes;
-      })) {
+Coverage::Coverage(const std::vector<const Side*>& sides)
+    : word_bytes_(std::min(4, precision_traits(sides.front()->precision()).real_bytes)),
+      words_(sides.front()->array_bytes() / word_bytes_) {
+  if (std::ranges::any_of(sides, &Side::fills_array)) {
     return;
   }
   covered_.resize(divide_up(words_, mask_bits));
   for (const Side* side : sides) {
-    const Size width = side->layout().element_bytes / word_bytes;
+    const Size width = side->layout().element_bytes / word_bytes_;
     const bool is_packed = side->row_stride() == 1;
     side->for_each_run([&](const Run& run, Value* /*scratch*/) {
+      const Size first = side->byte_offset(run) / word_bytes_;
       for (Size i = 0; i < (is_packed ? 1 : run.count); ++i) {
-        const Size begin = (side->place(run) + i * side->row_stride()) * width;
+        const Size begin = first + i * side->row_stride() * width;
         set_bits(covered_, begin, begin + (is_packed ? run.count : 1) * width);
       }
     });
@@ -55,7 +55,7 @@ void Coverage::find_gap(const Visit& visit) const {
   };
   for (Size begin = covered_.empty() ? words_ : next(0, false); begin < words_;) {
     const Size end = next(begin, true);
-    if (visit(begin * word_bytes, end * word_bytes)) {
+    if (visit(begin * word_bytes_, end * word_bytes_)) {
       return;
     }
     begin = next(end, false);

@@ -13,7 +13,8 @@ namespace fftarena::fft {
 /// Which parts of a buffer hold elements. The rest are gaps.
 class Coverage {
  public:
-  Coverage(const std::vector<const Side*>& sides, Size bytes);
+  /// The sides share one array.
+  explicit Coverage(const std::vector<const Side*>& sides);
 
   void poison_gaps(GuardedBuffer& buffer) const;
   /// The first offset in a gap that does not hold poison.
@@ -24,8 +25,10 @@ class Coverage {
   template <class Visit>
   void find_gap(const Visit& visit) const;
 
+  /// 4, or 2 for a 16-bit precision.
+  Size word_bytes_;
   Size words_;
-  /// A bit for each 4 bytes. Empty if there are no gaps.
+  /// A bit for each word. Empty if there are no gaps.
   std::vector<std::uint64_t> covered_;
 };
 

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <numbers>
+
+#include "suites/fft/magnitudes.hpp"
 
 namespace fftarena::fft {
 namespace {
@@ -44,12 +45,15 @@ Source::Fill sparse(const Side& side, CounterRandom random) {
 /// It has few digits, so a plain sum of many of them is exact.
 constexpr Value short_value(0.75, -0.5);
 
-void constant(const Run& run, Value* values) {
-  std::fill_n(values, run.count, short_value);
+Source::Fill constant(const Problem& problem) {
+  return [value = short_value * wave_amplitude(problem)](const Run& run, Value* values) {
+    std::fill_n(values, run.count, value);
+  };
 }
 
 /// One wave that fits each axis, with another frequency in each member.
 Source::Fill tone(const Problem& problem, CounterRandom random) {
+  const Value value = short_value * wave_amplitude(problem);
   return [=, lengths = problem.lengths()](const Run& run, Value* values) {
     const auto turns = [&](std::size_t axis, Size index) {
       const Size length = lengths[axis];
@@ -63,28 +67,21 @@ Source::Fill tone(const Problem& problem, CounterRandom random) {
     }
     for (Size i = 0; i < run.count; ++i) {
       values[i] =
-          short_value * std::polar(1.0, 2 * std::numbers::pi *
-                                            (row_turns + turns(lengths.size() - 1, run.begin + i)));
+          value * std::polar(1.0, 2 * std::numbers::pi *
+                                      (row_turns + turns(lengths.size() - 1, run.begin + i)));
     }
   };
 }
 
 Source::Fill uneven_members(const Source& noise) {
-  return [noise](const Run& run, Value* values) {
-    constexpr std::array factors{0x1p30, 0x1p-30, 0.0, 1.0};
+  const auto factors = noise.side().precision() == Precision::f16
+                           ? std::array{2.0, 0x1p-6, 0.0, 1.0}
+                           : std::array{0x1p30, 0x1p-30, 0.0, 1.0};
+  return [=](const Run& run, Value* values) {
     noise.read(run, values);
     std::for_each_n(values, run.count,
                     [&](Value& value) { value *= factors[run.member % factors.size()]; });
   };
-}
-
-/// Bluestein's algorithm may multiply a value by the square of the length on the way. The rest is
-/// room for tricks such as splitting a number into halves.
-double largest_factor(const Problem& problem) {
-  const int exponent = problem.precision == Precision::f32 ? 127 : 1023;
-  const auto levels =
-      static_cast<int>(std::bit_width(static_cast<std::uint64_t>(problem.points())));
-  return std::ldexp(1.0, exponent - 2 * levels - 16);
 }
 
 /// Inputs that share places cannot have values by member.
@@ -101,10 +98,9 @@ bool may_overlap(const Layout& layout) {
 std::vector<HardInput> make_hard_inputs(Judging& judging, std::uint64_t seed,
                                         const std::function<TrialInput(double)>& scaled_noise) {
   const Problem& problem = judging.problem;
-  std::vector<HardInput> inputs{
-      {"zeros", scaled_noise(0)},
-      {"large values", scaled_noise(largest_factor(problem))},
-      {"small values", scaled_noise(0x1p13 * smallest_safe_value(problem.precision))}};
+  std::vector<HardInput> inputs{{"zeros", scaled_noise(0)},
+                                {"large values", scaled_noise(large_factor(problem))},
+                                {"small values", scaled_noise(small_factor(problem))}};
   if (problem.points() * problem.members() > most_elements) {
     return inputs;
   }
@@ -114,7 +110,7 @@ std::vector<HardInput> make_hard_inputs(Judging& judging, std::uint64_t seed,
                                 CounterRandom(seed, 3).bits(inputs.size()), leniency);
     inputs.push_back({family, input_of(judge)});
   };
-  add("constant", constant, structured_leniency);
+  add("constant", constant(problem), structured_leniency);
   if (may_overlap(problem.input())) {
     return inputs;
   }

@@ -9,13 +9,15 @@
 namespace fftarena::fft {
 
 std::vector<ArraySpec> array_specs(const Problem& problem) {
-  const Layout input = problem.input();
-  const Layout output = problem.output();
+  const auto spec = [&](const char* name, Use use, Layout layout) {
+    const Side side(problem, std::move(layout));
+    return ArraySpec{name, use, side.array_bytes(), side.array_shift()};
+  };
   if (problem.in_place) {
-    return {{"output", Use::in_place, problem.array_bytes(), problem.offset * input.element_bytes}};
+    return {spec("output", Use::in_place, problem.output())};
   }
-  return {{"input", Use::input, input.span_bytes(), problem.offset * input.element_bytes},
-          {"output", Use::output, output.span_bytes(), problem.offset * output.element_bytes}};
+  return {spec("input", Use::input, problem.input()),
+          spec("output", Use::output, problem.output())};
 }
 
 bool destroys_input(const Problem& problem, const VariantBase& variant) {
@@ -23,17 +25,19 @@ bool destroys_input(const Problem& problem, const VariantBase& variant) {
                                dynamic_cast<const Variant&>(variant).destroys_input(problem));
 }
 
-Judging::Judging(const Problem& judged, Method method)
-    : problem(judged),
-      input(judged, judged.input()),
-      output(judged, judged.output()),
-      checks(judged, method) {
+Judging::Judging(const Scenario& scenario, Method method)
+    : problem(scenario.problem),
+      input(problem, problem.input()),
+      output(problem, problem.output()),
+      input_file(scenario, &Problem::input),
+      output_file(scenario, &Problem::output),
+      checks(problem, method) {
   for (const ArraySpec& spec : array_specs(problem)) {
     std::vector<const Side*> sides{spec.use == Use::input ? &input : &output};
     if (spec.use == Use::in_place) {
       sides.push_back(&input);
     }
-    coverages.emplace_back(sides, spec.bytes);
+    coverages.emplace_back(sides);
   }
 }
 
@@ -51,16 +55,16 @@ void Judge::write(int /*array*/, GuardedBuffer& buffer) const {
 }
 
 Strings Judge::save(const std::filesystem::path& stem) const {
-  GuardedBuffer buffer(problem_.input().span_bytes(), 0, 0, nullptr);
+  GuardedBuffer buffer(judging_.input.array_bytes(), 0, 0, nullptr);
   source_.write_to(buffer);
   const std::string file = stem.string() + ".npy";
-  source_.side().save(buffer.data(), file);
+  judging_.input_file.save(judging_.input, buffer.data(), file);
   return {{"data", file}};
 }
 
 void Judge::write_answer(int /*array*/, GuardedBuffer& buffer) const {
   check_->write_answer(output_, buffer.data());
-  Coverage({&output_}, buffer.bytes()).poison_gaps(buffer);
+  Coverage({&output_}).poison_gaps(buffer);
 }
 
 Tolerance Judge::tolerance(int /*array*/, const VariantBase& /*variant*/) const {
@@ -83,12 +87,9 @@ Verdict Judge::judge_values(const GuardedBuffer& output) const {
     return std::find_if_not(values, values + run.count, finite) - values;
   });
   if (not_finite) {
-    const Size line = *not_finite / output_.row_length();
-    const Run run{line / output_.rows(), line % output_.rows(), *not_finite % output_.row_length(),
-                  1};
     const Size bytes = output_.layout().element_bytes;
-    const Size begin = output_.place(run) * bytes;
-    const auto index = output_.file_index(*not_finite);
+    const Size begin = output_.byte_offset(output_.run_at(*not_finite));
+    const auto index = judging_.output_file.index(*not_finite);
     accuracy.worst = index;
     verdict.fault = fmt::format(
         "output element {} {}", format_index(index),
@@ -99,7 +100,7 @@ Verdict Judge::judge_values(const GuardedBuffer& output) const {
   const Deviation deviation = check_->compare(output_, output.data());
   accuracy.l2 = deviation.l2;
   accuracy.max = deviation.max;
-  const auto index = output_.file_index(deviation.max_element);
+  const auto index = judging_.output_file.index(deviation.max_element);
   if (deviation.max) {
     accuracy.worst = index;
   }
@@ -124,7 +125,7 @@ Judge::Fault Judge::changed_input(const GuardedBuffer& input) const {
     return std::nullopt;
   }
   return fmt::format("it changed input element {} without declaring that it destroys its input",
-                     format_index(source_.side().file_index(*number)));
+                     format_index(judging_.input_file.index(*number)));
 }
 
 Judge::Fault Judge::touched_gap(HostArrays arrays) const {

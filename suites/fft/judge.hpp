@@ -19,12 +19,14 @@ bool destroys_input(const Problem& problem, const VariantBase& variant);
 
 /// What the judges of one problem share.
 struct Judging {
-  /// `problem` outlives it.
-  Judging(const Problem& judged, Method method);
+  /// `scenario` outlives it.
+  Judging(const Scenario& scenario, Method method);
 
   const Problem& problem;
   Side input;
   Side output;
+  FileView input_file;
+  FileView output_file;
   CheckMaker checks;
   /// By array: what the sides in it cover together.
   std::vector<Coverage> coverages;

@@ -39,6 +39,15 @@ Entries ci() {
                 "icf1*2", "irf2", "ocf3146", "ocf3718", "ocf40x134x168", "ocf149", "ocf2048v2",
                 "ocf4096v2", "orf35x35x35,offset=1", "orb64", "orb65", "ocf65537"});
   add(entries, {"random,count=24,seed=1"});
+  // Chosen axes, high ranks, scales, reversed and broadcast inputs, and each DCT and DST.
+  add(entries,
+      {"ocf8x64x5,axes=1", "orf6x5x9,axes=2,0", "ocf4x4x4x4", "irb3x2x4x2x3x2x2x6",
+       "ocb60,norm=backward", "orf12x10,norm=ortho", "ocf8:-1:1", "orb6:-4:-10x7", "ocf8*4:0:8",
+       "33,kind=dct1", "32x9,kind=dct2,norm=ortho", "i20*3,kind=dct3", "15v4,kind=dct4",
+       "46,kind=dst1", "12x7,kind=dst2", "64,kind=dst3,norm=forward", "6x5x4,kind=dst4"},
+      {}, "!clfft");
+  add(entries, {"ocf4096*3", "icb64x32", "orf256*5", "orb16x8x32", "ocb512,norm=backward"},
+      {Precision::f16, Precision::bf16}, "!clfft");
   // Libraries change their algorithm with the size, and split the work by the count of threads.
   add(entries, {"ocf2097152"}, {}, "!clfft");
   add(entries, {"orf1536x1400"}, {Precision::f32}, "!clfft");

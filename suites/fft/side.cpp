@@ -2,15 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
-#include <span>
+
+#include <fftarena/half.hpp>
 
 namespace fftarena::fft {
-namespace {
 
-constexpr Size threaded_elements = Size{1} << 15;
-
-/// Where the element at a position in C order lies.
 Size place_of(std::span<const Dimension> dimensions, Size position) {
   Size place = 0;
   for (std::size_t i = dimensions.size(); i-- > 0;) {
@@ -20,14 +16,30 @@ Size place_of(std::span<const Dimension> dimensions, Size position) {
   return place;
 }
 
-}  // namespace
-
 Side::Side(const Problem& problem, Layout layout)
     : layout_(std::move(layout)),
       precision_(problem.precision),
-      interleaved_(problem.interleaved),
       members_(problem.members()),
-      rows_(problem.points() / problem.axes.back().length) {}
+      rows_(problem.points() / problem.axes.back().length) {
+  const bool in_place = problem.in_place;
+  const Size shift = problem.offset * (in_place ? problem.input() : layout_).element_bytes;
+  // The harness's arrays are whole words. A 16-bit real may leave half a word at either end.
+  constexpr Size word_bytes = 4;
+  const Size skew = shift % word_bytes;
+  array_shift_ = shift - skew;
+  array_bytes_ =
+      round_up(skew + (in_place ? problem.array_bytes() : layout_.span_bytes()), word_bytes);
+  first_byte_ = skew + (in_place ? problem.leading_bytes() : layout_.leading_bytes());
+}
+
+bool Side::fills_array() const {
+  return layout_.is_dense() && layout_.span_bytes() == array_bytes_;
+}
+
+Run Side::run_at(Size number) const {
+  const Size line = number / row_length();
+  return {line / rows_, line % rows_, number % row_length(), 1};
+}
 
 Size Side::number(const Run& run) const {
   return (run.member * rows_ + run.row) * row_length() + run.begin;
@@ -39,51 +51,26 @@ Size Side::place(const Run& run) const {
          run.begin * row_stride();
 }
 
-std::vector<Dimension> Side::file_dimensions() const {
-  auto dimensions = layout_.dimensions();
-  if (interleaved_) {
-    std::ranges::rotate(dimensions, dimensions.begin() + std::ssize(layout_.batch));
-  }
-  return dimensions;
-}
-
-Shape Side::file_shape() const {
-  Shape shape;
-  for (const Dimension& dimension : file_dimensions()) {
-    shape.push_back(dimension.length);
-  }
-  return shape;
-}
-
-Size Side::file_position(Size number) const {
-  const Size member_size = rows_ * row_length();
-  return interleaved_ ? number % member_size * members_ + number / member_size : number;
-}
-
-std::vector<Size> Side::file_index(Size number) const {
-  return unravel(file_position(number), file_shape());
-}
-
 void Side::read(const std::byte* memory, const Run& run, Value* values) const {
-  with_real_type(precision_, [&]<class Real>(Real) {
-    const auto* from = reinterpret_cast<const Real*>(memory + place(run) * layout_.element_bytes);
+  with_stored_type(precision_, [&]<class Real>(Real) {
+    const auto* from = reinterpret_cast<const Real*>(memory + byte_offset(run));
     const bool is_complex = layout_.is_complex;
     const Size step = row_stride() * (is_complex ? 2 : 1);
     for (Size i = 0; i < run.count; ++i) {
-      values[i] = {from[i * step], is_complex ? from[i * step + 1] : 0};
+      values[i] = {from[i * step], is_complex ? from[i * step + 1] : Real{}};
     }
   });
 }
 
 void Side::write(std::byte* memory, const Run& run, const Value* values) const {
-  with_real_type(precision_, [&]<class Real>(Real) {
-    auto* to = reinterpret_cast<Real*>(memory + place(run) * layout_.element_bytes);
+  with_stored_type(precision_, [&]<class Real>(Real) {
+    auto* to = reinterpret_cast<Real*>(memory + byte_offset(run));
     const bool is_complex = layout_.is_complex;
     const Size step = row_stride() * (is_complex ? 2 : 1);
     for (Size i = 0; i < run.count; ++i) {
-      to[i * step] = static_cast<Real>(values[i].real());
+      to[i * step] = rounded_to<Real>(values[i].real());
       if (is_complex) {
-        to[i * step + 1] = static_cast<Real>(values[i].imag());
+        to[i * step + 1] = rounded_to<Real>(values[i].imag());
       }
     }
   });
@@ -116,18 +103,6 @@ std::optional<Size> Side::find(const Search& search) const {
     }
   });
   return first < none ? std::optional<Size>(first) : std::nullopt;
-}
-
-void Side::save(const std::byte* memory, const std::filesystem::path& file) const {
-  const auto dimensions = file_dimensions();
-  const Size bytes = layout_.element_bytes;
-  const auto fill = [&](Size first, Size count, std::byte* to) {
-#pragma omp parallel for if (count >= threaded_elements)
-    for (Size i = 0; i < count; ++i) {
-      std::memcpy(to + i * bytes, memory + place_of(dimensions, first + i) * bytes, bytes);
-    }
-  };
-  write_npy(file, file_shape(), precision_, layout_.is_complex, fill);
 }
 
 }  // namespace fftarena::fft

@@ -4,6 +4,8 @@
 
 #include <fftarena/array_arithmetic.hpp>
 
+#include "suites/fft/magnitudes.hpp"
+
 namespace fftarena::fft {
 
 Source::Source(const Problem& problem, CounterRandom random)
@@ -11,18 +13,21 @@ Source::Source(const Problem& problem, CounterRandom random)
       lengths_(problem.lengths()),
       precision_(problem.precision),
       hermitian_(problem.is_complex_to_real()),
-      random_(random) {}
+      random_(random),
+      noise_unit_(noise_amplitude(problem) * precision_traits(precision_).epsilon() / 2) {}
 
 Source::Source(const Problem& problem, Fill fill) : Source(problem, CounterRandom(0, 0)) {
   fill_ = std::move(fill);
 }
 
-Source::Source(const Problem& problem, NpyArray array) : Source(problem, CounterRandom(0, 0)) {
-  fill_ = [side = side_, precision = precision_, file = std::move(array)](const Run& run,
-                                                                          Value* values) {
-    with_real_type(precision, [&]<class Real>(Real) {
+Source::Source(const Scenario& scenario, NpyArray array)
+    : Source(scenario.problem, CounterRandom(0, 0)) {
+  fill_ = [side = side_, view = FileView(scenario, &Problem::input), file = std::move(array)](
+              const Run& run, Value* values) {
+    with_stored_type(side.precision(), [&]<class Stored>(Stored) {
       for (Size i = 0; i < run.count; ++i) {
-        values[i] = std::complex<Real>(file.at(side.file_position(side.number(run) + i)));
+        values[i] =
+            std::complex<ArithmeticType<Stored>>(file.at(view.position(side.number(run) + i)));
       }
     });
   };
@@ -34,7 +39,7 @@ Source Source::mixture(const Problem& problem, const Source& first, double first
     thread_local std::vector<Value> others(Side::longest_run);
     first.read(run, values);
     second.read(run, others.data());
-    with_real_type(first.precision_, [&]<class Real>(Real) {
+    with_stored_type(first.precision_, [&]<class Real>(Real) {
       const auto mix = [&](double a, double b) -> double {
         return mix_reals<Real>(first_weight, a, second_weight, b);
       };
@@ -54,22 +59,27 @@ Source Source::skewed() const {
 }
 
 void Source::read_raw(const Run& run, Value* values) const {
-  with_real_type(precision_, [&]<class Real>(Real) {
-    const bool is_complex = side_.layout().is_complex;
-    if (fill_) {
-      fill_(run, values);
+  const bool is_complex = side_.layout().is_complex;
+  if (fill_) {
+    fill_(run, values);
+    with_stored_type(precision_, [&]<class Stored>(Stored) {
       for (Size i = 0; i < run.count; ++i) {
-        values[i] = {static_cast<Real>(values[i].real()),
-                     is_complex ? static_cast<Real>(values[i].imag()) : 0};
+        values[i] = {rounded_to<Stored>(values[i].real()),
+                     rounded_to<Stored>(is_complex ? values[i].imag() : 0)};
       }
-      return;
-    }
-    const Size step = 2 * side_.row_stride();
-    for (Size i = 0, counter = 2 * side_.place(run); i < run.count; ++i, counter += step) {
-      values[i] = {random_.uniform<Real>(counter),
-                   is_complex ? random_.uniform<Real>(counter + 1) : 0};
-    }
-  });
+    });
+    return;
+  }
+  // As CounterRandom::uniform: an odd multiple of the last place.
+  const int digits = precision_traits(precision_).digits;
+  const auto noise = [&](Size counter) {
+    const auto draw = static_cast<std::int64_t>(random_.bits(counter)) >> (63 - digits);
+    return static_cast<double>(draw | 1) * noise_unit_;
+  };
+  const Size step = 2 * side_.row_stride();
+  for (Size i = 0, counter = 2 * side_.place(run); i < run.count; ++i, counter += step) {
+    values[i] = {noise(counter), is_complex ? noise(counter + 1) : 0};
+  }
 }
 
 void Source::read(const Run& run, Value* values) const {
@@ -105,8 +115,9 @@ void Source::read(const Run& run, Value* values) const {
 }
 
 void Source::write_to(GuardedBuffer& buffer) const {
-  const Layout& layout = side_.layout();
-  buffer.poison(layout.is_dense() ? layout.span_bytes() : 0, buffer.bytes());
+  if (!side_.fills_array()) {
+    buffer.poison(0, buffer.bytes());
+  }
   side_.for_each_run([&](const Run& run, Value* values) {
     read(run, values);
     side_.write(buffer.data(), run, values);

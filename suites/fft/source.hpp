@@ -6,7 +6,7 @@
 #include <fftarena/npy.hpp>
 #include <fftarena/random.hpp>
 
-#include "suites/fft/side.hpp"
+#include "suites/fft/file_view.hpp"
 
 namespace fftarena::fft {
 
@@ -20,8 +20,8 @@ class Source {
   /// Uniform noise with zero mean. A value depends on its place in memory, so every member differs
   /// and inputs that overlap agree.
   Source(const Problem& problem, CounterRandom random);
-  /// The array has the shape of the problem's input.
-  Source(const Problem& problem, NpyArray array);
+  /// The array has the shape of the input's FileView.
+  Source(const Scenario& scenario, NpyArray array);
   /// The values are rounded, and a real input keeps their real parts.
   Source(const Problem& problem, Fill fill);
 
@@ -54,6 +54,7 @@ class Source {
   bool hermitian_;
   bool skewed_ = false;
   CounterRandom random_;
+  double noise_unit_;
   Fill fill_;
 };
 

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "suites/fft/syntax.hpp"
+
 namespace fftarena::fft {
 namespace {
 
 /// Overlapping inputs are read once.
 double data_bytes(const Layout& layout) {
-  return static_cast<double>(std::min(layout.count() * layout.element_bytes, layout.span_bytes()));
+  return static_cast<double>(
+      std::min(without_broadcast(layout).count() * layout.element_bytes, layout.span_bytes()));
 }
 
 }  // namespace

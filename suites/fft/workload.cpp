@@ -1,6 +1,9 @@
 #include "suites/fft/workload.hpp"
 
+#include <algorithm>
+
 #include "suites/fft/hard_inputs.hpp"
+#include "suites/fft/magnitudes.hpp"
 #include "suites/fft/work_model.hpp"
 
 namespace fftarena::fft {
@@ -22,10 +25,17 @@ class SkewedInput final : public TestVector {
   Source source_;
 };
 
+ArrayPlace first_element(ArrayPlace array, const Side& side) {
+  const Size bytes = side.byte_offset({});
+  array.pointer += array.pointer != nullptr ? bytes : 0;
+  array.address.offset += array.address.handle != nullptr ? bytes : 0;
+  return array;
+}
+
 class FftWorkload final : public ArrayWorkload {
  public:
-  FftWorkload(Problem problem, Method method, std::uint64_t seed, std::optional<NpyArray> array)
-      : problem_(std::move(problem)), method_(method), seed_(seed), array_(std::move(array)) {}
+  FftWorkload(Scenario scenario, Method method, std::uint64_t seed, std::optional<NpyArray> array)
+      : scenario_(std::move(scenario)), method_(method), seed_(seed), array_(std::move(array)) {}
 
   [[nodiscard]] Numbers facts() const override {
     return {{"rank", static_cast<double>(problem_.axes.size())},
@@ -38,8 +48,17 @@ class FftWorkload final : public ArrayWorkload {
   [[nodiscard]] Refusal refusal(const VariantBase& base,
                                 const VariantContext& context) const override {
     const auto& variant = dynamic_cast<const Variant&>(base);
+    if (Refusal refusal = variant.capabilities().refusal(problem_)) {
+      return refusal;
+    }
+    if (Refusal refusal = range_refusal(problem_)) {
+      return refusal;
+    }
     if (Refusal refusal = variant.refusal(problem_, context)) {
       return refusal;
+    }
+    if (problem_.is_broadcast() && variant.destroys_input(problem_)) {
+      return "it overwrites its input, which a stride of 0 does not allow";
     }
     const Residence residence = variant.residence(context);
     if (residence != Residence::host && context.device == nullptr) {
@@ -58,9 +77,10 @@ class FftWorkload final : public ArrayWorkload {
     return shortage(host_bytes_needed(problem_, method_), "host", available_host_bytes());
   }
 
-  [[nodiscard]] Refusal size_refusal(const VariantBase& variant,
+  [[nodiscard]] Refusal size_refusal(const VariantBase& base,
                                      const VariantContext& /*context*/) const override {
-    return dynamic_cast<const Variant&>(variant).size_refusal(problem_);
+    const auto& variant = dynamic_cast<const Variant&>(base);
+    return variant.capabilities().refusal(problem_) ? std::nullopt : variant.size_refusal(problem_);
   }
 
   /// Its spelling has no stride, interleaving or key, and its batch has one axis at most.
@@ -70,10 +90,10 @@ class FftWorkload final : public ArrayWorkload {
   }
 
   void prepare() override {
-    judging_ = std::make_unique<Judging>(problem_, method_);
+    judging_ = std::make_unique<Judging>(scenario_, method_);
     const CounterRandom probes(seed_, 2);
     main_ = std::make_shared<Judge>(
-        *judging_, array_ ? Source(problem_, *array_) : Source(problem_, CounterRandom(seed_, 0)),
+        *judging_, array_ ? Source(scenario_, *array_) : Source(problem_, CounterRandom(seed_, 0)),
         probes.bits(0));
     second_ = std::make_shared<Judge>(*judging_, Source(problem_, CounterRandom(seed_, 1)),
                                       probes.bits(1));
@@ -101,8 +121,9 @@ class FftWorkload final : public ArrayWorkload {
   [[nodiscard]] std::unique_ptr<SuitePlan> plan(const VariantBase& variant,
                                                 const VariantContext& context,
                                                 const ArrayPlaces& places) const override {
-    const Buffers buffers{places.front().pointer, places.back().pointer, places.front().address,
-                          places.back().address};
+    const ArrayPlace input = first_element(places.front(), judging_->input);
+    const ArrayPlace output = first_element(places.back(), judging_->output);
+    const Buffers buffers{input.pointer, output.pointer, input.address, output.address};
     return wrap_plan<WrappedPlan<Plan>>(
         dynamic_cast<const Variant&>(variant).plan(problem_, buffers, context));
   }
@@ -118,7 +139,7 @@ class FftWorkload final : public ArrayWorkload {
   [[nodiscard]] std::filesystem::path save_output(
       HostArrays arrays, const std::filesystem::path& stem) const override {
     std::filesystem::path file = stem.string() + ".npy";
-    judging_->output.save(arrays.back().data(), file);
+    judging_->output_file.save(judging_->output, arrays.back().data(), file);
     return file;
   }
 
@@ -147,7 +168,8 @@ class FftWorkload final : public ArrayWorkload {
     return {make, mixture};
   }
 
-  Problem problem_;
+  Scenario scenario_;
+  const Problem& problem_ = scenario_.problem;
   Method method_;
   std::uint64_t seed_;
   std::optional<NpyArray> array_;
@@ -162,12 +184,14 @@ class FftWorkload final : public ArrayWorkload {
 
 Size host_bytes_needed(const Problem& problem, Method method) {
   const Size shift = problem.offset * problem.complex_bytes();
-  return problem.array_bytes() + 2 * (shift + reference_bytes(problem, method));
+  // The reference of a DCT or DST keeps a padded line, and two factors for each of its elements.
+  const Size lines = problem.is_real_to_real() ? 4 * std::ranges::max(problem.lengths()) * 32 : 0;
+  return problem.array_bytes() + lines + 2 * (shift + reference_bytes(problem, method));
 }
 
-std::unique_ptr<Workload> make_workload(Problem problem, Method method, std::uint64_t seed,
+std::unique_ptr<Workload> make_workload(Scenario scenario, Method method, std::uint64_t seed,
                                         std::optional<NpyArray> array) {
-  return std::make_unique<FftWorkload>(std::move(problem), method, seed, std::move(array));
+  return std::make_unique<FftWorkload>(std::move(scenario), method, seed, std::move(array));
 }
 
 }  // namespace fftarena::fft

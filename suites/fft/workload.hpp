@@ -13,7 +13,7 @@ namespace fftarena::fft {
 Size host_bytes_needed(const Problem& problem, Method method);
 
 /// `array`, if there is one, is the main input.
-std::unique_ptr<Workload> make_workload(Problem problem, Method method, std::uint64_t seed,
+std::unique_ptr<Workload> make_workload(Scenario scenario, Method method, std::uint64_t seed,
                                         std::optional<NpyArray> array);
 
 }  // namespace fftarena::fft

@@ -12,10 +12,14 @@ if(NOT FFTARENA_NO_BLST)
     python_variant.cpp
     scenario.cpp
     setup.cpp
+    setup_file.cpp
     text_file.cpp
     walk.cpp
     workload.cpp)
-  target_link_libraries(fk20_suite PUBLIC fftarena_fk20 fk20_reference)
+  target_link_libraries(fk20_suite PUBLIC fftarena_fk20 fk20_reference
+                        PRIVATE nlohmann_json::nlohmann_json)
+  # It reads JSON, which is slow to optimise.
+  set_source_files_properties(setup_file.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
   fftarena_one_unit(fk20_suite)
   fftarena_fuzz_suite(fk20 tests/fuzz_targets.cpp fk20_suite)
 endif()

@@ -2,22 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <map>
-
-#include <fmt/format.h>
-
-#include <fftarena/errors.hpp>
-#include <fftarena/text.hpp>
-
-#include "suites/fk20/text_file.hpp"
 
 namespace fftarena::fk20 {
 namespace {
 
 using namespace reference::fk20;
-
-constexpr Size most_file_bytes = gibibyte;
 
 template <class Bytes>
 std::vector<std::uint8_t> joined(const std::vector<Bytes>& points) {
@@ -45,88 +35,34 @@ std::vector<std::uint8_t> block_of(const Scalars& logarithms, const Multiply& mu
   return joined(points);
 }
 
-/// One of the file's three runs of points.
 template <class Bytes, class Affine>
-class Block {
- public:
-  Block(Words& words, Size count, const char* name) : words_(words), name_(name) {
-    for (Size i = 0; i < count; ++i) {
-      if (!words.advance()) {
-        words.fail(fmt::format("the file is cut short{}: it ends after {} of the {} {}s",
-                               i == 0 ? ", or older than EIP-7594" : "", i, count, name));
-      }
-      lines_.push_back(words.line());
-      const std::string_view digits = words.digits();
-      Bytes& bytes = compressed_.emplace_back();
-      if (digits.size() != 2 * bytes.size()) {
-        fail(i, fmt::format("has {} hex digits, and needs {}", digits.size(), 2 * bytes.size()));
-      }
-      for (std::size_t j = 0; j < bytes.size(); ++j) {
-        bytes[j] = hex_value(digits[2 * j]) << 4 | hex_value(digits[2 * j + 1]);
-      }
-    }
-  }
-
-  [[nodiscard]] std::vector<std::uint8_t> bytes() const { return joined(compressed_); }
-
-  [[nodiscard]] std::vector<Affine> checked_points() const {
-    std::vector<Affine> points(compressed_.size());
-    std::vector<const char*> faults(points.size());
+std::vector<Affine> checked_points(const PointList& list) {
+  std::vector<Affine> points(list.count());
+  std::vector<const char*> faults(points.size());
 #pragma omp parallel for
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      faults[i] = decompress(compressed_[i], points[i]);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    Bytes compressed;
+    std::copy_n(&list.bytes[i * compressed.size()], compressed.size(), compressed.begin());
+    faults[i] = decompress(compressed, points[i]);
+  }
+  for (Size i = 0; i < std::ssize(faults); ++i) {
+    if (faults[i] != nullptr) {
+      list.fail(i, faults[i]);
     }
-    for (Size i = 0; i < std::ssize(faults); ++i) {
-      if (faults[i] != nullptr) {
-        fail(i, faults[i]);
-      }
-    }
-    return points;
   }
-
-  [[noreturn]] void fail(Size point, const std::string& fault) const {
-    words_.fail_at(lines_[point], fmt::format("{} {} {}", name_, point, fault));
-  }
-
- private:
-  const Words& words_;
-  const char* name_;
-  std::vector<Bytes> compressed_;
-  std::vector<Size> lines_;
-};
-
-Size read_count(Words& words, const char* group) {
-  const bool found = words.advance();
-  const std::string_view word = words.word();
-  Size count = 0;
-  if (!found || std::from_chars(word.begin(), word.end(), count).ptr != word.end() || count < 2 ||
-      count > max_powers) {
-    words.fail(fmt::format(
-        "it should hold the number of points in {}, from 2 to {}, as in trusted_setup.txt", group,
-        max_powers));
-  }
-  return count;
+  return points;
 }
 
 }  // namespace
 
 KnownSetup parse_setup(const std::string& path) {
-  const std::string text = decode_text(read_file(path, most_file_bytes, "no setup is so long"));
-  Words words(path, text);
-  const Size g1_count = read_count(words, "G1");
-  const Size g2_count = read_count(words, "G2");
-  const Block<G1Bytes, blst_p1_affine> lagrange(words, g1_count, "Lagrange point");
-  const Block<G2Bytes, blst_p2_affine> g2(words, g2_count, "G2 power");
-  const Block<G1Bytes, blst_p1_affine> g1(words, g1_count, "G1 power");
-  if (words.advance()) {
-    words.fail("there is more after the last G1 power");
-  }
-
+  const auto [lagrange, g2, g1] = read_setup_file(path);
   // No variant of ours needs these, but a library that loads them should find them sound.
-  std::ignore = lagrange.checked_points();
-  KnownSetup setup{.for_variants = {{}, lagrange.bytes(), g2.bytes(), g1.bytes()},
+  checked_points<G1Bytes, blst_p1_affine>(lagrange);
+  KnownSetup setup{.for_variants = {{}, lagrange.bytes, g2.bytes, g1.bytes},
                    .secret = std::nullopt,
-                   .powers = {g1.checked_points(), g2.checked_points()}};
+                   .powers = {checked_points<G1Bytes, blst_p1_affine>(g1),
+                              checked_points<G2Bytes, blst_p2_affine>(g2)}};
   // Pairings with infinity would accept any proof.
   if (blst_p1_affine_is_inf(setup.powers.g1.data())) {
     g1.fail(0, "is the point at infinity");

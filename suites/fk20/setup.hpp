@@ -7,10 +7,9 @@
 #include <fftarena/fk20/problem.hpp>
 
 #include "reference/fk20/pairings.hpp"
+#include "suites/fk20/setup_file.hpp"
 
 namespace fftarena::fk20 {
-
-inline constexpr Size max_powers = Size{1} << 20;
 
 /// A setup, with what the judge knows of it: its secret, or else its powers.
 struct KnownSetup {
@@ -22,7 +21,7 @@ struct KnownSetup {
 /// From a secret that anyone can read in the source.
 std::shared_ptr<const KnownSetup> insecure_setup(const Problem& problem);
 
-/// In the format of Ethereum's trusted_setup.txt. Throws UsageError.
+/// In the format of Ethereum's trusted_setup.txt or trusted_setup_4096.json. Throws UsageError.
 KnownSetup parse_setup(const std::string& path);
 
 /// The same, but a process reads and checks each file once.

@@ -5,8 +5,8 @@ target_link_libraries(fftarena_lattice INTERFACE fftarena_harness)
 
 fftarena_module(suite-lattice KIND suite SUITE lattice
   SOURCES arrays.cpp cells.cpp data.cpp files.cpp fresh_inputs.cpp hard_inputs.cpp judge.cpp
-          module.cpp pictures.cpp presets.cpp python_variant.cpp scenario.cpp waves.cpp
-          workload.cpp
+          module.cpp part.cpp pictures.cpp presets.cpp python_variant.cpp scenario.cpp
+          waves.cpp workload.cpp
   LIBRARIES fftarena_lattice lattice_reference)
 
 fftarena_test_plugin(lattice-broken SOURCES tests/broken_variants.cpp

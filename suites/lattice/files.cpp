@@ -20,7 +20,7 @@ std::optional<NpyArray> open(const Strings& paths, const std::string& name) {
   NpyArray array(paths.at(name));
   const Shape& shape = array.shape();
   const bool is_waves = name == "waves";
-  if (array.is_complex()) {
+  if (!array.holds_reals()) {
     throw UsageError(fmt::format("the {} must be real, and '{}' is complex", name, array.name()));
   }
   if (is_waves ? shape.size() != 5 || shape[0] != 3 || shape[1] != 3 : shape.size() != 3) {
@@ -129,8 +129,7 @@ void Files::check_values() const {
   for (Size i = 0; period && i < period->count(); ++i) {
     if (const long double length = period->at(i).real(); !std::isfinite(length) || length <= 0) {
       throw UsageError(fmt::format("a period must be finite and above zero, and '{}' has {} at {}",
-                                   period->name(), length,
-                                   format_index(unravel(i, period->shape()))));
+                                   period->name(), length, period->element_name(i)));
     }
   }
   for (const auto* file : {&waves, &cell, &fill}) {

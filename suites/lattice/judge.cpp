@@ -44,8 +44,8 @@ bool is_on_face(Size i, const Lengths& n) {
 }
 
 /// Whether a node is solid if its v is as given; empty if that is within `margin` of a threshold.
-std::optional<bool> is_solid(double v, double iso, double margin) {
-  const double depth = wall - std::abs(v - iso);
+std::optional<bool> is_solid(double v, const Problem& problem, double margin) {
+  const double depth = problem.band - std::abs(v - problem.iso);
   return std::abs(depth) > margin ? std::optional(depth > 0) : std::nullopt;
 }
 
@@ -108,9 +108,8 @@ std::optional<std::string> finishing_fault_as(const Problem& problem, const Arra
   }
   const auto* mask = arrays.values<std::uint8_t>(Arrays::mask);
   const Deviation wrong = scan(node_count(fine), [&](Size i) {
-    const auto solid = is_on_face(i, fine)
-                           ? false
-                           : is_solid(own.normalise(s[i]), problem.iso, finishing_error<Real>);
+    const auto solid =
+        is_on_face(i, fine) ? false : is_solid(own.normalise(s[i]), problem, finishing_error<Real>);
     return mask[i] == static_cast<int>(solid.value_or(mask[i] == 1)) ? 0.0 : 1.0;
   });
   if (wrong.largest > 0) {
@@ -256,7 +255,7 @@ std::optional<std::string> Judge::mask_fault(const Arrays& arrays, Numbers& figu
   const auto* mask = arrays.values<std::uint8_t>(Arrays::mask);
   const auto differences = [&](double margin) {
     return scan(node_count(fine), [&](Size i) {
-      const auto solid = is_solid(extremes_.normalise(answer_.field[i]), problem_.iso, margin);
+      const auto solid = is_solid(extremes_.normalise(answer_.field[i]), problem_, margin);
       return solid && *solid != (mask[i] == 1) && !is_on_face(i, fine) ? 1.0 : 0.0;
     });
   };

@@ -5,6 +5,7 @@
 
 #include "reference/lattice/phase.hpp"
 #include "suites/lattice/judge.hpp"
+#include "suites/lattice/part.hpp"
 #include "suites/lattice/presets.hpp"
 #include "suites/lattice/python_variant.hpp"
 #include "suites/lattice/workload.hpp"
@@ -23,20 +24,26 @@ Scenario read_case(const std::string& text, const Files& files, Precision precis
 class LatticeSuite final : public python::Suite {
  public:
   [[nodiscard]] SuiteInfo info() const override {
-    return {.name = "lattice",
-            .description = "Spatially variant lattices, from a unit cell and wave vectors",
-            .input_names = {"cell", "waves", "period", "fill"},
-            .options = {{.name = "outputs",
-                         .default_value = "field",
-                         .description = "What --save-output keeps: the field, or all arrays",
-                         .choices = {"field", "all"}}},
-            .notation =
-                "KEY=VALUE, joined by commas: grid (ZxYxX, or one length), order (1 to 5), kind "
-                "(normal, bend, round, twist), period (uniform, varying, a length), cell (strut, "
-                "gyroid, schwarz-p, schwarz-d), upsample, axis, spacing, q, iso, range and fill.",
-            .examples = {
-                {"grid=64", "A bent lattice of struts on 64 x 64 x 64 nodes"},
-                {"grid=33x40x57,kind=twist,cell=gyroid", "A twisted gyroid on unequal sides"}}};
+    return {
+        .name = "lattice",
+        .description = "Spatially variant lattices, from a unit cell and wave vectors",
+        .input_names = {"cell", "waves", "period", "fill"},
+        .options = {{.name = "outputs",
+                     .default_value = "field",
+                     .description = "What --save-output keeps: the field, or all arrays",
+                     .choices = {"field", "all"}},
+                    {.name = "formats",
+                     .default_value = "npy",
+                     .description =
+                         "What it writes besides .npy: the solids as STL, the field as VTI",
+                     .choices = {"npy", "stl", "vti", "stl,vti", "vti,stl"}}},
+        .notation =
+            "KEY=VALUE, joined by commas: grid (ZxYxX, or one length), order (1 to 5), kind "
+            "(normal, bend, round, twist), period (uniform, varying, a length), cell (strut, "
+            "gyroid, schwarz-p, schwarz-d), upsample, axis, spacing, q, iso, band, range and fill.",
+        .examples = {
+            {"grid=64", "A bent lattice of struts on 64 x 64 x 64 nodes"},
+            {"grid=33x40x57,kind=twist,cell=gyroid", "A twisted gyroid on unequal sides"}}};
   }
 
   [[nodiscard]] Strings libraries() const override {
@@ -60,6 +67,9 @@ class LatticeSuite final : public python::Suite {
     if (std::ranges::any_of(cases,
                             [](const Case& c) { return c.host_bytes <= total_host_bytes(); })) {
       files.check_values();
+    }
+    if (has_format(context, "stl")) {
+      check_mesher();
     }
     return cases;
   }

@@ -24,7 +24,7 @@ Vector moved(const Vector& from, const Vector& direction, double distance) {
 class Volume {
  public:
   Volume(const Problem& problem, const Judge& judge)
-      : judge_(judge), fine_(problem.fine_grid()), iso_(problem.iso) {
+      : judge_(judge), fine_(problem.fine_grid()), iso_(problem.iso), band_(problem.band) {
     for (int axis = 0; axis < 3; ++axis) {
       sides_[axis] = problem.extent(axis) / problem.longest_extent();
       last_[axis] = static_cast<double>((problem.grid[axis] - 1) * problem.upsample);
@@ -42,12 +42,15 @@ class Volume {
   }
 
   /// Positive within the solid.
-  [[nodiscard]] double depth(const Vector& place) const { return wall - std::abs(v(place) - iso_); }
+  [[nodiscard]] double depth(const Vector& place) const {
+    return band_ - std::abs(v(place) - iso_);
+  }
 
  private:
   const Judge& judge_;
   Lengths fine_;
   double iso_;
+  double band_;
   Vector sides_ = {};
   Vector last_ = {};
 };

@@ -29,6 +29,7 @@ Entries ci() {
         "grid=5x6x70,upsample=7,cell=schwarz-d,kind=round,q=1,period=9"}) {
     entries.push_back({text, {}, three_solves});
   }
+  entries.push_back({"grid=9x12x10,order=1,iso=0.6,band=0.25", {Precision::f32}, three_solves});
   entries.push_back({"grid=20x17x26,kind=twist,order=1", {Precision::f32}, three_solves, 3});
   entries.push_back({"grid=11x23x19,order=1", {Precision::f64}, three_solves, 5});
   entries.push_back({"grid=10x9x8,kind=round", {Precision::f32}, three_solves, 1});

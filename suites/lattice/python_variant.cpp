@@ -32,6 +32,8 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
  public:
   using Wrapper::Wrapper;
 
+  [[nodiscard]] Capabilities capabilities() const override { return {.band = true}; }
+
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,
                                            const VariantContext& context) const override {
     const std::string real = python::dtype(problem.precision, false);
@@ -42,7 +44,7 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
         {"order", Size{problem.order}},
         {"upsample", Size{problem.upsample}},
         {"iso", problem.iso},
-        {"wall", wall},
+        {"band", problem.band},
         {"range", std::vector(problem.range.begin(), problem.range.end())},
         {"dtype", real}};
     const python::Arrays arrays{

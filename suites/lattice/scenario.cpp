@@ -97,6 +97,7 @@ Notation parse_notation(std::string_view text) {
                    {"spacing", [&](Text v) { problem.spacing = parse_spacing(v); }},
                    {"q", [&](Text v) { n.q = parse_within(v, -1000, 1000); }},
                    {"iso", [&](Text v) { problem.iso = parse_within(v, 0, 1); }},
+                   {"band", [&](Text v) { problem.band = parse_within(v, 1e-3, 1); }},
                    {"range", [&](Text v) { problem.range = parse_range(v); }},
                    {"fill", [&](Text v) { n.fill = parse_choice<Fill>(v, fills); }}});
   return n;
@@ -122,11 +123,12 @@ std::string to_string(const Scenario& scenario) {
                                  : std::string(name_of(scenario.period, periods));
   return fmt::format(
       "grid={},order={},kind={},period={},cell={},upsample={},axis={},spacing={},q={},iso={},"
-      "range={},fill={}",
+      "range={},fill={}{}",
       fmt::join(problem.grid, "x"), problem.order, name_of(scenario.kind, kinds), period,
       name_of(scenario.cell, cells), problem.upsample, name_of(scenario.axis, axes),
       fmt::join(problem.spacing, "x"), scenario.q, problem.iso, fmt::join(problem.range, ":"),
-      name_of(scenario.fill, fills));
+      name_of(scenario.fill, fills),
+      problem.band == wall ? "" : fmt::format(",band={}", problem.band));
 }
 
 }  // namespace fftarena::lattice

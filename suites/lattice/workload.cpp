@@ -6,6 +6,7 @@
 
 #include "suites/lattice/fresh_inputs.hpp"
 #include "suites/lattice/hard_inputs.hpp"
+#include "suites/lattice/part.hpp"
 #include "suites/lattice/pictures.hpp"
 #include "suites/lattice/waves.hpp"
 
@@ -25,17 +26,23 @@ class LatticeWorkload final : public ArrayWorkload {
       : scenario_(scenario),
         files_(std::move(files)),
         seed_(context.seed),
-        saves_all_(context.options.text("outputs") == "all") {}
+        saves_all_(context.options.text("outputs") == "all"),
+        saves_stl_(has_format(context, "stl")),
+        saves_vti_(has_format(context, "vti")) {}
 
   [[nodiscard]] Numbers facts() const override {
     return {{"nodes", static_cast<double>(problem_.coarse_count())},
             {"fine_nodes", static_cast<double>(problem_.fine_count())},
             {"harmonics", problem_.harmonics()},
-            {"iso", problem_.iso}};
+            {"iso", problem_.iso},
+            {"band", problem_.band}};
   }
 
   [[nodiscard]] Refusal refusal(const VariantBase& variant,
                                 const VariantContext& context) const override {
+    if (problem_.band != wall && !dynamic_cast<const Variant&>(variant).capabilities().band) {
+      return "it takes no band but 0.1 (the capability band)";
+    }
     if (Refusal refusal = shortage(host_bytes_needed(problem_), "host", available_host_bytes())) {
       return refusal;
     }
@@ -100,6 +107,19 @@ class LatticeWorkload final : public ArrayWorkload {
     }
     std::filesystem::path file = stem.string() + ".npy";
     arrays.save(Arrays::field, file);
+    if (saves_all_ || saves_stl_ || saves_vti_) {
+      const Part part(problem_, arrays);
+      if (saves_all_) {
+        part.save_graded(stem.string() + "-graded.npy");
+      }
+      if (saves_vti_) {
+        part.save_vti(stem.string() + ".vti");
+      }
+      if (saves_stl_) {
+        part.save_stl(Part::Solid::band, stem.string() + "-solid.stl");
+        part.save_stl(Part::Solid::graded, stem.string() + "-graded.stl");
+      }
+    }
     return file;
   }
 
@@ -125,6 +145,8 @@ class LatticeWorkload final : public ArrayWorkload {
   Files files_;
   std::uint64_t seed_;
   bool saves_all_;
+  bool saves_stl_;
+  bool saves_vti_;
   /// Cached, since finding it may read a whole file.
   mutable std::optional<double> periods_;
   std::shared_ptr<const Judge> main_;

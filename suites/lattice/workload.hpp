@@ -6,6 +6,11 @@
 
 namespace fftarena::lattice {
 
+/// Whether the option `formats` names it.
+inline bool has_format(const SuiteContext& context, const char* format) {
+  return context.options.text("formats").find(format) != std::string::npos;
+}
+
 std::unique_ptr<Workload> make_workload(const Scenario& scenario, Files files,
                                         const SuiteContext& context);
 

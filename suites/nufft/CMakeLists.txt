@@ -10,6 +10,7 @@ add_library(nufft_suite STATIC
   hard_inputs.cpp
   judge.cpp
   patterns.cpp
+  point_file.cpp
   presets.cpp
   python_variant.cpp
   scenario.cpp

@@ -68,14 +68,14 @@ class DataMaker {
     return axes;
   }
 
-  [[nodiscard]] Axes read(const NpyArray& array, Size count) const {
+  [[nodiscard]] Axes read(const PointFile& file, Size count) const {
     Axes axes(problem_.rank(), std::vector<double>(count));
 #pragma omp parallel for if (count > 4096)
     for (Size point = 0; point < count; ++point) {
       for (int axis = 0; axis < problem_.rank(); ++axis) {
-        long double x = array.at(point * problem_.rank() + axis).real();
-        if (scenario_.units == Units::grid) {
-          const auto period = static_cast<long double>(problem_.modes[axis]);
+        long double x = file.at(point, axis);
+        if (scenario_.units != Units::radians) {
+          const long double period = scenario_.units == Units::grid ? problem_.modes[axis] : 1;
           x = 2 * std::numbers::pi_v<long double> * std::remainder(x, period) / period;
         }
         axes[axis][is_main_ ? point : count - 1 - point] = rounded(problem_, is_main_ ? x : -x);
@@ -91,11 +91,14 @@ class DataMaker {
     }
     const CounterRandom noise = random(2);
     const NpyArray* given = is_main_ && files_.values ? &*files_.values : nullptr;
+    const Size count = problem_.input_count();
+    const bool has_batch_last = files_.has_batch_last(problem_);
     with_real_type(problem_.precision, [&]<class Real>(Real) {
 #pragma omp parallel for if (result.size() > 4096)
       for (Size i = 0; i < std::ssize(result); ++i) {
         result[i] = given != nullptr
-                        ? std::complex<Real>(given->at(i))
+                        ? std::complex<Real>(given->at(
+                              has_batch_last ? i % count * problem_.batch + i / count : i))
                         : std::complex{noise.uniform<Real>(2 * i), noise.uniform<Real>(2 * i + 1)};
       }
     });

@@ -13,73 +13,52 @@
 namespace fftarena::nufft {
 namespace {
 
-int columns(const NpyArray& coordinates) {
-  return coordinates.shape().size() == 1 ? 1 : static_cast<int>(coordinates.shape()[1]);
-}
-
-std::optional<NpyArray> open_coordinates(const Strings& paths, const std::string& name) {
-  if (!paths.contains(name)) {
-    return std::nullopt;
-  }
-  NpyArray array(paths.at(name));
-  const Shape& shape = array.shape();
-  if (array.is_complex()) {
-    throw UsageError(
-        fmt::format("the {} in '{}' are complex, and coordinates are real", name, array.name()));
-  }
-  if (shape.size() != 1 && (shape.size() != 2 || shape[1] < 1 || shape[1] > max_axes)) {
-    const bool transposed = shape.size() == 2 && shape[0] <= max_axes;
-    throw UsageError(fmt::format("the {} need the shape (M,) or (M, d) with d up to 3, unlike {}{}",
-                                 name, array.described(), transposed ? "; transpose it" : ""));
-  }
-  return array;
-}
-
-/// Calls `visit(axis, x)` for each coordinate. Throws UsageError where one is not finite.
-template <class Visit>
-void for_each_coordinate(const NpyArray& array, const char* noun, Precision precision,
-                         const Visit& visit) {
-  const int rank = columns(array);
-  for (Size i = 0; i < array.count(); ++i) {
-    const long double given = array.at(i).real();
-    const double x = with_real_type(
-        precision, [&]<class Real>(Real) -> double { return static_cast<Real>(given); });
-    if (!std::isfinite(x)) {
-      throw UsageError(fmt::format(
-          "{} {} in '{}' is not finite{}: its coordinate {} is {}", noun, i / rank, array.name(),
-          std::isfinite(given) ? " in " + to_string(precision) : "", i % rank, given));
-    }
-    visit(i % rank, x);
-  }
-}
-
-std::vector<double> half_widths(const NpyArray& array, const char* noun, Precision precision) {
-  std::vector<double> low(columns(array), HUGE_VAL);
-  std::vector<double> high(columns(array), -HUGE_VAL);
-  for_each_coordinate(array, noun, precision, [&](Size axis, double x) {
-    low[axis] = std::min(low[axis], x);
-    high[axis] = std::max(high[axis], x);
-  });
-  std::ranges::transform(low, high, low.begin(),
-                         [](double a, double b) { return std::max(0.0, b / 2 - a / 2); });
-  return low;
-}
-
 /// For type 3, when files give both the points and the targets.
-std::vector<Size> equivalent_modes(const NpyArray& points, const NpyArray& targets,
+std::vector<Size> equivalent_modes(const PointFile& points, const PointFile& targets,
                                    Precision precision) {
-  if (columns(points) != columns(targets)) {
+  if (points.rank() != targets.rank()) {
     throw UsageError(fmt::format("the points in {}, and the targets in {}, differ in dimension",
-                                 points.described(), targets.described()));
+                                 points.array().described(), targets.array().described()));
   }
-  const auto sources = half_widths(points, "point", precision);
-  const auto frequencies = half_widths(targets, "target", precision);
+  const auto sources = points.extents(precision);
+  const auto frequencies = targets.extents(precision);
   std::vector<Size> modes;
   for (std::size_t axis = 0; axis < sources.size(); ++axis) {
-    const double length = std::ceil(2 / std::numbers::pi * sources[axis] * frequencies[axis]);
+    const double length = std::ceil(2 / std::numbers::pi * sources[axis].half_width() *
+                                    frequencies[axis].half_width());
     modes.push_back(static_cast<Size>(std::clamp(length, 1.0, 0x1p60)));
   }
   return modes;
+}
+
+struct Batch {
+  Size members;
+  bool is_last;
+};
+
+/// How an array holds a batch of arrays of a shape. Axes of length 1 do not count. Only a
+/// column-major array, as from MATLAB or BART, may have the batch last.
+std::optional<Batch> find_batch(const NpyArray& values, const Shape& member, bool prefers_last) {
+  const Shape all = squeezed_shape(values.shape());
+  const Shape one = squeezed_shape(member);
+  if (all == one) {
+    return Batch{1, false};
+  }
+  for (const bool is_last : {prefers_last, !prefers_last}) {
+    if ((!is_last || values.is_column_major()) && all.size() == one.size() + 1 &&
+        std::equal(one.begin(), one.end(), all.begin() + (is_last ? 0 : 1))) {
+      return Batch{is_last ? all.back() : all.front(), is_last};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Strengths are arranged as their points are. They may also be flat, unless the points are
+/// column-major, which leaves it open how they were flattened.
+std::optional<Batch> find_strengths(const NpyArray& values, const PointFile& points) {
+  const auto batch = find_batch(values, points.shape(), points.is_transposed());
+  return batch || points.array().is_column_major() ? batch
+                                                   : find_batch(values, {points.count()}, false);
 }
 
 /// Sets a size that the case leaves out, or checks one that it gives.
@@ -93,14 +72,28 @@ void take_size(std::optional<Size>& size, Size found, const char* key, const Npy
 
 void read_strengths(Notation& notation, const Files& files, const NpyArray& values) {
   const Shape& shape = values.shape();
+  if (files.points && !shape.empty()) {
+    const PointFile& points = *files.points;
+    const auto batch = find_strengths(values, points);
+    if (batch) {
+      take_size(notation.batch, batch->members, "batch", values);
+      return;
+    }
+    if (points.shape().size() > 1) {
+      throw UsageError(fmt::format(
+          "the points in '{}' need strengths of the shape {}, perhaps after an axis for the batch, "
+          "unlike {}",
+          points.array().name(), format_shape(points.shape()), values.described()));
+    }
+    if (shape.size() <= 2) {
+      throw UsageError(fmt::format("there are {} points in '{}', but {} strengths in {}",
+                                   points.count(), points.array().name(), shape.back(),
+                                   values.described()));
+    }
+  }
   if (shape.empty() || shape.size() > 2) {
     throw UsageError(
         fmt::format("strengths need the shape (M,) or (batch, M), unlike {}", values.described()));
-  }
-  if (files.points && files.points->shape()[0] != shape.back()) {
-    throw UsageError(fmt::format("there are {} points in '{}', but {} strengths in {}",
-                                 files.points->shape()[0], files.points->name(), shape.back(),
-                                 values.described()));
   }
   take_size(notation.points, shape.back(), "points", values);
   take_size(notation.batch, shape.size() == 2 ? shape[0] : 1, "batch", values);
@@ -110,9 +103,14 @@ void read_modes(Notation& notation, const Files& files, const NpyArray& values) 
   const Shape& shape = values.shape();
   Size rank = std::ssize(shape);
   if (notation.modes) {
+    if (const auto batch = find_batch(values, *notation.modes, false);
+        batch && rank > 0 && values.count() > 0) {
+      take_size(notation.batch, batch->members, "batch", values);
+      return;
+    }
     rank = std::ssize(*notation.modes);
   } else if (files.points) {
-    rank = columns(*files.points);
+    rank = files.points->rank();
   } else if (rank > max_axes || (rank > 1 && notation.batch == shape[0])) {
     --rank;
   }
@@ -142,8 +140,8 @@ void check_keys(const Notation& notation, const Problem& problem, const Files& f
   if (problem.type != Type::three && notation.targets) {
     throw UsageError("only type 3 has targets");
   }
-  if (problem.type == Type::three && notation.units == Units::grid) {
-    throw UsageError("type 3 has no period, and so no units=grid");
+  if (problem.type == Type::three && notation.units.value_or(Units::radians) != Units::radians) {
+    throw UsageError("type 3 has no period, and so no units=grid or units=cycles");
   }
   if ((problem.type == Type::three || problem.is_one_step()) && notation.order == Order::fft) {
     throw UsageError("only types 1 and 2 have modes to put in order");
@@ -152,30 +150,45 @@ void check_keys(const Notation& notation, const Problem& problem, const Files& f
 
 }  // namespace
 
-Files::Files(const Strings& paths)
-    : points(open_coordinates(paths, "points")), targets(open_coordinates(paths, "targets")) {
+Files::Files(const Strings& paths, std::optional<int> rank) {
+  if (paths.contains("points")) {
+    points.emplace(paths.at("points"), "point", rank);
+  }
+  if (paths.contains("targets")) {
+    targets.emplace(paths.at("targets"), "target", rank);
+  }
   if (paths.contains("values")) {
     values.emplace(paths.at("values"));
   }
 }
 
 std::optional<Precision> Files::precision() const {
-  std::optional<Precision> highest;
-  for (const auto* array : {&points, &values, &targets}) {
-    if (*array) {
-      highest = std::max(highest.value_or(Precision::f32), (*array)->precision());
+  std::optional<Precision> highest = values ? std::optional(values->precision()) : std::nullopt;
+  for (const auto* coordinates : {&points, &targets}) {
+    if (*coordinates) {
+      highest = std::max(highest.value_or(Precision::f32), (*coordinates)->array().precision());
     }
   }
   return highest;
 }
 
+bool Files::has_batch_last(const Problem& problem) const {
+  if (!values || (problem.spreads() && !points)) {
+    return false;
+  }
+  const auto batch = problem.spreads() ? find_strengths(*values, *points)
+                                       : find_batch(*values, problem.modes, false);
+  return batch && batch->is_last;
+}
+
 void Files::check_values(const Problem& problem) const {
   std::vector<double> largest;
-  for (const auto& [array, noun] : {std::pair{&points, "point"}, std::pair{&targets, "target"}}) {
-    if (*array) {
-      double& most = largest.emplace_back(0);
-      for_each_coordinate(**array, noun, problem.precision,
-                          [&](Size /*axis*/, double x) { most = std::max(most, std::abs(x)); });
+  for (const auto* coordinates : {&points, &targets}) {
+    if (*coordinates) {
+      double& reach = largest.emplace_back(0);
+      for (const auto& extent : (*coordinates)->extents(problem.precision)) {
+        reach = std::max(reach, extent.reach());
+      }
     }
   }
   if (largest.size() == 2 && !std::isfinite(largest[0] * largest[1])) {
@@ -207,10 +220,10 @@ Scenario make_scenario(Notation notation, const Files& files, Precision precisio
       .sign = notation.sign,
       .order = notation.order};
   if (files.points) {
-    take_size(notation.points, files.points->shape()[0], "points", *files.points);
+    take_size(notation.points, files.points->count(), "points", files.points->array());
   }
   if (files.targets) {
-    take_size(notation.targets, files.targets->shape()[0], "targets", *files.targets);
+    take_size(notation.targets, files.targets->count(), "targets", files.targets->array());
   }
   check_keys(notation, problem, files);
   if (files.values) {
@@ -224,10 +237,10 @@ Scenario make_scenario(Notation notation, const Files& files, Precision precisio
   }
   problem.modes = *notation.modes;
   for (const auto* array : {&files.points, &files.targets}) {
-    if (*array && columns(**array) != problem.rank()) {
+    if (*array && (*array)->rank() != problem.rank()) {
       throw UsageError(fmt::format("modes={} needs {} coordinates in each row of {}",
                                    fmt::join(problem.modes, "x"), problem.rank(),
-                                   (*array)->described()));
+                                   (*array)->array().described()));
     }
   }
   problem.batch = notation.batch.value_or(1);
@@ -240,14 +253,21 @@ Scenario make_scenario(Notation notation, const Files& files, Precision precisio
   check_sizes(problem);
   return {problem,
           notation.distribution.value_or(files.points ? Distribution::file : Distribution::uniform),
-          notation.units};
+          notation.units.value_or(Units::radians)};
 }
 
 Shape output_shape(const Problem& problem, const Files& files) {
-  const bool on_modes = problem.spreads() && problem.type != Type::three;
-  Shape shape = on_modes ? problem.modes : Shape{problem.output_count()};
-  const Size input_rank = problem.spreads() ? 1 : problem.rank();
-  if (problem.batch > 1 || (files.values && std::ssize(files.values->shape()) > input_rank)) {
+  const auto arranged = [](const std::optional<PointFile>& file, Size count) {
+    return file ? file->shape() : Shape{count};
+  };
+  const Shape at_points = arranged(files.points, problem.points);
+  Shape shape = problem.spreads() ? problem.modes : at_points;
+  if (problem.type == Type::three) {
+    shape = arranged(files.targets, problem.targets);
+  }
+  Shape one_member = problem.spreads() ? at_points : problem.modes;
+  one_member.insert(one_member.begin(), 1);
+  if (problem.batch > 1 || (files.values && files.values->shape() == one_member)) {
     shape.insert(shape.begin(), problem.batch);
   }
   return shape;

@@ -185,7 +185,7 @@ double Judge::folding_allowance() const {
                                           half_width(data_.geometry->targets[axis])
                                     : static_cast<double>(problem_.modes[axis]));
   }
-  return 2 * longest * (problem_.precision == Precision::f32 ? 0x1p-24 : 0x1p-53);
+  return longest * precision_traits(problem_.precision).epsilon();
 }
 
 double Judge::requested_error() const {

@@ -12,13 +12,42 @@
 namespace fftarena::nufft {
 namespace {
 
-Scenario read_case(const std::string& text, const Files& files, Precision precision) {
-  try {
-    return make_scenario(parse_notation(text), files, precision);
-  } catch (const UsageError& error) {
-    refuse_case(text, error);
+/// A case with its files.
+class Given {
+ public:
+  Given(const std::string& text, const Strings& paths)
+      : text_(text),
+        notation_(naming_the_case([&] { return parse_notation(text); })),
+        files_(paths,
+               notation_.modes ? std::optional<int>(notation_.modes->size()) : std::nullopt) {}
+
+  [[nodiscard]] const Files& files() const { return files_; }
+
+  [[nodiscard]] Scenario scenario(Precision precision) const {
+    return naming_the_case([&] { return make_scenario(notation_, files_, precision); });
   }
-}
+
+  [[nodiscard]] std::vector<std::string> warnings(const Problem& problem) const {
+    const auto warning = files_.points && !notation_.units && problem.type != Type::three
+                             ? files_.points->units_warning(problem)
+                             : std::nullopt;
+    return warning ? std::vector{*warning} : std::vector<std::string>();
+  }
+
+ private:
+  template <class Read>
+  std::invoke_result_t<Read> naming_the_case(const Read& read) const {
+    try {
+      return read();
+    } catch (const UsageError& error) {
+      refuse_case(text_, error);
+    }
+  }
+
+  std::string text_;
+  Notation notation_;
+  Files files_;
+};
 
 class NufftSuite final : public python::Suite {
  public:
@@ -30,7 +59,7 @@ class NufftSuite final : public python::Suite {
         .notation =
             "KEY=VALUE, joined by commas: type (1, 2, 3, spread, interp), modes (a shape), points, "
             "targets, tol, dist (uniform, clustered, radial, spiral, coincident), sign, batch, "
-            "order (centred, fft) and units (radians, grid). Only modes is required.",
+            "order (centred, fft) and units (radians, cycles, grid). Only modes is required.",
         .examples = {{"modes=128x128,points=1e5", "Type 1, from points to modes"},
                      {"type=2,modes=64x64,dist=radial,batch=8",
                       "From modes to radial spokes, for 8 coils"},
@@ -49,25 +78,25 @@ class NufftSuite final : public python::Suite {
   [[nodiscard]] std::vector<Case> resolve(const std::string& text,
                                           const std::vector<Precision>& precisions,
                                           const SuiteContext& context) const override {
-    const Files files(context.inputs);
+    const Given given(text, context.inputs);
     std::vector<Case> cases;
-    for (const Precision precision : real_precisions(precisions, files.precision())) {
-      const Scenario scenario = read_case(text, files, precision);
+    for (const Precision precision : real_precisions(precisions, given.files().precision())) {
+      const Scenario scenario = given.scenario(precision);
       const Size bytes = host_bytes_needed(scenario.problem);
+      cases.push_back({to_string(scenario), precision, bytes});
       // A case that exceeds the host's memory will be refused, so do not scan its files.
       if (bytes <= total_host_bytes()) {
-        files.check_values(scenario.problem);
+        given.files().check_values(scenario.problem);
+        cases.back().warnings = given.warnings(scenario.problem);
       }
-      cases.push_back({to_string(scenario), precision, bytes});
     }
     return cases;
   }
 
   [[nodiscard]] std::unique_ptr<Workload> workload(const std::string& key, Precision precision,
                                                    const SuiteContext& context) const override {
-    Files files(context.inputs);
-    Scenario scenario = read_case(key, files, precision);
-    return make_workload(std::move(scenario), std::move(files), context.seed);
+    const Given given(key, context.inputs);
+    return make_workload(given.scenario(precision), given.files(), context.seed);
   }
 
   [[nodiscard]] std::shared_ptr<const VariantBase> wrap(

@@ -17,7 +17,7 @@ namespace {
 const Names types{"1", "2", "3", "spread", "interp"};
 const Names distributions{"uniform", "clustered", "radial", "spiral", "coincident", "file"};
 const Names orders{"centred", "fft"};
-const Names units{"radians", "grid"};
+const Names units{"radians", "grid", "cycles"};
 
 constexpr int size_bits = 44;
 constexpr Size largest_size = Size{1} << size_bits;

@@ -10,8 +10,8 @@ namespace fftarena::nufft {
 
 enum class Distribution : std::uint8_t { uniform, clustered, radial, spiral, coincident, file };
 
-/// Of the user's coordinates: radians, or [0, N) for a period.
-enum class Units : std::uint8_t { radians, grid };
+/// Of the user's coordinates: a period is 2 pi, N or 1.
+enum class Units : std::uint8_t { radians, grid, cycles };
 
 /// A case: a problem, and where its points come from.
 struct Scenario {
@@ -31,7 +31,7 @@ struct Notation {
   std::optional<Distribution> distribution;
   int sign = 1;
   Order order = Order::centred;
-  Units units = Units::radians;
+  std::optional<Units> units;
 };
 
 /// Throws UsageError.

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include <fftarena/host_device.hpp>
+#include <fftarena/half.hpp>
 #include <fftarena/interface.hpp>
 #include <fftarena/precision.hpp>
 #include <fftarena/sizes.hpp>
@@ -14,10 +14,12 @@
 namespace fftarena {
 
 /// One element of a mixture. The explicit FMA gives the same bits on the host and on a device.
-template <class Real>
-FFTARENA_HOST_DEVICE FFTARENA_INLINE Real mix_reals(Real first_weight, Real first,
-                                                    Real second_weight, Real second) {
-  return std::fma(first_weight, first, second_weight * second);
+template <class Stored>
+FFTARENA_HOST_DEVICE FFTARENA_INLINE Stored mix_reals(ArithmeticType<Stored> first_weight,
+                                                      ArithmeticType<Stored> first,
+                                                      ArithmeticType<Stored> second_weight,
+                                                      ArithmeticType<Stored> second) {
+  return static_cast<Stored>(std::fma(first_weight, first, second_weight * second));
 }
 
 /// Two arrays of reals and their weights. A NaN in `first` marks a gap between strided elements,

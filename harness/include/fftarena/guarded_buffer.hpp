@@ -15,7 +15,8 @@ namespace fftarena {
 std::uint64_t poison_pattern(Precision precision, unsigned tag);
 
 /// A host array between two guards: regions that hold a poison pattern, so that writes out of
-/// bounds show. All offsets are in bytes from `data()`, and multiples of 4.
+/// bounds show. Its size and shift are multiples of 4. Offsets are in bytes from `data()`, and are
+/// multiples of 4 too, or of 2 with the pattern of a 16-bit precision.
 class GuardedBuffer {
  public:
   static constexpr Size guard_bytes = 16 * kibibyte;

@@ -36,11 +36,14 @@ using Facts =
     std::map<std::string, std::variant<bool, Size, double, std::string, std::vector<Size>,
                                        std::vector<double>, std::span<const std::uint8_t>>>;
 
+/// A 16-bit precision has only the type of its reals. NumPy lacks bf16, so that is passed as bits.
 inline std::string dtype(Precision precision, bool is_complex) {
-  if (precision == Precision::f32) {
-    return is_complex ? "complex64" : "float32";
+  const PrecisionTraits traits = precision_traits(precision);
+  if (traits.is_half()) {
+    return precision == Precision::f16 ? "float16" : "int16";
   }
-  return is_complex ? "complex128" : "float64";
+  return (is_complex ? "complex" : "float") +
+         std::to_string(traits.real_bytes * (is_complex ? 16 : 8));
 }
 
 class Plan : public PlanBase {

@@ -147,6 +147,11 @@ struct Case {
   Precision precision = Precision::f32;
   /// A lower bound on the host memory that the arrays and the judge need.
   Size host_bytes = 0;
+  /// If not empty, `Suite::workload` gets this text in place of the key. It is for a case that says
+  /// more than its key does about how files are read and written.
+  std::string spelling = {};
+  /// What looks like a mistake in the user's input. A run prints each once, and goes on.
+  std::vector<std::string> warnings = {};
 };
 
 /// Many cases written as one. Each is made when it is needed, so a long sweep takes no memory.
@@ -192,6 +197,8 @@ struct SuiteInfo {
   std::vector<std::pair<std::string, std::string>> examples = {};
   /// The phases that a run's table shows beside `execute`.
   std::vector<std::string> table_phases = {};
+  /// If not, `resolve` is never asked for f16 or bf16.
+  bool has_half_precision = false;
 };
 
 /// One kind of problem.

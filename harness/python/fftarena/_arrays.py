@@ -50,9 +50,17 @@ class Place:
 
     def on_host(self) -> Any:
         size = np.dtype(self.dtype).itemsize
-        span = 1 + sum((n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True))
-        memory = (ctypes.c_char * (size * span)).from_address(self.address)
-        return np.ndarray(self.shape, self.dtype, memory, strides=[size * s for s in self.strides])
+        reaches = [(n - 1) * size * s for n, s in zip(self.shape, self.strides, strict=True)]
+        leading = -sum(reach for reach in reaches if reach < 0)
+        memory = (ctypes.c_char * (size + sum(map(abs, reaches)))).from_address(
+            self.address - leading
+        )
+        return np.ndarray(self.shape, self.dtype, memory, leading, [size * s for s in self.strides])
+
+    def for_torch(self) -> "Place":
+        if min(self.strides, default=0) < 0:
+            raise Unsupported("PyTorch has no negative strides")
+        return self
 
     def export(self, device: int) -> _dlpack.Export:
         strides = packed_strides(self.shape) if self.is_contiguous else self.strides
@@ -115,7 +123,7 @@ class HostTorch(Numpy):
         self.torch.set_num_threads(threads)
 
     def view(self, place: Place) -> Any:
-        return self.torch.from_numpy(place.on_host())
+        return self.torch.from_numpy(place.for_torch().on_host())
 
     def from_numpy(self, array: Any) -> Any:
         return self.torch.from_numpy(array)
@@ -162,6 +170,7 @@ class OnStream(Numpy):
             cupy.cuda.ExternalStream(stream).use()
 
     def view(self, place: Place) -> Any:
+        place = place.for_torch() if self.is_torch else place
         return self.module.from_dlpack(place.export(_dlpack.CUDA))
 
     def from_numpy(self, array: Any) -> Any:

@@ -9,6 +9,10 @@ Device = Literal["host", "cuda"]
 ArrayLibrary = Literal["numpy", "torch", "cupy", "jax"]
 #: In the order of the C++ enum.
 Role = Literal["peer", "baseline", "own"]
+#: Of `fft`, as in its C++ interface.
+Capability = Literal[
+    "high_rank", "norm", "negative_strides", "broadcast", "real_to_real", "f16", "bf16"
+]
 Code = TypeVar("Code", bound=Callable[..., Any])
 
 
@@ -44,6 +48,7 @@ def variant(
     role: Role = "own",
     packages: Sequence[str] = (),
     vector_instructions: Callable[[], str] | None = None,
+    capabilities: Sequence[Capability] = (),
     adapt: bool = False,
     destroys_input: bool = False,
     folds_in_working_precision: bool = False,
@@ -55,6 +60,7 @@ def variant(
     packages        Those whose versions go into the results. If one is missing, it is unavailable.
     vector_instructions
                     Returns those that its library uses here, such as "AVX2", for the report.
+    capabilities    For `fft`: the kinds of case that it gets besides plain DFTs, such as "norm".
     adapt           For `fft`: it gets only single contiguous transforms, out of place. Any other
                     case is made of those by copying, and its time has no rank.
     destroys_input  For `fft`: it may overwrite its input even if the case does not allow that.
@@ -76,6 +82,9 @@ def variant(
         "destroys_input": ("fft", destroys_input),
         "folds_in_working_precision": ("nufft", folds_in_working_precision),
     }
+    for capability in (capabilities,) if isinstance(capabilities, str) else capabilities:
+        check_choice("a capability", capability, Capability)
+        options[capability] = ("fft", True)
     for option, (owner, is_set) in options.items():
         if is_set and suite != owner:
             raise ValueError(f"{option} is an option of {owner}, and not of {suite}")

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import itertools
+import json
 import os
 import subprocess
 import sys
@@ -141,6 +142,10 @@ def test_blobs_give_their_cells_and_proofs(put, tmp_path):
     file = tmp_path / "setup.txt"
     file.write_text("\n".join(kzg_files.setup_lines()), encoding="utf-8-sig", newline="\r\n")
     setup = kernels.read_setup(file)
+    file.write_text(
+        json.dumps({"g1_monomial": [f"0x{p}" for p in kzg_files.setup_lines()[-4096:]]})
+    )
+    assert kernels.read_setup(file) == setup
     # On each cell's coset, X^64 is constant. So the quotient is 1, and the proof the generator.
     blobs = np.frombuffer(kzg_files.monomial_blob(64) + kzg_files.blob_of([5] * 4096), np.uint8)
     cells, proofs = map(put.back, kernels.cells_and_proofs(put(blobs), setup))

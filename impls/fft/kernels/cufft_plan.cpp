@@ -59,19 +59,42 @@ bool real_pointers_aligned(const Transform& transform, Size offset) {
                                  [](const auto& axis) { return axis.stride % 2 == 0; });
 }
 
+cufft::DataTypes half_types_of(const Transform& transform) {
+  const bool is_f16 = transform.precision == Precision::f16;
+  const cudaDataType real = is_f16 ? CUDA_R_16F : CUDA_R_16BF;
+  const cudaDataType complex = is_f16 ? CUDA_C_16F : CUDA_C_16BF;
+  return {transform.is_real_to_complex() ? real : complex,
+          transform.is_complex_to_real() ? real : complex, complex};
+}
+
+std::optional<std::string> half_refusal(const Transform& seen) {
+  if (!std::has_single_bit(static_cast<std::uint64_t>(seen.points()))) {
+    return "in half precision, cuFFT takes only powers of two";
+  }
+  const Layout real = seen.is_real_to_complex() ? seen.input() : seen.output();
+  if (seen.is_real && real.axes.back().stride != 1) {
+    return "in half precision, cuFFT takes no stride on the real side";
+  }
+  return std::nullopt;
+}
+
 cufft::Plan make_plan(const Transform& seen, cudaStream_t stream) {
   // The embeddings are always given: without them, cuFFT ignores the strides.
   const Embedding in(seen.input());
   const Embedding out(seen.output());
   const auto lengths = seen.lengths();
   const std::vector<long long> sizes(lengths.begin(), lengths.end());
-  return {static_cast<int>(sizes.size()),
-          sizes.data(),
-          {in.embed.data(), in.stride, in.distance},
-          {out.embed.data(), out.stride, out.distance},
-          type_of(seen),
-          seen.batch.empty() ? 1 : seen.batch.back().length,
-          stream};
+  const auto plan_of = [&](auto type) -> cufft::Plan {
+    return {static_cast<int>(sizes.size()),
+            sizes.data(),
+            {in.embed.data(), in.stride, in.distance},
+            {out.embed.data(), out.stride, out.distance},
+            type,
+            seen.batch.empty() ? 1 : seen.batch.back().length,
+            stream};
+  };
+  return precision_traits(seen.precision).is_half() ? plan_of(half_types_of(seen))
+                                                    : plan_of(type_of(seen));
 }
 
 }  // namespace
@@ -88,7 +111,7 @@ std::optional<std::string> cufft_refusal(const Transform& transform, Size offset
   if (seen.is_real && !real_pointers_aligned(seen, offset)) {
     return "cuFFT needs real arrays to be aligned like complex ones";
   }
-  return std::nullopt;
+  return precision_traits(seen.precision).is_half() ? half_refusal(seen) : std::nullopt;
 }
 
 CufftPlan::CufftPlan(const Transform& transform, cudaStream_t stream)

@@ -20,7 +20,9 @@ struct Transform {
 
   [[nodiscard]] bool is_real_to_complex() const { return is_real && sign < 0; }
   [[nodiscard]] bool is_complex_to_real() const { return is_real && sign > 0; }
-  [[nodiscard]] Size complex_bytes() const { return precision == Precision::f32 ? 8 : 16; }
+  [[nodiscard]] Size complex_bytes() const {
+    return Size{2} * precision_traits(precision).real_bytes;
+  }
   [[nodiscard]] Size points() const { return element_count(axes); }
   [[nodiscard]] Size members() const { return element_count(batch); }
   [[nodiscard]] std::vector<Size> lengths() const { return lengths_of(axes); }

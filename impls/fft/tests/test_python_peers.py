@@ -28,6 +28,36 @@ def test_a_peer_takes_each_kind_of_transform(arena, name):
     assert declined <= set(others if name.startswith("jax") else [])
 
 
+#: Each case, and the peers that lack what it needs.
+FURTHER_KINDS = {
+    "ocf4x3x2x5": "",
+    "orb3x2x4x2x3x6,norm=ortho": "",
+    "ocb12x5,norm=backward": "",
+    "orf12*2,norm=forward": "",
+    "ocf8*4:0:8": "jax",
+    "ocf6:-1:1": "jax torch",
+    "orf12x5,kind=dct2,norm=ortho": "numpy torch",
+    "orf9,kind=dct3,norm=forward": "numpy torch",
+    "irf7*3,kind=dst3": "numpy torch jax",
+    "orf6x5,kind=dst2,norm=ortho": "numpy torch jax",
+    "orf9,kind=dct1": "numpy torch jax cupy",
+}
+
+
+@pytest.mark.parametrize("name", HOST + CUDA)
+def test_a_peer_takes_the_further_kinds_that_its_library_has(arena, name):
+    if reason := variants(arena, env=arena.python())[name]["reason"]:
+        pytest.skip(reason)
+    if name == "numpy":
+        pytest.importorskip("numpy", minversion="2")
+    options = ["--variant", name, "--precision=f64"]
+    outcome = arena.verify("fft", *FURTHER_KINDS, *options, env=arena.python())
+    assert outcome.our_failures == []
+    declined = {record["case"] for record in outcome.records if record["status"] == "unsupported"}
+    library = name.partition("-")[0]
+    assert declined == {case for case, lacking in FURTHER_KINDS.items() if library in lacking}
+
+
 @pytest.mark.parametrize("python", ["true", "/no/python"])
 def test_without_a_python_the_other_variants_run(arena, python):
     listed = variants(arena, env={"FFTARENA_PYTHON": python})

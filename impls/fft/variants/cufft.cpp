@@ -40,6 +40,8 @@ class CufftVariant final : public Variant {
 
   [[nodiscard]] Strings libraries() const override { return {{"cuFFT", cufft::release()}}; }
 
+  [[nodiscard]] Capabilities capabilities() const override { return {.f16 = true, .bf16 = true}; }
+
   [[nodiscard]] Refusal refusal(const Problem& problem,
                                 const VariantContext& /*context*/) const override {
     return cufft_refusal(transform_of(problem), problem.offset);

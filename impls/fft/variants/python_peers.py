@@ -1,6 +1,7 @@
 """The FFTs of Python's libraries. Each imports its library only when it plans."""
 
 import functools
+import warnings
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
@@ -9,16 +10,22 @@ import fftarena
 from fftarena._peers import ducc_vectors
 from fftarena.suites.fft import Problem
 
-peer = functools.partial(fftarena.variant, "fft", role="peer")
+DFTS = ("high_rank", "norm", "negative_strides", "broadcast")
+
+peer: Callable[..., Any] = functools.partial(fftarena.variant, "fft", role="peer")
 
 
 def like_numpy(module: Any, problem: Problem, **options: Any) -> Callable[..., Any]:
-    """The unscaled transform, from a module with the functions of numpy.fft."""
+    """The transform, from a module with the functions of numpy.fft or scipy.fft."""
+    if problem.kind != "dft":
+        function = getattr(module, problem.kind[:3] + "n")
+        options |= {"type": int(problem.kind[3]), "axes": problem.axes, "norm": problem.norm}
+        return functools.partial(function, **options)
     name = ("i" if problem.sign > 0 else "") + ("r" if problem.real else "") + "fftn"
     function = getattr(module, name)
     # Lengths are needed only where the half spectrum leaves one open.
     lengths = problem.shape if name == "irfftn" else None
-    norm = "forward" if problem.sign > 0 else "backward"
+    norm = problem.norm or ("forward" if problem.sign > 0 else "backward")
     return lambda x, **more: function(x, lengths, problem.axes, norm=norm, **options, **more)
 
 
@@ -30,7 +37,7 @@ def numpy_baseline() -> str:
     return " ".join(numpy.show_config(mode="dicts")["SIMD Extensions"].get("baseline", [])[-1:])
 
 
-@peer(name="numpy", vector_instructions=numpy_baseline)
+@peer(name="numpy", capabilities=DFTS, vector_instructions=numpy_baseline)
 class Numpy:
     """numpy.fft, which is pocketfft on one thread"""
 
@@ -44,7 +51,7 @@ class Numpy:
         self.transform(x, out=out)
 
 
-@peer(name="scipy", packages=["scipy"])
+@peer(name="scipy", capabilities=[*DFTS, "real_to_real"], packages=["scipy"])
 class Scipy:
     """scipy.fft, with the run's threads"""
 
@@ -60,14 +67,25 @@ class Scipy:
         return self.transform(x)
 
 
-@peer(name="ducc0", packages=["ducc0"], vector_instructions=ducc_vectors)
+@peer(
+    name="ducc0",
+    capabilities=[*DFTS, "real_to_real"],
+    packages=["ducc0"],
+    vector_instructions=ducc_vectors,
+)
 class Ducc:
     """ducc0.fft, pocketfft's successor, with the run's threads"""
 
     def __init__(self, problem: Problem) -> None:
         fft = import_module("ducc0").fft
-        options = {"axes": problem.axes, "forward": problem.sign < 0, "nthreads": problem.threads}
-        function = fft.r2c if problem.real else fft.c2c
+        inorm = {None: 0, "ortho": 1}.get(problem.norm, 2)
+        options = {"axes": problem.axes, "inorm": inorm, "nthreads": problem.threads}
+        if problem.kind == "dft":
+            function = fft.r2c if problem.real else fft.c2c
+            options["forward"] = problem.sign < 0
+        else:
+            function = getattr(fft, problem.kind[:3])
+            options["type"] = int(problem.kind[3])
         if problem.real and problem.sign > 0:
             function = fft.c2r
             options |= {"lastsize": problem.shape[-1], "allow_overwriting_input": problem.overwrite}
@@ -76,30 +94,43 @@ class Ducc:
 
     def __call__(self, x: Any, out: Any) -> Any:
         # Its output may be its input itself, but may not overlap it in any other way.
-        if self.problem.in_place and (self.problem.real or x.strides != out.strides):
+        if self.problem.in_place and (x.dtype != out.dtype or x.strides != out.strides):
             return self.transform(x)
         self.transform(x, out=out)
         return None
 
 
-@peer(name="torch", arrays="torch")
-@peer(name="torch-cuda", arrays="torch", device="cuda")
+@peer(name="torch", capabilities=DFTS, arrays="torch")
+@peer(name="torch-cuda", capabilities=[*DFTS, "f16"], arrays="torch", device="cuda")
 class Torch:
     """torch.fft"""
 
     def __init__(self, problem: Problem) -> None:
+        torch = import_module("torch")
         # Its `out` only adds a copy.
-        self.transform = like_numpy(import_module("torch").fft, problem)
+        self.transform = transform = like_numpy(torch.fft, problem)
+        if problem.precision == "f16":
+            if any(length & (length - 1) for length in problem.shape):
+                raise fftarena.Unsupported("in half precision, PyTorch takes only powers of two")
+            warnings.filterwarnings("ignore", "ComplexHalf support is experimental")
+
+            def on_pairs(x: Any) -> Any:
+                y = transform(x if problem.real and problem.sign < 0 else torch.view_as_complex(x))
+                return torch.view_as_real(y) if y.is_complex() else y
+
+            self.transform = on_pairs
 
     def __call__(self, x: Any) -> Any:
         return self.transform(x)
 
 
-@peer(name="cupy", device="cuda")
+@peer(name="cupy", capabilities=[*DFTS, "real_to_real"], device="cuda")
 class Cupy:
     """cupyx.scipy.fft, which is cuFFT with a cache of plans"""
 
     def __init__(self, problem: Problem) -> None:
+        if problem.kind[-1] in "14":
+            raise fftarena.Unsupported("CuPy has only the types 2 and 3")
         self.transform = like_numpy(
             import_module("cupyx.scipy.fft"), problem, overwrite_x=problem.overwrite
         )
@@ -108,14 +139,24 @@ class Cupy:
         return self.transform(x)
 
 
-@peer(name="jax", arrays="jax")
-@peer(name="jax-cuda", arrays="jax", device="cuda")
+@peer(name="jax", capabilities=[*DFTS, "real_to_real"], arrays="jax")
+@peer(name="jax-cuda", capabilities=[*DFTS, "real_to_real"], arrays="jax", device="cuda")
 class Jax:
     """jax.numpy.fft under jit"""
 
     def __init__(self, problem: Problem) -> None:
         jax = import_module("jax")
-        self.transform = jax.jit(like_numpy(jax.numpy.fft, problem))
+        if problem.kind == "dft":
+            self.transform = jax.jit(like_numpy(jax.numpy.fft, problem))
+            return
+        # A DCT-III is the inverse of its DCT-II.
+        fft = import_module("jax.scipy.fft")
+        functions = {("dct2", None): fft.dctn, ("dct3", "forward"): fft.idctn}
+        functions |= {("dct2", "ortho"): fft.dctn, ("dct3", "ortho"): fft.idctn}
+        if not (function := functions.get((problem.kind, problem.norm))):
+            raise fftarena.Unsupported("JAX has only the DCT-II and its inverse")
+        norm = "ortho" if problem.norm == "ortho" else None
+        self.transform = jax.jit(functools.partial(function, axes=problem.axes, norm=norm))
 
     def __call__(self, x: Any) -> Any:
         return self.transform(x)

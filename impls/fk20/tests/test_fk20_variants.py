@@ -171,6 +171,15 @@ def hex_strings(path):
     return re.findall(r"'(0x[0-9a-f]*)'", path.read_text())
 
 
+def test_the_official_setup_as_json_gives_the_same_proofs(arena, official):
+    def proofs(name):
+        options = [f"--input=setup={official / name}", "--variant=cpu", "--save-output"]
+        outcome = arena.verify("fk20", "op=proofs,coefficients=64,cell=4", *options)
+        return (outcome.folder / outcome.record["output"]).read_bytes()
+
+    assert proofs("trusted_setup_4096.json") == proofs("trusted_setup.txt")
+
+
 def check_official_vectors(side, official, variants):
     vectors = [hex_strings(official / f"valid_{i}.yaml") for i in range(7)]
     blobs = "\n".join(vector[0] for vector in vectors).encode()

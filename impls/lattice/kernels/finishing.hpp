@@ -13,7 +13,7 @@ struct Finishing {
         arrays(request),
         n(extents(problem.fine_grid())),
         iso(static_cast<Real>(request.iso)),
-        wall(static_cast<Real>(request.wall)),
+        band(static_cast<Real>(request.band)),
         start(static_cast<Real>(request.range[0])),
         span(static_cast<Real>(request.range[1] - request.range[0])) {}
 
@@ -39,7 +39,7 @@ struct Finishing {
     store(arrays.ranged, start + span * v);
     store(arrays.bordered, is_inside ? v : 0);
     if (arrays.mask != nullptr) {
-      arrays.mask[i] = is_inside && (v < iso ? iso - v : v - iso) <= wall;
+      arrays.mask[i] = is_inside && (v < iso ? iso - v : v - iso) <= band;
     }
   }
 
@@ -47,7 +47,7 @@ struct Finishing {
   fftarena_lattice_finishing arrays;
   Node n;
   Real iso;
-  Real wall;
+  Real band;
   Real start;
   Real span;
 };

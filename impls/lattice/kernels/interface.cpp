@@ -183,7 +183,7 @@ fftarena_status fftarena_lattice_finish(fftarena_plan* plan, const void* field,
     read_real(request.range[0], "range[0]", -1e30, 1e30);
     read_real(request.range[1], "range[1]", -1e30, 1e30);
     read_real(request.iso, "iso", 0, 1);
-    request.wall = request.wall == 0 ? 0.1 : read_real(request.wall, "wall", 0, 1);
+    request.band = request.band == 0 ? 0.1 : read_real(request.band, "band", 0, 1);
 
     const Size count = own.problem().fine_count();
     const Size real_bytes = own.problem().real_bytes();

@@ -31,7 +31,7 @@ struct Problem {
   }
   [[nodiscard]] Size coarse_count() const { return grid[0] * grid[1] * grid[2]; }
   [[nodiscard]] Size fine_count() const { return coarse_count() * upsample * upsample * upsample; }
-  [[nodiscard]] Size real_bytes() const { return precision == Precision::f32 ? 4 : 8; }
+  [[nodiscard]] Size real_bytes() const { return precision_traits(precision).real_bytes; }
   [[nodiscard]] Size coarse_bytes() const { return coarse_count() * real_bytes(); }
 
   [[nodiscard]] double min_spacing() const { return std::ranges::min(spacing); }

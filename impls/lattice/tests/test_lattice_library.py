@@ -22,7 +22,7 @@ Problem = sized_struct(
 Tuning = sized_struct(reserved=c_int64)
 OUTPUTS = ("normalised", "ranged", "bordered", "filled", "mask")
 Finishing = sized_struct(
-    **dict.fromkeys((*OUTPUTS, "fill"), c_void_p), range=c_double * 2, iso=c_double, wall=c_double
+    **dict.fromkeys((*OUTPUTS, "fill"), c_void_p), range=c_double * 2, iso=c_double, band=c_double
 )
 
 PLACES = ("host", "emulated", "gpu")
@@ -60,7 +60,7 @@ class Arrays:
         fields |= {"fill": self.fill.address, "range": (5, -2), "iso": 0.4, **changes}
         self.call("finish", self.field, Finishing(**fields), stream)
 
-    def check_finish(self, names=OUTPUTS, wall=0.1):
+    def check_finish(self, names=OUTPUTS, band=0.1):
         s = self.field.get().astype(np.float64)
         v = (s - s.min()) / np.ptp(s)
         inside = np.pad(np.ones(np.subtract(s.shape, 2)), 1)
@@ -72,7 +72,7 @@ class Arrays:
             if name not in names:
                 assert set(found.tobytes()) == {0xFF}
             elif name == "mask":
-                depth = wall - np.abs(v - 0.4)
+                depth = band - np.abs(v - 0.4)
                 clear = np.abs(depth) > 4 * epsilon
                 assert (found == (depth > 0) * inside)[clear].all()
                 assert found.any()
@@ -202,9 +202,9 @@ def test_finish_needs_no_cell_and_writes_only_what_is_asked_for(place):
             arrays.field.set(np.random.default_rng(1).normal(size=arrays.field.shape))
             unwanted = {*OUTPUTS, "fill"} - {name, "fill" if name == "filled" else name}
             place.library("plan_time_next", plan)
-            arrays.finish(wall=0.03, **dict.fromkeys(unwanted))
+            arrays.finish(band=0.03, **dict.fromkeys(unwanted))
             place.library("plan_wait", plan, None)
-            arrays.check_finish([name], wall=0.03)
+            arrays.check_finish([name], band=0.03)
             assert list(place.library.values("phase_times", plan)) == ["finish"]
         with refused(INVALID_ARGUMENT, "call fftarena_lattice_set_cell first"):
             arrays.execute()
@@ -272,7 +272,7 @@ def test_bad_arguments_are_refused_and_the_plan_stays_usable(place):
             "ranged and mask overlap": lambda: a.finish(mask=a.outputs["ranged"].address + 9),
             "iso is nan": lambda: a.finish(iso=np.nan),
             "iso is 1.5": lambda: a.finish(iso=1.5),
-            "wall is -0.1": lambda: a.finish(wall=-0.1),
+            "band is -0.1": lambda: a.finish(band=-0.1),
             r"range\[0\] is nan": lambda: a.finish(range=(np.nan, 1)),
             r"range\[1\] is 1e\+31": lambda: a.finish(range=(0, 1e31)),
             "lengths is a null": lambda: a.call("set_cell", None, samples, None),

@@ -39,7 +39,7 @@ class AdapterPlan : public Plan {
                                                .fill = buffers_.fill,
                                                .range = {problem_.range[0], problem_.range[1]},
                                                .iso = problem_.iso,
-                                               .wall = wall};
+                                               .band = problem_.band};
     adapter::check(
         fftarena_lattice_finish(plan_.get(), buffers_.field, &finishing, plan_.stream()));
   }
@@ -57,6 +57,7 @@ class LibraryVariant final : public Variant {
       : info_(std::move(info)), ceilings_(ceilings) {}
 
   [[nodiscard]] VariantInfo info() const override { return info_; }
+  [[nodiscard]] Capabilities capabilities() const override { return {.band = true}; }
   Numbers measure_ceilings(Device* device) const override { return ceilings_(device); }
 
   [[nodiscard]] Refusal refusal(const Problem& problem,

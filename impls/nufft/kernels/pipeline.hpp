@@ -24,7 +24,7 @@ struct Gridding {
   Size points;
   double tolerance;
 
-  [[nodiscard]] Size real_bytes() const { return precision == Precision::f32 ? 4 : 8; }
+  [[nodiscard]] Size real_bytes() const { return precision_traits(precision).real_bytes; }
   [[nodiscard]] Size complex_bytes() const { return 2 * real_bytes(); }
   [[nodiscard]] Size grid_bytes() const { return cell_count(lengths) * complex_bytes(); }
 };

@@ -37,7 +37,7 @@ struct Problem {
   [[nodiscard]] int rank() const { return static_cast<int>(modes.size()); }
   [[nodiscard]] bool spreads() const { return type != Type::two && type != Type::interp; }
   [[nodiscard]] bool has_fft() const { return type <= Type::three; }
-  [[nodiscard]] Size real_bytes() const { return precision == Precision::f32 ? 4 : 8; }
+  [[nodiscard]] Size real_bytes() const { return precision_traits(precision).real_bytes; }
   [[nodiscard]] Size complex_bytes() const { return 2 * real_bytes(); }
 
   /// The complex values of one transform.

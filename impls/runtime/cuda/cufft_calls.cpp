@@ -42,6 +42,16 @@ cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long* lengths, 
                 out_embed, out_stride, out_distance, type, batch, work_bytes);
 }
 
+cufftResult cufftXtMakePlanMany(cufftHandle plan, int rank, long long* lengths, long long* in_embed,
+                                long long in_stride, long long in_distance, cudaDataType in_type,
+                                long long* out_embed, long long out_stride, long long out_distance,
+                                cudaDataType out_type, long long batch, size_t* work_bytes,
+                                cudaDataType execution_type) {
+  FFTARENA_CALL(cufft(), cufftXtMakePlanMany, plan, rank, lengths, in_embed, in_stride, in_distance,
+                in_type, out_embed, out_stride, out_distance, out_type, batch, work_bytes,
+                execution_type);
+}
+
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
   FFTARENA_CALL(cufft(), cufftSetStream, plan, stream);
 }

@@ -6,6 +6,7 @@
 
 #include "reference/fft/direct_sum.hpp"
 #include "reference/fft/projection.hpp"
+#include "reference/fft/trigonometric.hpp"
 
 using namespace fftarena::reference;
 
@@ -143,4 +144,45 @@ TEST_CASE("projection measures an error, whether spread or in one element") {
     y[position] *= 1.01L;
     CHECK(std::abs(estimate<double>(lengths, -1, x, y) / relative_error(y, right) - 1) < 1e-6L);
   }
+}
+
+TEST_CASE("each DCT and DST is the sum that SciPy documents") {
+  const bool is_sine = GENERATE(false, true);
+  const int type = GENERATE(1, 2, 3, 4);
+  const Size n = GENERATE(2, 3, 8, 46);
+  const auto weight = [&](long double j, long double k) -> long double {
+    const long double step = std::numbers::pi_v<long double> / n;
+    const long double alternating = std::fmod(k, 2) == 0 ? 1 : -1;
+    const bool is_last = j == n - 1;
+    switch (type + 4 * int{is_sine}) {
+      case 1:
+        return (j == 0 || is_last ? 1 : 2) * std::cos(step * n * j * k / (n - 1));
+      case 2:
+        return 2 * std::cos(step * k * (j + 0.5));
+      case 3:
+        return j == 0 ? 1 : 2 * std::cos(step * (k + 0.5) * j);
+      case 4:
+        return 2 * std::cos(step * (k + 0.5) * (j + 0.5));
+      case 5:
+        return 2 * std::sin(step * n * (k + 1) * (j + 1) / (n + 1));
+      case 6:
+        return 2 * std::sin(step * (k + 1) * (j + 0.5));
+      case 7:
+        return is_last ? alternating : 2 * std::sin(step * (k + 0.5) * (j + 1));
+      default:
+        return 2 * std::sin(step * (k + 0.5) * (j + 0.5));
+    }
+  };
+  // Enough members for more than one block of lines.
+  const Size members = n == 8 ? 20001 : 3;
+  const Array x = noise(members * n, false);
+  Array y = x;
+  TrigonometricTransform<long double>({n}, members, {is_sine, type, false})(y.data());
+  Array expected(n);
+  for (Size k = 0; k < n; ++k) {
+    for (Size j = 0; j < n; ++j) {
+      expected[k] += x[(members - 1) * n + j] * weight(j, k);
+    }
+  }
+  CHECK(relative_error(Array(y.end() - n, y.end()), expected) < 1e-17);
 }

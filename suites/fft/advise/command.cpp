@@ -24,7 +24,10 @@ std::vector<Problem> problems_to_try(const std::string& text, Precision precisio
     throw UsageError("it takes one shape, such as 1009x1009, with neither strides nor a range");
   }
   Syntax syntax = parse_syntax(text);
-  std::vector<Problem> problems{make_problem(syntax, precision)};
+  if (!syntax.chosen_axes.empty()) {
+    throw UsageError("it takes the transform's own shape and a batch, such as 1009*64, not axes=");
+  }
+  std::vector<Problem> problems{make_scenario(syntax, precision).problem};
   const auto fits = [](const Problem& problem) {
     return host_bytes_needed(problem, usual_method(problem)) <= total_host_bytes();
   };
@@ -35,7 +38,7 @@ std::vector<Problem> problems_to_try(const std::string& text, Precision precisio
     for (std::size_t i = 0; i < shape.size(); ++i) {
       syntax.axes[i].length = shape[i];
     }
-    problems.push_back(make_problem(syntax, precision));
+    problems.push_back(make_scenario(syntax, precision).problem);
   }
   std::erase_if(problems, [&](const Problem& problem) { return !fits(problem); });
   return problems;
@@ -97,7 +100,8 @@ Trials try_out(const std::vector<Problem>& problems, double time_limit, Referee&
 
 std::string run(const CommandCall& call, Referee& referee) {
   std::vector<std::vector<Problem>> problems;
-  for (const Precision precision : {Precision::f32, Precision::f64, Precision::exact}) {
+  for (const Precision precision :
+       {Precision::f32, Precision::f64, Precision::exact, Precision::f16, Precision::bf16}) {
     if (call.precisions.empty() ? precision != Precision::f32
                                 : std::ranges::count(call.precisions, precision) == 0) {
       continue;

@@ -15,8 +15,8 @@
 namespace fftarena::fft {
 namespace {
 
-/// A case has up to six axes, each with a length and two strides.
-constexpr std::size_t most_ranges = 18;
+/// A case has a transform and a batch, and each of their axes has a length and two strides.
+constexpr std::size_t max_ranges = std::size_t{6} * Problem::max_rank;
 
 /// The keys that belong to the sweep, apart from those that each of its cases gets.
 class Keys {
@@ -71,7 +71,7 @@ class Pattern {
       const std::string word = text.substr(at, std::max<std::size_t>(1, end - at));
       at += word.size();
       if (word.find("..") != std::string::npos) {
-        if (ranges_.size() == most_ranges) {
+        if (ranges_.size() == max_ranges) {
           throw UsageError("it has more ranges than a case has lengths and strides");
         }
         ranges_.push_back(range_lengths(word, selection));

@@ -27,7 +27,7 @@ std::string random_case(std::mt19937& random) {
     for (unsigned i = 0, rank = 1 + random() % 3; i < rank; ++i) {
       text += (i == 0 ? "" : "x") + std::to_string(1 + random() % 5);
       for (unsigned strides = random() % 4 == 0 ? 1 + random() % 2 : 0; strides > 0; --strides) {
-        text += ":" + std::to_string(1 + random() % 40);
+        text += ":" + std::to_string(static_cast<int>(random() % 50) - 10);
       }
     }
     return text;
@@ -81,7 +81,21 @@ TEST_CASE("a case has one spelling") {
            {"16:2", "ocf16:2:2"},
            {"1:7x8", "ocf1x8"},
            {"8, memory = 256M, OFFSET=3", "ocf8,offset=3,memory=268435456"},
-           {"8,offset=0", "ocf8"}}) {
+           {"8,offset=0", "ocf8"},
+           {"4x8,axes=-1", "ocf8*4"},
+           {"16x4,axes=0", "ocf16v4"},
+           {"4x8,axes=(1, 0)", "ocf4x8"},
+           {"r4x8,axes=[1,0]", "orf8:1:1x4:8:8"},
+           {"8x64x5,axes=1", "ocf64:5:5v8:320:320x5"},
+           {"2x3x4x5x6,axes=4", "ocf6*2x3x20"},
+           {"4,norm=backward", "ocf4"},
+           {"b4,norm=forward", "ocb4"},
+           {"4,offset=1,NORM=ortho,kind=dft", "ocf4,norm=ortho,offset=1"},
+           {"4,kind=dct2", "orf4,kind=dct2"},
+           {"b4,kind=dst2,norm=backward", "orf4,kind=dst3,norm=forward"},
+           {"4x8:-1:1", "ocf4x8:-1:1"},
+           {"1:-5x8", "ocf1x8"},
+           {"8*4:0:8", "ocf8*4:0:8"}}) {
     CHECK(to_string(parse(text)) == key);
   }
 }
@@ -113,7 +127,7 @@ TEST_CASE("the overlap test agrees with listing every place") {
   for (int trial = 0; trial < 3000; ++trial) {
     Layout layout{.batch = {}, .axes = {}, .element_bytes = 8};
     for (unsigned rank = 1 + random() % 4; rank > 0; --rank) {
-      layout.axes.push_back({Size(1 + random() % 4), Size(1 + random() % 24)});
+      layout.axes.push_back({Size(1 + random() % 4), Size(random() % 36) - 11});
     }
     const auto all = places(layout.axes);
     const bool repeats = std::set(all.begin(), all.end()).size() < all.size();

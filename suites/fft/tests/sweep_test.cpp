@@ -98,7 +98,10 @@ TEST_CASE("a sweep's ranges are bounded in number, and narrow ones are searched 
   const std::clock_t start = std::clock();
   CHECK(expand(text + ",most=1000,only=primes").size() == 1);
   CHECK(std::clock() - start < CLOCKS_PER_SEC);
-  CHECK_THROWS_WITH(parse_sweep(text + "x2..2,only=primes"), ContainsSubstring("more ranges than"));
+  for (int ranges = 18; ranges < 49; ++ranges) {
+    text += "x2..2";
+  }
+  CHECK_THROWS_WITH(parse_sweep(text + ",only=primes"), ContainsSubstring("more ranges than"));
 }
 
 TEST_CASE("random layouts are valid, of every kind, and depend on their seed alone") {

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <fftarena/text.hpp>
+
 #include "harness/tests/fuzz/suite_targets.hpp"
 #include "reference/fk20/points.hpp"
 #include "suites/fk20/blob_file.hpp"
@@ -23,7 +25,12 @@ Texts setup_seeds() {
     return fmt::format("{0}\n{1}\n{2}0x{3}{2}", g1, g2, block(g1, times_generator),
                        block(g2, times_g2_generator));
   };
-  return {setup(2, 3), "\xef\xbb\xbf" + setup(4, 2)};
+  const auto list = [&](const auto& multiply) {
+    return fmt::format(R"(["0x{}"])", fmt::join(split(trim(block(2, multiply)), '\n'), R"(", ")"));
+  };
+  return {setup(2, 3), "\xef\xbb\xbf" + setup(4, 2),
+          fmt::format(R"({{"g1_monomial": {0}, "g1_lagrange": {0}, "g2_monomial": {1}}})",
+                      list(times_generator), list(times_g2_generator))};
 }
 
 void run_setup(std::string_view input) {

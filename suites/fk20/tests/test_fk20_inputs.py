@@ -1,5 +1,7 @@
 """Cases and files as users give them, and what is refused before anything runs."""
 
+import json
+
 import pytest
 from kzg_files import (
     BLOB_BYTES,
@@ -178,6 +180,40 @@ def test_a_setup_as_people_save_it(arena):
     record = arena.verify("fk20", SMALL, setup, "--variant=cpu").record
     assert (record["status"], record["error"]["method"]) == ("ok", "pairings")
     assert record["problem"]["insecure_setup"] == 0
+
+
+def setup_as_json():
+    lines = [f"0x{line}" for line in setup_lines(8, 3)[2:]]
+    return {"g1_monomial": lines[11:], "g1_lagrange": lines[:8], "g2_monomial": lines[8:11]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_setup_as_json_is_the_same_setup(arena, encoding):
+    def output(text):
+        setup = write(arena, "setup", text.encode(encoding))
+        outcome = arena.verify("fk20", SMALL, setup, "--variant=cpu", "--save-output")
+        return (outcome.folder / outcome.record["output"]).read_bytes()
+
+    assert output(json.dumps(setup_as_json(), indent=2)) == output("\n".join(setup_lines(8, 3)))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda s: s.pop("g2_monomial"), "it needs a list g2_monomial"),
+        (lambda s: s["g1_lagrange"].pop(), "has 8 points, but g1_lagrange has 7"),
+        (lambda s: s["g1_monomial"].insert(1, 5), "G1 power 1 is not a string of hex digits"),
+        (lambda s: s["g2_monomial"].append("0xab"), "in g2_monomial: G2 power 3 has 2 hex digits"),
+        (lambda s: s["g1_monomial"].insert(3, s["g1_monomial"].pop()), "G1 power 3 is not the one"),
+        (lambda s: s.update(x=float("nan")), "is not valid JSON"),
+    ],
+)
+def test_a_bad_json_setup_is_refused(arena, change, message):
+    setup = setup_as_json()
+    change(setup)
+    outcome = arena.verify("fk20", SMALL, write(arena, "setup", json.dumps(setup).encode()))
+    assert outcome.code == 2
+    assert message in outcome.err
 
 
 def test_a_setup_of_our_own_is_labelled_insecure(arena):

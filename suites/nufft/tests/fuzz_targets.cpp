@@ -15,6 +15,8 @@ const Registration nufft_arrays(
                   {"sign=-1", "<f8 C 3 -2 1 7", "<f16 C 3 1", "<f8 C 4 3 -5"},
                   {"type=3,modes=8,dist=radial", "", "<f4 C 6 1", "<f4 C 2,1 1 2"},
                   {"type=3,modes=4x4,targets=3", "<f8 C 2,2 1 2 3"},
+                  {"modes=4x4,units=cycles", "<f4 C 2,4,2 0.1 -0.3 0.2", "<c8 C 3,2,4 1 2 3"},
+                  {"modes=4x4", "<f8 F 3,4,5 1 2 0", "<c8 F 1,4,5,2 1 2 3"},
                   {"type=spread,modes=32", "<f8 C 3 1 2"},
                   {"type=interp,points=4", "", "<c8 C 32 1"}}));
 

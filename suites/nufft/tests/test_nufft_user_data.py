@@ -141,7 +141,6 @@ def with_element(value, *shape):
         ("modes=4,batch=3", {"values": np.ones((2, 9))}, "it has batch=3, but"),
         ("modes=4", {"values": np.ones((0, 9))}, "no members"),
         ("modes=4x4", {"points": np.ones((9, 3))}, "needs 2 coordinates in each row"),
-        ("modes=4x4", {"points": np.ones((2, 9))}, "transpose it"),
         ("modes=4", {"points": np.ones(9, complex)}, "coordinates are real"),
         ("modes=4", {"points": np.float64(1)}, "need the shape (M,) or (M, d)"),
         ("modes=4", {"values": np.ones((2, 2, 2))}, "strengths need the shape"),

@@ -77,6 +77,9 @@ ClfftRecipe::ClfftRecipe(const Problem& problem)
   }
   in_distance = distance_of(seen.input());
   out_distance = distance_of(seen.output());
+  if (problem.norm != Problem::Norm::backward) {
+    scale = static_cast<cl_float>(problem.scale());
+  }
 }
 
 BakedPlan::BakedPlan(ClfftRecipe recipe, const Device& device) : queue_(opencl::queue_of(device)) {
@@ -95,9 +98,10 @@ BakedPlan::BakedPlan(ClfftRecipe recipe, const Device& device) : queue_(opencl::
   check(clfftSetPlanOutStride(handle, rank, recipe.out_strides.data()), action);
   check(clfftSetPlanBatchSize(handle, recipe.members), action);
   check(clfftSetPlanDistance(handle, recipe.in_distance, recipe.out_distance), action);
-  // Backward, it divides by N unless told otherwise.
-  check(clfftSetPlanScale(handle, CLFFT_FORWARD, 1), action);
-  check(clfftSetPlanScale(handle, CLFFT_BACKWARD, 1), action);
+  if (recipe.scale) {
+    check(clfftSetPlanScale(handle, CLFFT_FORWARD, *recipe.scale), action);
+    check(clfftSetPlanScale(handle, CLFFT_BACKWARD, *recipe.scale), action);
+  }
   check(clfftBakePlan(handle, 1, &queue_, nullptr, nullptr), "planning");
 
   std::size_t work = 0;

@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <fftarena/fft/problem.hpp>
@@ -29,9 +30,11 @@ struct ClfftRecipe {
   std::size_t members;
   std::size_t in_distance;
   std::size_t out_distance;
+  /// For both directions. Empty for clFFT's own, which is `norm=backward`.
+  std::optional<cl_float> scale;
 };
 
-/// A clFFT plan with its kernels compiled, and no scale in either direction.
+/// A clFFT plan with its kernels compiled.
 class BakedPlan {
  public:
   /// Throws Unsupported where clFFT refuses.

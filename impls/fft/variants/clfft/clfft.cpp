@@ -101,6 +101,8 @@ class ClfftVariant final : public Variant {
 
   [[nodiscard]] Strings libraries() const override { return clfft_libraries(); }
 
+  [[nodiscard]] Capabilities capabilities() const override { return {.norm = true}; }
+
   [[nodiscard]] Refusal size_refusal(const Problem& problem) const override {
     const Size longest_real = Size{1} << (problem.precision == Precision::f32 ? 24 : 22);
     for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
@@ -122,6 +124,10 @@ class ClfftVariant final : public Variant {
     if (problem.precision == Precision::f64 &&
         opencl::device_info<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
       return "this OpenCL device has no double precision";
+    }
+    if (problem.precision == Precision::f64 && problem.norm != Problem::Norm::backward &&
+        static_cast<cl_float>(problem.scale()) != problem.scale()) {
+      return "clFFT takes its scale as a float, which cannot hold this one";
     }
     if (strided::merged(problem.batch).size() > 1) {
       return "clFFT has one distance between members, and this batch needs more";

@@ -16,6 +16,12 @@ std::vector<fftw_iodim64> dimensions(const std::vector<Axis>& axes) {
   return result;
 }
 
+fftw_r2r_kind real_to_real_kind(const Problem& problem) {
+  constexpr std::array cosines{FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11};
+  constexpr std::array sines{FFTW_RODFT00, FFTW_RODFT10, FFTW_RODFT01, FFTW_RODFT11};
+  return (problem.is_sine() ? sines : cosines).at(problem.type() - 1);
+}
+
 /// Whether the library's planner heeds the effort. MKL, for one, accepts the flags and ignores
 /// them. A planner that searches has no wisdom from an exhaustive search, since we never ask for
 /// one, so it must refuse to plan from that alone. `fftw_cost` cannot tell: it is 0 for many
@@ -86,6 +92,14 @@ class FftwPlan final : public Plan {
     };
     auto* input = static_cast<typename Library::Complex*>(buffers.input);
     auto* output = static_cast<typename Library::Complex*>(buffers.output);
+    if (problem.is_real_to_real()) {
+      if (library_.plan_real_to_real == nullptr) {
+        throw Unsupported("the library has no planner for a DCT or DST");
+      }
+      const std::vector kinds(axes.size(), real_to_real_kind(problem));
+      return call(library_.plan_real_to_real, static_cast<Real*>(buffers.input),
+                  static_cast<Real*>(buffers.output), kinds.data());
+    }
     if (problem.is_real_to_complex()) {
       return call(library_.plan_from_real, static_cast<Real*>(buffers.input), output);
     }

@@ -30,6 +30,7 @@ struct FftwFunctions {
   void (*use_threads)(int) = nullptr;
   void (*forget_wisdom)() = nullptr;
   void (*limit_planning)(double) = nullptr;
+  Planner<Real*, Real*, const fftw_r2r_kind*, unsigned> plan_real_to_real = nullptr;
 };
 
 struct FftwInterface {
@@ -43,7 +44,7 @@ struct FftwOptions {
   double planning_seconds = FFTW_NO_TIMELIMIT;
 };
 
-/// A plan for a problem's lengths, strides, domain, direction and precision. It learns nothing from
+/// A plan for a problem's lengths, strides, kind, direction and precision. It learns nothing from
 /// earlier plans, so its time and its choices are its own. Throws Unsupported where the library has
 /// none.
 std::unique_ptr<Plan> make_fftw_plan(const FftwInterface& library, const Problem& problem,

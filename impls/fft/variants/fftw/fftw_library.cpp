@@ -74,6 +74,7 @@ FftwFunctions<Real> bind_functions(const Files& files, const std::string& prefix
   if (!missing.empty()) {
     throw std::runtime_error(fmt::format("its library lacks {}", fmt::join(missing, ", ")));
   }
+  files.bind(functions.plan_real_to_real, prefix + "plan_guru64_r2r");
   files.bind(functions.init_threads, prefix + "init_threads");
   files.bind(functions.use_threads, prefix + "plan_with_nthreads");
   files.bind(functions.limit_planning, prefix + "set_timelimit");

@@ -7,6 +7,9 @@ namespace fftarena::fft {
 /// What all libraries with FFTW's interface share, so that each gets the same calls.
 class FftwLikeVariant : public Variant {
  public:
+  [[nodiscard]] Capabilities capabilities() const override {
+    return {.high_rank = true, .negative_strides = true, .broadcast = true, .real_to_real = true};
+  }
   [[nodiscard]] Refusal refusal(const Problem& problem,
                                 const VariantContext& context) const override;
   [[nodiscard]] bool destroys_input(const Problem& problem) const override;

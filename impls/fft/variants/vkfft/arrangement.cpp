@@ -13,9 +13,13 @@ struct Part {
   bool is_transformed;
 };
 
+bool is_halved(const Problem& problem) {
+  return problem.is_real_to_complex() || problem.is_complex_to_real();
+}
+
 /// Fastest first, but a real transform's last axis goes first whatever its stride.
 std::vector<Part> ordered_parts(const Problem& problem) {
-  const auto axes = strided::without_unit_axes(problem.axes, problem.domain == Domain::real);
+  const auto axes = strided::without_unit_axes(problem.axes, is_halved(problem));
   std::vector<Part> parts;
   for (const Axis& axis : axes | std::views::reverse) {
     parts.push_back({axis, true});
@@ -24,7 +28,7 @@ std::vector<Part> ordered_parts(const Problem& problem) {
     parts.push_back({axis, false});
   }
   std::stable_sort(
-      parts.begin() + (problem.domain == Domain::real ? 1 : 0), parts.end(),
+      parts.begin() + (is_halved(problem) ? 1 : 0), parts.end(),
       [](const Part& a, const Part& b) { return a.axis.out_stride < b.axis.out_stride; });
   return parts;
 }
@@ -41,7 +45,7 @@ std::optional<Arrangement> arrange(const Problem& problem, Size max_levels) {
       if (axis.in_stride != 1 || axis.out_stride != 1) {
         return std::nullopt;
       }
-      if (problem.domain == Domain::real) {
+      if (is_halved(problem)) {
         (problem.is_real_to_complex() ? out_length : in_length) = axis.length / 2 + 1;
       }
     } else {

@@ -1,6 +1,13 @@
 // The one unit that includes VkFFT, which is all headers and slow to compile.
 
+#include "impls/fft/variants/vkfft/toolkit.hpp"
+
+// These two are VkFFT's own settings. It formats the second into a kernel's #include line.
+#define VKFFT_MAX_FFT_DIMENSIONS 8
+#define CUDA_TOOLKIT_ROOT_DIR fftarena::fft::toolkit_with_half_header().c_str()
 #include <vkFFT.h>
+
+#include <algorithm>
 
 #include <fmt/format.h>
 
@@ -32,7 +39,8 @@ void check(VkFFTResult status, const char* action) {
 class VkfftPlan final : public Plan {
  public:
   VkfftPlan(const Problem& problem, const Buffers& buffers, const VariantContext& context)
-      : sign_(problem.sign()), stream_(cuda::stream_of(*context.device)) {
+      : sign_(problem.norm != Problem::Norm::none ? +1 : problem.sign()),
+        stream_(cuda::stream_of(*context.device)) {
     cuda::check(cudaGetDevice(&device_), "asking for the device");
     VkFFTConfiguration configuration{};
     configuration.device = &device_;
@@ -81,11 +89,21 @@ class VkfftPlan final : public Plan {
     }
     configuration.numberBatches = arrangement.members;
     configuration.doublePrecision = problem.precision == Precision::f64 ? 1 : 0;
-    configuration.performR2C = problem.domain == Domain::real ? 1 : 0;
+    configuration.halfPrecision = problem.precision == Precision::f16 ? 1 : 0;
+    configuration.normalize = problem.norm != Problem::Norm::none ? 1 : 0;
+    if (problem.is_real_to_real()) {
+      // It scales only an inverse, and the types 2 and 3 are each other's inverses.
+      const int type = problem.type();
+      (problem.is_sine() ? configuration.performDST : configuration.performDCT) =
+          sign_ > 0 && (type == 2 || type == 3) ? 5 - type : type;
+    } else {
+      configuration.performR2C = problem.domain == Domain::real ? 1 : 0;
+    }
     (sign_ < 0 ? configuration.makeForwardPlanOnly : configuration.makeInversePlanOnly) = 1;
 
     main_.data = works_in_input ? buffers.input : buffers.output;
-    main_.bytes = arrangement.members * pitch * problem.complex_bytes();
+    main_.bytes = arrangement.members * pitch *
+                  (works_in_input ? problem.input() : problem.output()).element_bytes;
     configuration.buffer = &main_.data;
     configuration.bufferSize = &main_.bytes;
     if (!problem.in_place) {
@@ -137,11 +155,25 @@ class VkfftVariant final : public Variant {
             {"NVRTC", fmt::format("{}.{}", major, minor)}};
   }
 
+  [[nodiscard]] Capabilities capabilities() const override {
+    return {.high_rank = true, .norm = true, .real_to_real = true, .f16 = true};
+  }
+
   [[nodiscard]] Refusal refusal(const Problem& problem,
                                 const VariantContext& /*context*/) const override {
+    if (problem.norm == Problem::Norm::ortho ||
+        (problem.norm == Problem::Norm::forward && !problem.is_real_to_real())) {
+      return "VkFFT's only scale is 1/N on an inverse transform";
+    }
+    if (problem.is_real_to_real() && std::ranges::min(problem.lengths()) == 1) {
+      return "VkFFT skips an axis of length 1, which a DCT or DST scales";
+    }
+    if (problem.precision == Precision::f16 && toolkit_with_half_header().empty()) {
+      return "in half precision, VkFFT needs CUDA's header cuda_fp16.h; set CUDA_HOME";
+    }
     if (!arrange(problem, VKFFT_MAX_FFT_DIMENSIONS)) {
       return "VkFFT needs a stride of 1, on a real transform's last axis if there is one, and up "
-             "to four more axes that each span the one before, in the same order on both sides";
+             "to eight more axes that each span the one before, in the same order on both sides";
     }
     if (problem.in_place && !strided::sides_coincide(problem.input(), problem.output())) {
       return "in place, VkFFT needs each output where its input was";

@@ -51,6 +51,7 @@ class BaselineVariant final : public lattice::Variant {
   [[nodiscard]] Strings libraries() const override {
     return own_.libraries ? own_.libraries() : Strings();
   }
+  [[nodiscard]] Capabilities capabilities() const override { return {.band = true}; }
   Numbers measure_ceilings(Device* device) const override {
     return lattice::device_ceilings(device);
   }

@@ -23,6 +23,7 @@ enum cufftResult {
 enum cufftType { CUFFT_C2C, CUFFT_Z2Z, CUFFT_R2C, CUFFT_D2Z, CUFFT_C2R, CUFFT_Z2D };
 enum { CUFFT_FORWARD = -1, CUFFT_INVERSE = 1 };
 enum libraryPropertyType { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL };
+enum cudaDataType { CUDA_R_16F, CUDA_C_16F, CUDA_R_16BF, CUDA_C_16BF };
 using cufftHandle = int;
 
 namespace emulation {
@@ -109,6 +110,7 @@ inline cufftResult cufftGetProperty(libraryPropertyType, int* value) {
   return CUFFT_SUCCESS;
 }
 
+inline constexpr auto cufftXtMakePlanMany = [](auto...) { return CUFFT_NOT_SUPPORTED; };
 inline constexpr auto ignore = [](auto...) { return CUFFT_SUCCESS; };
 inline constexpr auto cufftSetAutoAllocation = ignore, cufftSetStream = ignore,
                       cufftSetWorkArea = ignore;

@@ -34,8 +34,8 @@ def _chart(record: Record) -> Chart | None:
         axes.set(title=f"the middle of {normal}", xlabel=across, ylabel=up, xticks=[], yticks=[])
     figure.colorbar(image, ax=rest, label="v", shrink=0.75)
     caption = (
-        "The reference's answer: the solid where v is within 0.1 of the iso value, cut open by the"
-        " grid's faces, and v on three planes."
+        f"The reference's answer: the solid where v is within {record.problem.get('band', 0.1):g}"
+        " of the iso value, cut open by the grid's faces, and v on three planes."
     )
     return finish(figure, f"The lattice of {shortened(record.short_case, 80)}", caption, {})
 

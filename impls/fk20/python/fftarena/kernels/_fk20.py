@@ -1,5 +1,6 @@
 """`fast` for blobs on a device, and `cpu` for blobs on the host."""
 
+import json
 import os
 from ctypes import c_char_p, c_int, c_int64
 from pathlib import Path
@@ -26,8 +27,14 @@ Problem = struct(
 
 
 def read_setup(file: str | os.PathLike[str]) -> bytes:
-    """The monomial points in G1, from Ethereum's trusted_setup.txt."""
-    words = Path(file).read_text(encoding="utf-8-sig", errors="replace").split()
+    """The monomial points in G1, from Ethereum's trusted_setup.txt or its JSON form."""
+    text = Path(file).read_text(encoding="utf-8-sig", errors="replace")
+    if text.lstrip().startswith("{"):
+        points = json.loads(text).get("g1_monomial")
+        if not isinstance(points, list) or len(points) != ELEMENTS:
+            raise ValueError(f"{file} is not a trusted setup with 4096 points in g1_monomial")
+        return bytes.fromhex("".join(str(point).removeprefix("0x") for point in points))
+    words = text.split()
     if words[:2] != [str(ELEMENTS), "65"] or len(words) != 2 + 65 + 2 * ELEMENTS:
         raise ValueError(f"{file} is not a trusted setup of 4096 and 65 points, in three blocks")
     return bytes.fromhex("".join(words[-ELEMENTS:]))

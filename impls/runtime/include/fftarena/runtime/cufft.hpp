@@ -67,19 +67,30 @@ struct Side {
   long long distance = 0;
 };
 
+/// For the precisions that cufftType has no value for.
+struct DataTypes {
+  cudaDataType input;
+  cudaDataType output;
+  cudaDataType execution;
+};
+
 /// A plan whose work area the caller owns, so that it counts as theirs and plans can share one.
 class Plan {
  public:
   Plan(int rank, const long long* lengths, Side in, Side out, cufftType type, Size batch,
        cudaStream_t stream = nullptr) {
-    cufftHandle handle = 0;
-    check(cufftCreate(&handle), "creating a plan");
-    handle_.reset(new cufftHandle(handle));
-    check(cufftSetAutoAllocation(handle, 0), "creating a plan");
-    const auto unchanged = [](const long long* values) { return const_cast<long long*>(values); };
-    check(cufftMakePlanMany64(handle, rank, unchanged(lengths), unchanged(in.embed), in.stride,
+    check(cufftMakePlanMany64(create(), rank, unchanged(lengths), unchanged(in.embed), in.stride,
                               in.distance, unchanged(out.embed), out.stride, out.distance, type,
                               batch, &work_bytes_),
+          "planning");
+    use_stream(stream);
+  }
+
+  Plan(int rank, const long long* lengths, Side in, Side out, DataTypes types, Size batch,
+       cudaStream_t stream = nullptr) {
+    check(cufftXtMakePlanMany(create(), rank, unchanged(lengths), unchanged(in.embed), in.stride,
+                              in.distance, types.input, unchanged(out.embed), out.stride,
+                              out.distance, types.output, batch, &work_bytes_, types.execution),
           "planning");
     use_stream(stream);
   }
@@ -108,6 +119,16 @@ class Plan {
       delete handle;
     }
   };
+
+  static long long* unchanged(const long long* values) { return const_cast<long long*>(values); }
+
+  cufftHandle create() {
+    cufftHandle handle = 0;
+    check(cufftCreate(&handle), "creating a plan");
+    handle_.reset(new cufftHandle(handle));
+    check(cufftSetAutoAllocation(handle, 0), "creating a plan");
+    return handle;
+  }
 
   std::unique_ptr<cufftHandle, Destroy> handle_;
   std::size_t work_bytes_ = 0;

@@ -37,8 +37,10 @@ struct Layout {
   /// The batch's dimensions, then the transform's.
   [[nodiscard]] std::vector<Dimension> dimensions() const;
   [[nodiscard]] Size count() const;
-  /// From the first element to the end of the last, gaps included.
+  /// From the lowest address to the end of the highest element, gaps included.
   [[nodiscard]] Size span_bytes() const;
+  /// How much of that span lies before the first element. It is 0 unless a stride is negative.
+  [[nodiscard]] Size leading_bytes() const;
   /// Whether the elements fill their span, each place once, in whatever order.
   [[nodiscard]] bool is_dense() const;
   /// Whether they fill it in C order.

@@ -9,6 +9,7 @@
 namespace fftarena::fft {
 
 /// The first element of each side, where the variant's `residence` says. In place, they are equal.
+/// With a negative stride, other elements lie before it.
 struct Buffers {
   void* input = nullptr;
   void* output = nullptr;
@@ -37,7 +38,29 @@ std::unique_ptr<Plan> plan_calling(Transform transform) {
 /// One way to compute DFTs.
 class Variant : public VariantBase {
  public:
+  /// The kinds of problem that a variant knows of, besides the plain ones that `Problem` describes.
+  struct Capabilities {
+    /// More than three axes in the transform, or in the batch.
+    bool high_rank = false;
+    bool norm = false;
+    bool negative_strides = false;
+    /// Input strides of 0.
+    bool broadcast = false;
+    /// The DCTs and DSTs.
+    bool real_to_real = false;
+    /// The reals are those of <fftarena/half.hpp>.
+    bool f16 = false;
+    bool bf16 = false;
+
+    /// Names a capability that the problem needs, and that is not among these.
+    [[nodiscard]] Refusal refusal(const Problem& problem) const;
+  };
+
   [[nodiscard]] std::string suite() const final { return "fft"; }
+
+  /// The suite declines any other problem for the variant, and calls none of the functions below
+  /// with it.
+  [[nodiscard]] virtual Capabilities capabilities() const { return {}; }
 
   /// The lengths that its library refuses. An audit calls `plan` in spite of this, and expects
   /// Unsupported, from the library itself.

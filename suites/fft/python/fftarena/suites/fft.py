@@ -1,4 +1,7 @@
-"""A variant is `f(x, problem)`, and returns the unnormalised DFT of x over `problem.axes`."""
+"""A variant is `f(x, problem)`, and returns the transform of x over `problem.axes`.
+
+It gets only unscaled DFTs in f32 and f64, unless its decorator names more `capabilities`.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,14 +19,18 @@ class Problem(BaseProblem):
     real: bool
     #: Of the exponent: -1 forward, and +1 backward.
     sign: int
+    #: "f32", "f64", "f16" or "bf16". In the last two, a complex array is a real one with a last
+    #: axis of 2, and bf16's numbers are passed as the bits of int16.
+    precision: str
     #: The input's, by NumPy's name.
     dtype: str
     #: Whether `out` is the input's memory.
     in_place: bool
     #: Whether the input may be overwritten.
     overwrite: bool
-    #: Nothing is scaled, in either direction.
-    norm: None = None
+    #: As in NumPy, except that with None nothing is scaled, in either direction.
+    norm: str | None = None
+    #: Or "dct1" to "dct4" and "dst1" to "dst4", which are real and forward.
     kind: str = "dft"
 
     @cached_property

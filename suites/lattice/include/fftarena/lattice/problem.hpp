@@ -19,7 +19,7 @@ inline constexpr int max_nodes = 8192;
 inline constexpr int max_order = 5;
 inline constexpr int max_upsample = 8;
 
-/// The mask is 1 where the normalised field v is within this distance of `iso`.
+/// The default of `Problem::band`, and the only one for a variant without that capability.
 inline constexpr double wall = 0.1;
 
 /// A phase's error is measured against its largest value, or this many radians if that is more.
@@ -49,6 +49,8 @@ struct Problem {
   double iso = 0.5;
   /// The values of `Buffers::ranged` where v is 0 and where it is 1.
   std::array<double, 2> range = {0, 1};
+  /// The mask is 1 where the normalised field v is within this distance of `iso`.
+  double band = wall;
 
   /// The number of harmonics along one axis.
   [[nodiscard]] int side() const { return 2 * order + 1; }
@@ -75,7 +77,7 @@ struct Problem {
     return longest_extent() / min_spacing() / std::sqrt(static_cast<double>(coarse_count()));
   }
 
-  [[nodiscard]] Size real_bytes() const { return precision == Precision::f32 ? 4 : 8; }
+  [[nodiscard]] Size real_bytes() const { return precision_traits(precision).real_bytes; }
   [[nodiscard]] Size coarse_bytes() const { return coarse_count() * real_bytes(); }
   /// The total size of the arrays in `Buffers`.
   [[nodiscard]] Size array_bytes() const {

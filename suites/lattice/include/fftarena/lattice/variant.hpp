@@ -29,7 +29,7 @@ struct Buffers {
   void* bordered = nullptr;
   /// s times `fill`.
   void* filled = nullptr;
-  /// 1 where |v - iso| <= wall, except on the faces, and else 0.
+  /// 1 where |v - iso| <= band, except on the faces, and else 0.
   std::uint8_t* mask = nullptr;
 };
 
@@ -67,7 +67,15 @@ class Plan : public PlanBase {
 /// One way to build spatially variant lattices.
 class Variant : public VariantBase {
  public:
+  struct Capabilities {
+    /// Whether its mask follows `Problem::band`, and not the constant `wall`.
+    bool band = false;
+  };
+
   [[nodiscard]] std::string suite() const final { return "lattice"; }
+
+  /// The suite declines any problem that needs more for the variant.
+  [[nodiscard]] virtual Capabilities capabilities() const { return {}; }
 
   /// Why the variant declines the problem: for example, its workspace would not fit in memory
   /// beside `problem.array_bytes()`. `plan` never gets a declined problem.

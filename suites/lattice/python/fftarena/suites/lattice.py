@@ -21,7 +21,7 @@ class Problem(BaseProblem):
     order: int
     upsample: int
     iso: float
-    wall: float
+    band: float
     range: tuple[float, float]
     #: By NumPy's name.
     dtype: str
@@ -39,7 +39,7 @@ def default_finish(
         above = field - field.min()
         span = above.max()
         v = above / (span + (span == 0))
-        is_solid = abs(v - problem.iso) <= problem.wall
+        is_solid = abs(v - problem.iso) <= problem.band
         return v, low + (high - low) * v, v * inside, field * fill, inside * is_solid
 
     return finish

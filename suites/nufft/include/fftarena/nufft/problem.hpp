@@ -27,7 +27,7 @@ enum class Type : std::uint8_t {
 enum class Order : std::uint8_t { centred, fft };
 
 constexpr Size real_bytes(Precision precision) {
-  return precision == Precision::f32 ? 4 : 8;
+  return precision_traits(precision).real_bytes;
 }
 
 /// What a variant has to compute. It does not say how the points are distributed.

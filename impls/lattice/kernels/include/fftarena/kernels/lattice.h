@@ -54,7 +54,7 @@ typedef struct fftarena_lattice_finishing {
   void* bordered;
   /* s times `fill`. */
   void* filled;
-  /* 1 where |v - iso| <= wall, but 0 on the faces and everywhere else. */
+  /* 1 where |v - iso| <= band, but 0 on the faces and everywhere else. */
   uint8_t* mask;
   /* An input, which only `filled` needs. */
   const void* fill;
@@ -63,7 +63,7 @@ typedef struct fftarena_lattice_finishing {
   /* From 0 to 1. */
   double iso;
   /* From 0 to 1; the default is 0.1. */
-  double wall;
+  double band;
 } fftarena_lattice_finishing;
 
 /* Checks the problem, and gives an upper bound on the backend's memory that a plan and its

@@ -9,12 +9,15 @@
 
 namespace fftarena {
 
+inline constexpr int passed_descriptor = 3;
+
 /// A child process, started with no shell. Its standard output goes to standard error, which keeps
 /// ours clean. It is killed if it still runs when this object goes, or this process.
 class Process {
  public:
-  /// `environment` adds to ours. `socket`, if any, becomes the child's `worker_socket`.
-  Process(const std::vector<std::string>& command, const Strings& environment, int socket = -1);
+  /// `environment` adds to ours. `descriptor`, if any, becomes the child's `passed_descriptor`. It
+  /// must be another number, or it would be closed on exec.
+  Process(const std::vector<std::string>& command, const Strings& environment, int descriptor = -1);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

@@ -1,4 +1,4 @@
-#include "harness/run/process.hpp"
+#include "harness/core/process.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -16,7 +16,6 @@
 
 #include "harness/core/host_load.hpp"
 #include "harness/core/system.hpp"
-#include "harness/worker/protocol.hpp"
 
 namespace fftarena {
 namespace {
@@ -33,7 +32,8 @@ std::vector<char*> pointers(std::vector<std::string>& strings) {
 
 }  // namespace
 
-Process::Process(const std::vector<std::string>& command, const Strings& environment, int socket) {
+Process::Process(const std::vector<std::string>& command, const Strings& environment,
+                 int descriptor) {
   Strings merged = environment;
   merged.merge(process_environment());
   std::vector<std::string> variables;
@@ -60,8 +60,8 @@ Process::Process(const std::vector<std::string>& command, const Strings& environ
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sched_setaffinity(0, sizeof cores, &cores);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    if (socket >= 0) {
-      dup2(socket, worker_socket);
+    if (descriptor >= 0) {
+      dup2(descriptor, passed_descriptor);
     }
     if (getppid() == parent) {
       execvpe(argument_list.front(), argument_list.data(), variable_list.data());
