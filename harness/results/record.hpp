@@ -84,6 +84,7 @@ inline std::optional<std::string> without_build(const std::string& variant,
 
 /// A problem that a variant has planned before another one, in the same process.
 struct EarlierProblem {
+  /// Or the user's spelling, if that says more about the input files.
   std::string case_key;
   std::string precision;
 };

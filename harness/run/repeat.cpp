@@ -37,7 +37,7 @@ std::vector<std::string> repeat_command(const RunOptions& options, const Catalog
   std::set<std::string> precisions{task.precision};
   for (const EarlierProblem& earlier : record.after) {
     precisions.insert(earlier.precision);
-    if (earlier.case_key != task.key && earlier.case_key != command.back()) {
+    if (earlier.case_key != task.spelling && earlier.case_key != command.back()) {
       command.push_back(earlier.case_key);
     }
   }

@@ -27,8 +27,9 @@ Record Scheduler::run_afresh(const CaseTask& task, const WorkerPool::History& ea
   replay.run.timed = false;
   replay.run.save_output = false;
   replay.run.executions = 0;
-  for (const auto& [key, precision] : earlier) {
-    replay.key = key;
+  for (const auto& [spelling, precision] : earlier) {
+    replay.key = spelling;
+    replay.spelling = spelling;
     replay.precision = precision;
     workers_.run_once(replay, [](const Record&) {});
   }

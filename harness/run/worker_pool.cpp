@@ -104,7 +104,7 @@ class WorkerPool::EventTracker {
     }
     report_(std::move(record));
     if (planned_.contains(index)) {
-      own->second.push_back({task_.key, task_.precision});
+      own->second.push_back({task_.spelling, task_.precision});
       if (own->second.size() > max_history) {
         own->second.erase(own->second.begin());
       }

@@ -24,7 +24,8 @@ def toy(arena):
         (["--variant", "spin[us=1,us=2]"], "given twice"),
         (["--variant", "!spin[us=1]"], "takes no settings"),
         (["--variant", "right,"], "the name is missing"),
-        (["--precision", "f16"], "unknown precision 'f16'"),
+        (["--precision", "f8"], "unknown precision 'f8'"),
+        (["--precision", "f16"], "the suite toy has neither f16 nor bf16"),
         (["--preset", "huge"], "huge"),
         (["--timeout", "nan"], "not a number"),
         (["--seed", "-1"], "not a number"),
@@ -155,7 +156,10 @@ def test_the_program_links_no_vendors_library(arena):
 def test_manifests_name_what_their_modules_hold(arena, catalogue):
     manifests = [json.loads(p.read_text()) for p in arena.root.glob("lib/fftarena/*.json")]
     promised = {
-        (m["suite"], n) for m in manifests if m["kind"] == "variants" for n in m["provides"]
+        (manifest["suite"], name)
+        for manifest in manifests
+        if manifest["kind"] == "variants"
+        for name in manifest["provides"] + manifest["finds"]
     }
     assert promised == {(variant["suite"], variant["name"]) for variant in catalogue["variants"]}
 

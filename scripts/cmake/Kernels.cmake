@@ -24,7 +24,8 @@ endfunction()
 
 # A suite's kernels, from its folder kernels/, whose interface.cpp defines the C functions. That file
 # sees FFTARENA_HAVE_CUDA if the CUDA sources are in the library. Baselines that share inner parts
-# link the static libraries SUITE_kernels and SUITE_kernels_cuda.
+# link the static libraries SUITE_kernels and SUITE_kernels_cuda. The latter is not one unit, since a
+# baseline would then carry a copy of every kernel.
 #
 #   fftarena_kernels(SUITE SOURCES files... CUDA_SOURCES files... [LIBRARIES targets...])
 function(fftarena_kernels suite)
@@ -39,7 +40,6 @@ function(fftarena_kernels suite)
   if(NOT FFTARENA_NO_CUDA)
     add_library(${suite}_kernels_cuda STATIC ${ARG_CUDA_SOURCES})
     target_link_libraries(${suite}_kernels_cuda PUBLIC ${suite}_kernels runtime_cuda)
-    fftarena_one_unit(${suite}_kernels_cuda)
     target_link_libraries(fftarena_kernels PRIVATE ${suite}_kernels_cuda)
   endif()
   target_link_libraries(fftarena_kernels PRIVATE ${suite}_kernels)

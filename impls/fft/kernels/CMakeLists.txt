@@ -5,5 +5,5 @@ fftarena_kernels(fft
   CUDA_SOURCES cufft_plan.cpp decomposed/copies.cpp decomposed/decomposed.cpp
                decomposed/fetch_rows.cu decomposed/pipeline.cpp fused/fused.cpp fused/kernel.cu
                fused/program.cpp reorder_kernel.cu)
-fftarena_one_unit(fft_kernels)
+fftarena_one_unit(fft_kernels fft_kernels_cuda)
 set_source_files_properties(decomposed/widened.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
