@@ -76,6 +76,8 @@ void Executor::run_on_devices_clock(Execution& execution) {
   device_->start_clock();
   const double queue_seconds = wall_seconds(nullptr, [&] { rig_.run(); });
   execution.seconds = device_->stop_clock_before([&] { rig_.freeze(); });
+  // The copy of a Python variant's result follows the clock, and is not work that the plan left.
+  device_->synchronize();
   if (is_gated_ && device_->gate_held()) {
     ++gates_held_;
     execution.queue_seconds = queue_seconds;

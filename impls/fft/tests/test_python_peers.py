@@ -58,6 +58,15 @@ def test_a_peer_takes_the_further_kinds_that_its_library_has(arena, name):
     assert declined == {case for case, lacking in FURTHER_KINDS.items() if library in lacking}
 
 
+@pytest.mark.gpu
+def test_the_copy_of_a_large_result_is_not_taken_for_work_left_running(arena):
+    pytest.importorskip("cupy")
+    options = ["--variant=cupy", "--precision=f32"]
+    outcome = arena.run("fft", "1024*32768", *options, env=arena.python())
+    assert outcome.failures == []
+    assert outcome.record["seconds"]["execute"] > 0
+
+
 @pytest.mark.parametrize("python", ["true", "/no/python"])
 def test_without_a_python_the_other_variants_run(arena, python):
     listed = variants(arena, env={"FFTARENA_PYTHON": python})

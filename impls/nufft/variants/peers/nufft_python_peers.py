@@ -1,7 +1,9 @@
 """The NUFFTs of Python's libraries. Each imports its library only when it plans."""
 
+import contextlib
 import functools
 import math
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
@@ -99,9 +101,20 @@ class TorchKb:
         if self.needs_matrices:
             self.matrices = self.library.calc_tensor_spmatrix(self.points, **self.options)
 
+    @contextlib.contextmanager
+    def on_default_stream(self) -> Iterator[None]:
+        """Its adjoint gives the coils to other threads, and those always use the default stream."""
+        own, default = self.torch.cuda.current_stream(), self.torch.cuda.default_stream()
+        default.wait_stream(own)
+        with self.torch.cuda.stream(default):
+            yield
+        own.wait_stream(default)
+
     def __call__(self, values: Any) -> Any:
         # It wants the axes (batch, coil, ...). A batch of ours shares its points, as coils do.
         is_single = self.problem.batch == 1
         coils = values[None, None] if is_single else values[None]
-        result = self.operator(coils, self.points, self.matrices)
+        forks_on_a_gpu = self.problem.stream and self.problem.type == 1 and not is_single
+        with self.on_default_stream() if forks_on_a_gpu else contextlib.nullcontext():
+            result = self.operator(coils, self.points, self.matrices)
         return result[0, 0] if is_single else result[0]
