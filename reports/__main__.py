@@ -1,7 +1,11 @@
 """What `fftarena report` runs: `python reports --out DIR RUN...`."""
 
+import gc
 import sys
 from pathlib import Path
+
+# matplotlib makes so many objects that the usual collections take a fifth of the time.
+gc.set_threshold(100_000)
 
 # An installation brings Jinja2 along. It comes last, so that the Python's own copy wins.
 if (fallback := Path(__file__).parent / "fallback").is_dir():

@@ -423,6 +423,9 @@ std::variant<CommandLine, ExitCode> read_command_line(const std::vector<std::str
   }
   line.name = app.get_subcommands().front()->get_name();
   options.timed = !verify.parsed() && !accuracy_only;
+  if (run.parsed() && run.count("--time-budget") == 0 && options.runs_quick_preset()) {
+    options.time_budget = RunOptions::quick_time_budget;
+  }
   options.race = race.parsed() ? std::optional(race_options) : std::nullopt;
   if (!line.of_suite) {
     options.cases = with_lists_opened(options.cases);

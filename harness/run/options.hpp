@@ -31,6 +31,12 @@ struct RaceOptions {
 struct RunOptions {
   static constexpr std::uint64_t default_seed = 1;
   static constexpr double default_timeout = 300;
+  static constexpr double quick_time_budget = 0.1;
+
+  [[nodiscard]] bool runs_quick_preset() const {
+    return cases.empty() && case_files.empty() && inputs.empty() &&
+           (preset.empty() || preset == "quick");
+  }
 
   bool timed = true;
   std::string suite;

@@ -24,6 +24,16 @@ def test_a_timed_record(arena):
     assert outcome.context["ceilings"]["host"]["host_copy"] > 1e8
 
 
+@pytest.mark.parametrize(
+    ("arguments", "budget"), [([], 0.1), (["5"], 0.25), (["--time-budget=0.02"], 0.02)]
+)
+def test_the_quick_preset_has_a_shorter_time_budget(arena, arguments, budget):
+    options = ["--variant=right", *arena.plugins("toy-suite"), "--out=out"]
+    folder, env = arena.folder / "out", {"FFTARENA_PYTHON": "true"}
+    outcome = arena("run", "toy", *arguments, *options, env=env, folder=folder)
+    assert outcome.context["time_budget"] == budget
+
+
 def test_the_time_out_is_for_one_execution_and_not_for_a_loop(arena):
     outcome = arena.run(*arena.toy("right"), "--timeout", 1, budget=24)
     assert (outcome.record["status"], outcome.record.get("attempts")) == ("ok", None)

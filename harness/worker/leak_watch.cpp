@@ -62,6 +62,7 @@ std::optional<std::string> LeakWatch::find_leak(const Work& execute) {
   }
   Counts min_growth;
   min_growth.fill(INT64_MAX);
+  const Counts at_start = counts();
   std::vector<std::size_t> suspects{declared, driver, heap, mappings};
   for (int window = 0; window < windows && !suspects.empty(); ++window) {
     const Stopwatch watch;
@@ -75,6 +76,11 @@ std::optional<std::string> LeakWatch::find_leak(const Work& execute) {
              (count == driver && is_device_shared(*device_, watch.seconds()));
     });
   }
+  // What an execution takes may come back before the next one, as the stacks of threads do.
+  const Counts at_end = counts();
+  std::erase_if(suspects, [&](std::size_t count) {
+    return at_end[count] - at_start[count] < windows * min_growth[count] / 2;
+  });
   if (suspects.empty()) {
     return std::nullopt;
   }

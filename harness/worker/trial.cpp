@@ -419,9 +419,9 @@ void Trial::judge_after_timing() {
 
 void Trial::time_later_plans() {
   MemoryWatch unrecorded(nullptr);
-  const bool is_quick =
-      rig_->plan()->cache_hit().has_value() ||
-      samples_["plan"].front() + samples_["first"].front() < Sampler::slow_seconds;
+  const double limit = std::clamp(2 * run_.time_budget, 0.2, Sampler::slow_seconds);
+  const bool is_quick = rig_->plan()->cache_hit().has_value() ||
+                        samples_["plan"].front() + samples_["first"].front() < limit;
   for (int i = 1; i < Sampler::min_samples && is_quick && run_.planning_budget == 0; ++i) {
     try_new_plan(unrecorded, Data::fresh, "with a later plan, ");
   }

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
 
 from fftarena_reports.exhibits import Chart
 from fftarena_reports.formats import duration, percent, shortened
@@ -86,7 +86,7 @@ def span_chart(timed: Sequence[Record]) -> Chart:
         legend[span.replace("_", " ")] = swatch(colour, marker)
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.xaxis.set_minor_locator(NullLocator())
     caption = (
         "Planning, a new plan's first execution, a later one with the data where the variant wants"
         " it, and one from host memory to host memory."

@@ -13,7 +13,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, NullLocator
 
 from fftarena_reports.exhibits import Chart
 from fftarena_reports.formats import duration, shortened
@@ -107,8 +107,8 @@ def log_time_axes(axes: Axes, x_format: str) -> None:
     axes.set_ylim(low / 4, high * 4)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: format(value, x_format)))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: duration(value)))
-    axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.yaxis.set_minor_locator(NullLocator())
     axes.grid()
 
 

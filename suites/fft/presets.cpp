@@ -17,11 +17,11 @@ void add(Entries& entries, std::initializer_list<const char*> cases,
 Entries quick() {
   Entries entries;
   add(entries, {"ocf256", "ocf1009", "ocf256x256"});
-  // clFFT compiles for seconds on each case.
-  add(entries,
-      {"ocf4096", "ocf65536", "ocf1000*64", "orf256x256", "irb64x64*8", "ocf64x64x64",
-       "ocf128x64x32,memory=512K"},
-      {}, "!clfft");
+  // clFFT compiles for seconds on each case, and Python's worker computes the references again.
+  const char* compiled = "!clfft,!numpy,!scipy,!ducc0,!torch*,!cupy,!jax*";
+  add(entries, {"ocf4096", "ocf65536", "ocf1000*64"}, {}, compiled);
+  add(entries, {"orf256x256"}, {}, "!clfft");
+  add(entries, {"irb64x64*8", "ocf64x64x64", "ocf128x64x32,memory=512K"}, {}, compiled);
   return entries;
 }
 

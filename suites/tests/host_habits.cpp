@@ -196,6 +196,10 @@ class HostHabit final : public Habit {
       lost.push_back(std::make_unique_for_overwrite<std::array<std::byte, mebibyte>>());
     } else if (name_ == "warms-a-cache" && cache_.size() < 3) {
       cache_.emplace_back(mebibyte, ' ');
+    } else if (name_ == "starts-many-threads") {
+      // OpenMP ends these, and frees their stacks, when the judge next asks for a smaller team.
+#pragma omp parallel num_threads(24)
+      std::this_thread::yield();
     } else if (name_ == "rounds-up") {
       std::fesetround(FE_UPWARD);
     } else if (name_ == "flushes-to-zero") {
@@ -230,6 +234,7 @@ FFTARENA_MODULE(registry) {
                                  "reads-before-the-start",
                                  "leaks",
                                  "warms-a-cache",
+                                 "starts-many-threads",
                                  "rounds-up",
                                  "rounds-up-when-planning",
                                  "flushes-to-zero",

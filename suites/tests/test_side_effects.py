@@ -44,6 +44,12 @@ def test_strict_fails_them(arena, suite):
         assert ("seconds" in record, "--strict" in record["repeat"]) == (False, True)
 
 
+def test_memory_that_comes_back_between_executions_is_no_leak(arena):
+    case = ["512x512", "--precision=f32"]
+    record = arena.verify(*habits(arena, "fft", "starts-many-threads", case=case)).record
+    assert (record["status"], record.get("observations")) == ("ok", None)
+
+
 def test_a_read_is_seen_wherever_the_input_ends_in_its_page(arena):
     cases = ["1", "7", "511", "512", "513", "orf1001", "icf100,offset=3", "256x256"]
     variants = "reads-past-the-end,plain"

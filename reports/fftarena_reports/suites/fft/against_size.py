@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from fftarena_reports.exhibits import Chart
 from fftarena_reports.foremost import foremost
@@ -35,7 +35,7 @@ def _log_log(axes: Axes, y_format: str) -> None:
     axes.xaxis.set_major_formatter(FuncFormatter(_power_of_two))
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if y[1] < 300 * y[0] else (1,)))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: format(value, y_format)))
-    axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.yaxis.set_minor_locator(NullLocator())
     axes.grid()
 
 
