@@ -132,7 +132,7 @@ std::string NpyArray::element_name(Size position) const {
 
 bool NpyArray::holds_reals() const {
   for (Size position = 0; is_complex() && position < count_; ++position) {
-    if (!fortran_order_ || at(position).imag() != 0) {
+    if (!fortran_order_ || stored_at(position).imag() != 0) {
       return false;
     }
   }
@@ -169,6 +169,10 @@ std::complex<long double> NpyArray::at(Size position) const {
     }
     position = reversed;
   }
+  return stored_at(position);
+}
+
+std::complex<long double> NpyArray::stored_at(Size position) const {
   if (!is_complex()) {
     return scalar(data_ + position * scalar_bytes_);
   }
@@ -178,17 +182,24 @@ std::complex<long double> NpyArray::at(Size position) const {
 
 long double NpyArray::largest_part() const {
   long double largest = 0;
-  Size first_bad = count_;
-#pragma omp parallel for reduction(max : largest) reduction(min : first_bad) if (count_ > 65536)
+  bool is_finite = true;
+  const auto has_finite_parts = [](std::complex<long double> value) {
+    return std::isfinite(value.real()) && std::isfinite(value.imag());
+  };
+#pragma omp parallel for reduction(max : largest) reduction(&& : is_finite) if (count_ > 65536)
   for (Size position = 0; position < count_; ++position) {
-    const auto value = at(position);
-    if (std::isfinite(value.real()) && std::isfinite(value.imag())) {
+    const auto value = stored_at(position);
+    if (has_finite_parts(value)) {
       largest = std::max({largest, std::abs(value.real()), std::abs(value.imag())});
     } else {
-      first_bad = std::min(first_bad, position);
+      is_finite = false;
     }
   }
-  if (first_bad < count_) {
+  if (!is_finite) {
+    Size first_bad = 0;
+    while (has_finite_parts(at(first_bad))) {
+      ++first_bad;
+    }
     const auto value = at(first_bad);
     const bool is_nan = std::isnan(value.real()) || std::isnan(value.imag());
     throw UsageError(fmt::format("cannot use '{}': element {} is {}", name_,

@@ -62,6 +62,8 @@ class NpyArray {
 
  private:
   void open(const std::filesystem::path& path);
+  /// At a position in the file's own order, in which a pass over a large array is much faster.
+  [[nodiscard]] std::complex<long double> stored_at(Size position) const;
   [[nodiscard]] long double scalar(const std::byte* place) const;
 
   std::string name_;

@@ -134,11 +134,12 @@ class Cupy:
         self.transform = like_numpy(
             import_module("cupyx.scipy.fft"), problem, overwrite_x=problem.overwrite
         )
-        self.takes_reals = problem.kind == "dft" and problem.real and problem.sign < 0
+        is_rfft = problem.kind == "dft" and problem.real and problem.sign < 0
+        # In 1D, or for an array that is not contiguous, CuPy gives cuFFT an aligned copy.
+        self.needs_alignment = is_rfft and len(problem.shape) > 1
 
     def __call__(self, x: Any) -> Any:
-        # CuPy hands a contiguous array to cuFFT as it is, and copies any other.
-        if self.takes_reals and x.data.ptr % (2 * x.itemsize) and x.flags.c_contiguous:
+        if self.needs_alignment and x.data.ptr % (2 * x.itemsize) and x.flags.c_contiguous:
             raise fftarena.Unsupported("cuFFT needs real arrays that are aligned like complex ones")
         return self.transform(x)
 
