@@ -36,9 +36,9 @@ TrigonometricTransform<Real>::TrigonometricTransform(const Lengths& lengths, Siz
 #pragma omp parallel for if (n >= threaded_values)
     for (Size i = 0; i < n; ++i) {
       const auto is_end = [&](Size twice_shift) { return (2 * i + twice_shift) % period == 0; };
-      pass.before[i] = std::complex<Real>(unit_root(i * twice_b, 2 * period) *
+      pass.before[i] = std::complex<Real>(unit_root(Wide{i} * twice_b, 2 * period) *
                                           (is_end(twice_a) ? end_weight : 2));
-      pass.after[i] = std::complex<Real>(unit_root(twice_a * (2 * i + twice_b), 4 * period) /
+      pass.after[i] = std::complex<Real>(unit_root(Wide{twice_a} * (2 * i + twice_b), 4 * period) /
                                          (is_end(twice_b) ? end_weight : 1));
     }
     passes_.push_back(std::move(pass));
