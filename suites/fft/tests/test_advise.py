@@ -105,7 +105,7 @@ def test_a_searching_planner_gets_a_share_of_the_time_limit(advise):
         (["8:2"], "neither strides nor a range"),
         (["1..8"], "neither strides nor a range"),
         (["1mx1m"], "cannot fit"),
-        (["8", "--precision=exact"], "f32 and f64 only"),
+        (["8", "--precision=exact"], "f32, f64, f16 and bf16 only"),
         (["8", "--time-limit=0.5"], "no value for time-limit"),
         (["8", "--sizes=99"], "a number from 1 to 12"),
     ],
