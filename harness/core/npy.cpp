@@ -161,13 +161,17 @@ long double NpyArray::scalar(const std::byte* place) const {
 }
 
 std::complex<long double> NpyArray::at(Size position) const {
-  if (fortran_order_) {
+  if (fortran_order_ && shape_.size() > 1) {
     Size reversed = 0;
     for (std::size_t axis = shape_.size(); axis-- > 0;) {
       reversed = reversed * shape_[axis] + position % shape_[axis];
       position /= shape_[axis];
     }
     position = reversed;
+    // Callers mostly go on along the last axis, whose next elements lie on other pages.
+    if (const Size ahead = position + 8 * (count_ / shape_.back()); ahead < count_) {
+      __builtin_prefetch(data_ + ahead * scalar_bytes_ * (is_complex() ? 2 : 1));
+    }
   }
   return stored_at(position);
 }
