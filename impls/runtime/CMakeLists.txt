@@ -25,10 +25,8 @@ install(TARGETS fftarena_kernels DESTINATION lib)
 if(NOT FFTARENA_NO_CUDA)
   # It stands in for CUDA::cufft and CUDA::nvrtc too.
   add_library(runtime_cuda STATIC
-    cuda/compatibility.cpp cuda/cuda_context.cpp cuda/cufft_calls.cpp cuda/nvidia_library.cpp)
-  if(NOT FFTARENA_NO_VKFFT)
-    target_sources(runtime_cuda PRIVATE cuda/nvrtc_calls.cpp)
-  endif()
+    cuda/compatibility.cpp cuda/compile.cpp cuda/compiled_kernel.cpp cuda/cuda_context.cpp
+    cuda/cufft_calls.cpp cuda/nvidia_library.cpp cuda/nvrtc_calls.cpp)
   target_link_libraries(runtime_cuda PUBLIC runtime CUDA::cudart_static)
   target_link_options(runtime_cuda INTERFACE LINKER:--exclude-libs,libruntime_cuda.a)
   target_link_libraries(fftarena_kernels PRIVATE runtime_cuda)

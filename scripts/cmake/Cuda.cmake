@@ -19,7 +19,7 @@ endfunction()
 # compiler that it takes.
 function(_fftarena_try_nvcc problem)
   set(source ${PROJECT_BINARY_DIR}/CMakeFiles/try_nvcc.cu)
-  file(WRITE ${source} "#include <cufftXt.h>\n#include <string>\n__global__ void kernel() {}\n")
+  file(WRITE ${source} "#include <cufftXt.h>\n#include <nvrtc.h>\n#include <string>\n__global__ void kernel() {}\n")
   set(hosts ${CMAKE_CUDA_HOST_COMPILER} $ENV{CUDAHOSTCXX})
   if(NOT hosts)
     set(hosts ${CMAKE_CXX_COMPILER} g++-13 g++-12)

@@ -45,6 +45,28 @@ function(fftarena_kernels suite)
   target_link_libraries(fftarena_kernels PRIVATE ${suite}_kernels)
 endfunction()
 
+# Writes the file `name`, which the target includes in a list of cuda::Header: the text of these
+# headers, and of the runtime's that a kernel can use under NVRTC.
+function(fftarena_nvrtc_headers target name)
+  set(runtime ${PROJECT_SOURCE_DIR}/impls/runtime)
+  set(names fftarena/runtime/host_device.hpp fftarena/runtime/launch.hpp fftarena/runtime/sizes.hpp)
+  set(files ${runtime}/include/fftarena/runtime/host_device.hpp
+            ${runtime}/cuda/nvrtc_prelude.hpp ${runtime}/cuda/nvrtc_prelude.hpp)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  foreach(header IN LISTS ARGN)
+    list(APPEND names ${folder}/${header})
+    list(APPEND files ${CMAKE_CURRENT_SOURCE_DIR}/${header})
+  endforeach()
+  set(entries "")
+  foreach(included file IN ZIP_LISTS names files)
+    file(READ ${file} text)
+    string(APPEND entries "{\"${included}\", R\"header(${text})header\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded/${name} CONTENT "@entries@" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
 # For a suite's tests/. Compiles its CUDA kernels for the host, as SUITE_kernels_emulated, and adds
 # the suite to the library emulated_kernels. It also builds the plug-in SUITE-emulated from the
 # SOURCES of the suite's CUDA variants.

@@ -15,7 +15,7 @@ import pytest
 
 import fftarena
 from fftarena import kernels
-from fftarena.kernels import _library
+from fftarena.kernels import _fft, _library
 
 GPU = pytest.mark.gpu
 
@@ -51,9 +51,14 @@ def put(request):
     return Arrays(request.param)
 
 
-@pytest.fixture
-def _device_for_ffts(put, arena, catalogue, monkeypatch):
-    if not any(device["name"] == "cuda" and device["available"] for device in catalogue["devices"]):
+@pytest.fixture(params=["as-it-is", "as-device-memory"])
+def _device_for_ffts(request, put, arena, catalogue, monkeypatch):
+    """The emulation takes a host array for device memory too, and so reaches `fused`."""
+    has_gpu = any(each["name"] == "cuda" and each["available"] for each in catalogue["devices"])
+    poses = request.param == "as-device-memory" and put.kind in ("numpy", "torch-cpu")
+    if poses:
+        monkeypatch.setattr(_fft, "PAGEABLE_MEMORY", _fft.DEVICE_MEMORY)
+    if poses or not has_gpu:
         emulated = ctypes.CDLL(str(arena.root / "lib/libemulated_kernels.so"))
         monkeypatch.setattr(_library, "library", lambda: emulated)
     yield
@@ -78,7 +83,7 @@ def test_ffts_take_numpys_arguments(put, name):
     for axes, dtype in itertools.product(
         [None, (-2, -1), [0], (3, 1)], ["complex64", "complex128"]
     ):
-        x, norm = noise(2, 8, 4, 16, dtype=dtype), next(norms)
+        x, norm = noise(2, 6, 4, 16, dtype=dtype), next(norms)
         given = put(x)
         found = put.back(ours(given, axes, norm))
         assert found.dtype == dtype
@@ -91,6 +96,24 @@ def test_ffts_take_numpys_arguments(put, name):
     for out in (put(0 * x), put(0 * x.T).T, given):
         assert ours(given, out=out) is out
         assert_close(put.back(out), numpys(x), 1e-14)
+
+
+@pytest.mark.usefixtures("_device_for_ffts")
+@pytest.mark.parametrize("shape", [(2, 6, 5, 12), (3, 4, 2, 7)])
+def test_real_ffts_take_numpys_arguments(put, shape):
+    norms = itertools.cycle([None, "ortho", "forward"])
+    for axes, real in itertools.product([(0, 1, 2, 3), (-2, -1), (0,), (3, 1)], ["f4", "f8"]):
+        x, norm, limit = noise(*shape).real.astype(real), next(norms), 20 * np.finfo(real).eps
+        spectrum = put.back(kernels.rfftn(put(x), axes, norm))
+        assert_close(spectrum, np.fft.rfftn(x, axes=axes, norm=norm), limit)
+        s = [shape[axis] for axis in axes]
+        back = put.back(kernels.irfftn(put(spectrum), axes, norm, s=s))
+        assert (back.dtype, spectrum.dtype) == (x.dtype, np.result_type(x, np.complex64))
+        assert_close(back, x, limit)
+    # Views that start at an odd element.
+    x, out = put(noise(13).real)[1:], put(np.zeros(13))[1:]
+    assert kernels.irfftn(kernels.rfftn(x), out=out) is out
+    assert_close(put.back(out), put.back(x), 1e-14)
 
 
 @pytest.mark.parametrize(("rank", "real"), [(1, "float64"), (2, "float32"), (3, "float64")])
@@ -162,6 +185,10 @@ nufft1 = functools.partial(kernels.nufft1, tol=1e-6)
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
+        (lambda: kernels.rfftn(VALUES), TypeError, "a real array is needed"),
+        (lambda: kernels.rfftn(np.ones((3, 0))), ValueError, "the array is empty"),
+        (lambda: kernels.irfftn(np.ones(4), s=[8]), ValueError, "is not that of"),
+        (lambda: kernels.irfftn(np.ones(1)), ValueError, "is not that of"),
         (lambda: kernels.fftn(VALUES, axes=[1]), ValueError, "1 dimensions"),
         (lambda: kernels.fftn(VALUES, axes=[0, -1]), ValueError, "none twice"),
         (lambda: kernels.fftn(VALUES, norm="none"), ValueError, "backward, ortho or forward"),

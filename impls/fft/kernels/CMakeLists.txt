@@ -1,9 +1,16 @@
 fftarena_kernels(fft
   SOURCES decomposed/host_arrays.cpp
           decomposed/pass.cpp decomposed/planner.cpp decomposed/schedule.cpp decomposed/transfer.cpp
-          decomposed/widened.cpp fused/pass.cpp fused/planner.cpp fused/tables.cpp strides.cpp
+          decomposed/widened.cpp fused/pass.cpp fused/planner.cpp fused/tables.cpp
+          mixed/cuts.cpp mixed/launch_code.cpp mixed/layout.cpp mixed/padding.cpp mixed/planner.cpp
+          mixed/rounds.cpp mixed/tile.cpp strides.cpp
   CUDA_SOURCES cufft_plan.cpp decomposed/copies.cpp decomposed/decomposed.cpp
                decomposed/fetch_rows.cu decomposed/pipeline.cpp fused/fused.cpp fused/kernel.cu
-               fused/program.cpp reorder_kernel.cu)
+               fused/program.cpp mixed/mixed.cpp reorder_kernel.cu)
+if(TARGET fft_kernels_cuda)
+  target_sources(fft_kernels_cuda PRIVATE mixed/loader.cpp)
+  fftarena_nvrtc_headers(fft_kernels_cuda mixed_headers.inc
+    fused/access.hpp mixed/access.hpp mixed/butterflies.hpp mixed/code.hpp mixed/kernel.hpp)
+endif()
 fftarena_one_unit(fft_kernels fft_kernels_cuda)
 set_source_files_properties(decomposed/widened.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

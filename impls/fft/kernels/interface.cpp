@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -89,7 +90,13 @@ fftarena_fft_tuning read_tuning(const fftarena_fft_tuning* given) {
   read_number(tuning.chunk_bytes, "chunk_bytes", 0);
   read_number(tuning.kept_bytes, "kept_bytes", -1);
   read_number(tuning.slots, "slots", 0, 64);
+  read_number(tuning.kernel, "kernel", 0, FFTARENA_FFT_COMPILED_KERNEL);
   return tuning;
+}
+
+bool is_compiled(const Request& request) {
+  return request.location == FFTARENA_FFT_DEVICE_MEMORY &&
+         request.tuning.kernel == FFTARENA_FFT_COMPILED_KERNEL;
 }
 
 std::pair<Request, std::unique_ptr<Context>> read(const fftarena_fft_problem* given,
@@ -100,7 +107,15 @@ std::pair<Request, std::unique_ptr<Context>> read(const fftarena_fft_problem* gi
   Request request{read_transform(problem),
                   static_cast<int>(read_number(problem.location, "location", 0, 2)),
                   read_number(problem.max_device_bytes, "max_device_bytes", 0),
-                  read_number(problem.max_host_bytes, "max_host_bytes", 0), read_tuning(tuning)};
+                  read_number(problem.max_host_bytes, "max_host_bytes", 0),
+                  read_tuning(tuning),
+                  problem.scale == 0 ? 1 : problem.scale};
+  if (!std::isfinite(request.scale)) {
+    throw UsageError(fmt::format("scale is {}", request.scale));
+  }
+  if (request.scale != 1 && !is_compiled(request)) {
+    throw Unsupported("only the compiled kernel scales its result");
+  }
   if (problem.backend == FFTARENA_HOST) {
     throw Unsupported("the FFT has no kernels for the host; its backend is FFTARENA_CUDA");
   }
@@ -110,6 +125,9 @@ std::pair<Request, std::unique_ptr<Context>> read(const fftarena_fft_problem* gi
 /// Without CUDA, `read` has thrown before this is used.
 Algorithm algorithm_for([[maybe_unused]] const Request& request) {
 #ifdef FFTARENA_HAVE_CUDA
+  if (is_compiled(request)) {
+    return mixed::algorithm();
+  }
   return request.location == FFTARENA_FFT_DEVICE_MEMORY ? fused::algorithm()
                                                         : decomposed::algorithm();
 #else

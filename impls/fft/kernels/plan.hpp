@@ -14,6 +14,7 @@ struct Request {
   Size max_device_bytes;
   Size max_host_bytes;
   fftarena_fft_tuning tuning;
+  double scale = 1;
 };
 
 class Plan : public kernels::Plan {
@@ -44,7 +45,17 @@ struct Algorithm {
   std::unique_ptr<Plan> (*plan)(const Request&, Context&);
 };
 
+/// The fused FFT has two kernels: one that is built with the library, for powers of two, and one
+/// of mixed radices, which is compiled for each shape.
 namespace fused {
+Algorithm algorithm();
+
+/// For both kernels. The first throws Unsupported.
+void check_limits(const Request& request);
+Size max_slab_bytes(const Request& request);
+}  // namespace fused
+
+namespace mixed {
 Algorithm algorithm();
 }
 

@@ -1,6 +1,6 @@
 """<fftarena/kernels/fft.h>, against NumPy."""
 
-from ctypes import POINTER, c_int, c_int64
+from ctypes import POINTER, c_double, c_int, c_int64
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,6 +21,7 @@ from kernel_library import (
 )
 
 DEVICE, PINNED, PAGEABLE = range(3)
+COMPILED = 2
 Lengths = POINTER(c_int64)
 Problem = sized_struct(
     **dict.fromkeys(
@@ -30,11 +31,12 @@ Problem = sized_struct(
     **dict.fromkeys(["shape", "input_strides", "output_strides"], Lengths),
     max_device_bytes=c_int64,
     max_host_bytes=c_int64,
+    scale=c_double,
 )
 Tuning = sized_struct(
     block_threads=c_int,
     route=c_int,
-    **dict.fromkeys(["slab_bytes", "chunk_bytes", "kept_bytes", "slots"], c_int64),
+    **dict.fromkeys(["slab_bytes", "chunk_bytes", "kept_bytes", "slots", "kernel"], c_int64),
 )
 on_devices = in_places("emulated", "gpu")
 
@@ -53,14 +55,17 @@ class Case:
     shape: tuple
     fields: dict = field(default_factory=dict)
     phases: tuple = ()
+    tuning: Tuning | None = None
     places = ("emulated", "gpu")
 
     def estimate(self, place, options):
         problem = problem_of(self.shape, **self.fields)
-        return place.library.size("fft_estimate", problem, options, None)
+        return place.library.size("fft_estimate", problem, options, self.tuning)
 
     def plan(self, place, options):
-        return place.library.plan("fft", problem_of(self.shape, **self.fields), options, None)
+        return place.library.plan(
+            "fft", problem_of(self.shape, **self.fields), options, self.tuning
+        )
 
     def job(self, place, plan, seed):
         problem = problem_of(self.shape, **self.fields)
@@ -72,6 +77,7 @@ class Case:
         y = (np.fft.rfftn if problem.real else np.fft.fftn)(x, axes=axes)
         if problem.sign > 0:
             x, y = y, x * np.prod([self.shape[axis] for axis in axes])
+        y = y * (problem.scale or 1)
         if problem.precision == F32:
             x, y = (a.astype("c8" if np.iscomplexobj(a) else "f4") for a in (x, y))
         allocate = [place.allocate, place.allocate_pinned, place.allocate_ordinary][
@@ -95,6 +101,11 @@ def out_of_core(shape, budget, phases=("transfer", "fft"), **fields):
 CASES = {
     "one-pass": Case((3, 16, 32), {"rank": 2, "sign": 1, "precision": F64}),
     "with-a-workspace": Case((2, 32768), {"rank": 1, "in_place": 1}),
+    "compiled": Case(
+        (9, 70, 90),
+        {"rank": 2, "real": 1, "sign": 1, "scale": -0.3},
+        tuning=Tuning(kernel=COMPILED, block_threads=32, slab_bytes=64 << 10),
+    ),
     "out-of-core": out_of_core((48, 2, 1024), 512 << 10),
     "short-rows": out_of_core((90, 77), 16 << 10, real=1, sign=1, precision=F64),
 }
@@ -112,9 +123,28 @@ def test_the_cases_reach_what_they_are_named_for(place):
             return place.library.values("metrics", plan)
 
     assert metrics("with-a-workspace")["work_area_bytes"] == 2 * 32768 * 8
+    assert (metrics("compiled")["passes"], metrics("compiled")["launches"]) == (2, 1)
     assert "host_copies" not in metrics("out-of-core")
     assert metrics("out-of-core")["passes"] == 2
     assert metrics("short-rows")["host_copies"] == 1
+
+
+@on_devices
+@pytest.mark.parametrize("shape", [(6, 8), (5, 6, 9), (3, 9450), (100, 96)])
+def test_a_spectrum_that_is_not_hermitian_gives_numpys_reals(place, shape):
+    draw = np.random.default_rng(1)
+    spectrum = draw.standard_normal((*shape[:-1], shape[-1] // 2 + 1, 2)) @ [1, 1j]
+    problem = problem_of(shape, real=1, sign=1, precision=F64)
+    source, target = (place.put(a, place.allocate) for a in (spectrum, np.zeros(shape)))
+    with place.library.plan(
+        "fft", problem, None, Tuning(kernel=COMPILED, block_threads=64)
+    ) as plan:
+        place.library("fft_execute", plan, source, target, None)
+        place.library("plan_wait", plan, None)
+        with refused(INVALID_ARGUMENT, "output is not aligned to 16 bytes"):
+            place.library("fft_execute", plan, source, target.address + 8, None)
+    expected = np.fft.irfftn(spectrum, shape, range(len(shape)), norm="forward")
+    assert np.linalg.norm(target.get() - expected) < 2e-15 * np.linalg.norm(expected)
 
 
 BLOCKING = [
@@ -189,6 +219,8 @@ def test_tuning_gives_way_where_its_arrays_do_not_fit(place):
         ((12,), {}, UNSUPPORTED, "powers of two"),
         ((1 << 31,), {}, UNSUPPORTED, r"2\^30 points"),
         ((1 << 40, 2), {"rank": 1}, UNSUPPORTED, "1 TiB"),
+        ((8,), {"scale": np.inf}, INVALID_ARGUMENT, "scale is inf"),
+        ((8,), {"scale": 0.5}, UNSUPPORTED, "only the compiled kernel scales"),
         ((8,), {"max_device_bytes": -1}, INVALID_ARGUMENT, "max_device_bytes is -1"),
         ((1009,), {"location": PINNED, "max_device_bytes": 99}, UNSUPPORTED, "prime length 1009"),
     ],
@@ -202,7 +234,9 @@ def test_a_bad_problem_is_refused(place, shape, fields, status, message):
 
 
 @on_devices
-@pytest.mark.parametrize("name", ["block_threads", "route", "slab_bytes", "kept_bytes", "slots"])
+@pytest.mark.parametrize(
+    "name", ["block_threads", "route", "slab_bytes", "kept_bytes", "slots", "kernel"]
+)
 def test_bad_tuning_is_refused(place, name):
     with refused(INVALID_ARGUMENT, f"{name} is -2"):
         place.library.size("fft_estimate", problem_of((8,)), None, Tuning(**{name: -2}))

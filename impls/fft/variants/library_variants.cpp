@@ -12,7 +12,8 @@ class LibraryVariant : public Variant {
 
   [[nodiscard]] VariantInfo info() const final { return info_; }
 
-  [[nodiscard]] Refusal refusal(const Problem& problem, const VariantContext& context) const final {
+  [[nodiscard]] Refusal refusal(const Problem& problem,
+                                const VariantContext& context) const override {
     const Size arrays = residence(context) == Residence::device ? problem.array_bytes() : 0;
     return adapter::refusal(context, arrays, [&](const fftarena_options* options, size_t* bytes) {
       return call(fftarena_fft_estimate, problem, context, options, bytes);
@@ -62,7 +63,8 @@ class LibraryVariant : public Variant {
         .output_strides = output_strides.data(),
         .max_device_bytes = problem.memory.value_or(0),
         .max_host_bytes =
-            place == Residence::device ? 0 : std::max<Size>(available_host_bytes(), 1)};
+            place == Residence::device ? 0 : std::max<Size>(available_host_bytes(), 1),
+        .scale = static_cast<double>(problem.scale())};
     const fftarena_fft_tuning chosen = tuning(context.settings);
     return function(&described, options, &chosen, result);
   }
@@ -74,6 +76,15 @@ class FusedVariant final : public LibraryVariant {
  public:
   using LibraryVariant::LibraryVariant;
 
+  [[nodiscard]] Capabilities capabilities() const override { return {.norm = true}; }
+
+  [[nodiscard]] Refusal refusal(const Problem& problem,
+                                const VariantContext& context) const override {
+    const Refusal reason = LibraryVariant::refusal(problem, context);
+    const bool is_shifted = problem.domain == Domain::real && problem.offset % 2 != 0;
+    return !reason && is_shifted ? "it needs real arrays to be aligned like complex ones" : reason;
+  }
+
  private:
   [[nodiscard]] fftarena_fft_tuning tuning(const Settings& settings) const override {
     fftarena_fft_tuning tuning{};
@@ -81,6 +92,8 @@ class FusedVariant final : public LibraryVariant {
     tuning.block_threads = static_cast<int>(settings.number("threads", 0));
     tuning.route = static_cast<int>(settings.number("route", 0));
     tuning.slab_bytes = settings.number("slab", 0);
+    tuning.kernel = settings.text("kernel") == "compiled" ? FFTARENA_FFT_COMPILED_KERNEL
+                                                          : FFTARENA_FFT_PREBUILT_KERNEL;
     return tuning;
   }
 };
@@ -112,20 +125,25 @@ std::shared_ptr<Variant> make_fused(const std::string& prefix, const std::string
       .name = prefix + "fused",
       .description = "Our own kernel for powers of two, with fewer trips through memory",
       .device = device,
-      .settings = {{"threads",
-                    "auto",
-                    "The threads in a block. Its tile has 256 bytes for each",
-                    {"auto", "32", "64", "128", "256", "512"}},
-                   {"slab",
-                    "auto",
-                    "The most bytes that may stay in L2 from one pass to the next",
-                    {"auto"},
-                    gibibyte},
-                   {"route",
-                    "auto",
-                    "Which division into passes to use: 1 is the best by the estimate",
-                    {"auto"},
-                    mebibyte}}});
+      .settings = {
+          {"threads",
+           "auto",
+           "The threads in a block. Its tile has 256 bytes for each",
+           {"auto", "32", "64", "128", "256", "512"}},
+          {"slab",
+           "auto",
+           "The most bytes that may stay in L2 from one pass to the next",
+           {"auto"},
+           gibibyte},
+          {"route",
+           "auto",
+           "Which division into passes to use: 1 is the best by the estimate",
+           {"auto"},
+           mebibyte},
+          {"kernel",
+           "prebuilt",
+           "The experimental `compiled` takes real transforms, strides and factors up to 13",
+           {"prebuilt", "compiled"}}}});
 }
 
 std::shared_ptr<Variant> make_decomposed(const std::string& prefix, const std::string& device) {

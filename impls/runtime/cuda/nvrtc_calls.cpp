@@ -1,4 +1,4 @@
-// The functions of NVRTC that VkFFT calls. Their interface is the same in CUDA 12 and 13.
+// The functions of NVRTC that we and VkFFT call. Their interface is the same in CUDA 12 and 13.
 
 #include <nvrtc.h>
 
@@ -43,6 +43,10 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char* const expre
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char* const* options) {
   FFTARENA_CALL(nvrtc(), nvrtcCompileProgram, program, count, options);
+}
+
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t* bytes) {
+  FFTARENA_CALL(nvrtc(), nvrtcGetProgramLogSize, program, bytes);
 }
 
 nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log) {

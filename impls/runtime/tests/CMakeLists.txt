@@ -13,6 +13,6 @@ fftarena_only_for_tests(emulated_kernels lib)
 
 fftarena_unit_tests(runtime
   SOURCES compatibility_test.cpp ../cuda/compatibility.cpp LIBRARIES runtime_headers runtime_base)
-if(NOT FFTARENA_NO_CUDA AND NOT FFTARENA_NO_VKFFT)
+if(NOT FFTARENA_NO_CUDA)
   fftarena_unit_tests(nvrtc SOURCES nvrtc_test.cpp LIBRARIES runtime_cuda runtime_base)
 endif()

@@ -3,15 +3,15 @@
 // Loads, stores and atomics with cache hints and memory orders. The emulation on the host runs one
 // block at a time, and so uses plain accesses.
 
-#include <type_traits>
-
 #include <fftarena/runtime/launch.hpp>
 
 namespace fftarena::kernels::fft::fused {
 
 #ifdef __CUDA_ARCH__
+__device__ float2 pair_of(float);
+__device__ double2 pair_of(double);
 template <class Real>
-using Pair = std::conditional_t<sizeof(Real) == 4, float2, double2>;
+using Pair = decltype(pair_of(Real{}));
 #endif
 
 /// A streaming load is evict-first. The other kind bypasses L1, since another block may have
@@ -27,10 +27,31 @@ __device__ Complex<Real> load_value(const Complex<Real>* from) {
 #endif
 }
 
+/// For what no kernel writes.
+template <class Real>
+__device__ Complex<Real> load_constant(const Complex<Real>* from) {
+#ifdef __CUDA_ARCH__
+  const Pair<Real> value = __ldg(reinterpret_cast<const Pair<Real>*>(from));
+  return {value.x, value.y};
+#else
+  return *from;
+#endif
+}
+
 template <class Real>
 __device__ void stream_value(Complex<Real>* to, Complex<Real> value) {
 #ifdef __CUDA_ARCH__
   __stcs(reinterpret_cast<Pair<Real>*>(to), {value.re, value.im});
+#else
+  *to = value;
+#endif
+}
+
+/// A plain assignment may become two stores, of one real each.
+template <class Real>
+__device__ void store_value(Complex<Real>* to, Complex<Real> value) {
+#ifdef __CUDA_ARCH__
+  __stwb(reinterpret_cast<Pair<Real>*>(to), {value.re, value.im});
 #else
   *to = value;
 #endif

@@ -12,23 +12,20 @@
 namespace fftarena::kernels::fft::fused {
 namespace {
 
+void need(bool holds, const char* what) {
+  if (!holds) {
+    throw Unsupported(fmt::format("with its arrays on the device, the FFT takes {}", what));
+  }
+}
+
 Shape shape_of(const Request& request) {
   const Transform& transform = request.transform;
-  const auto need = [](bool holds, const char* what) {
-    if (!holds) {
-      throw Unsupported(fmt::format("with its arrays on the device, the FFT takes {}", what));
-    }
-  };
   need(!transform.is_real, "complex transforms only");
   need(std::has_single_bit<std::uint64_t>(transform.points()),
        "lengths that are powers of two only");
-  need(transform.points() <= Size{1} << 30, "transforms of 2^30 points at most");
   need(transform.input().is_contiguous() && transform.output().is_contiguous(),
        "contiguous arrays only, with one transform after another");
-  need(transform.input().span_bytes() <= 1024 * gibibyte, "arrays of 1 TiB at most");
-  if (request.max_device_bytes > 0) {
-    throw Unsupported("it keeps all data on the device, and takes no budget");
-  }
+  check_limits(request);
   Shape shape{.complex_bytes = transform.complex_bytes(), .members = transform.members()};
   for (Size axis = 0; axis < std::ssize(transform.axes); ++axis) {
     shape.bits[axis] = std::countr_zero<std::uint64_t>(transform.axes.rbegin()[axis].length);
@@ -39,9 +36,7 @@ Shape shape_of(const Request& request) {
 std::vector<Route> by_estimate(const Shape& shape, const Request& request) {
   const int asked = request.tuning.block_threads;
   const Size shared_limit = cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  const Size slab_bytes = request.tuning.slab_bytes > 0
-                              ? request.tuning.slab_bytes
-                              : cuda::attribute(cudaDevAttrL2CacheSize) / 3;
+  const Size slab_bytes = max_slab_bytes(request);
   std::vector<Route> routes;
   for (int bits = 5; bits <= max_thread_bits; ++bits) {
     const int tile_bits = bits + register_bits(shape.complex_bytes);
@@ -174,6 +169,21 @@ std::unique_ptr<Plan> make_plan(const Request& request, Context& context) {
 }
 
 }  // namespace
+
+void check_limits(const Request& request) {
+  const Transform& transform = request.transform;
+  need(transform.points() <= Size{1} << 30, "transforms of 2^30 points at most");
+  need(std::max(transform.input().span_bytes(), transform.output().span_bytes()) <= 1024 * gibibyte,
+       "arrays of 1 TiB at most");
+  if (request.max_device_bytes > 0) {
+    throw Unsupported("it keeps all data on the device, and takes no budget");
+  }
+}
+
+Size max_slab_bytes(const Request& request) {
+  return request.tuning.slab_bytes > 0 ? request.tuning.slab_bytes
+                                       : cuda::attribute(cudaDevAttrL2CacheSize) / 3;
+}
 
 Algorithm algorithm() {
   return {estimate, make_plan};

@@ -37,7 +37,8 @@ enum {
 enum cudaDeviceAttr {
   cudaDevAttrMaxSharedMemoryPerBlockOptin,
   cudaDevAttrMultiProcessorCount,
-  cudaDevAttrL2CacheSize
+  cudaDevAttrL2CacheSize,
+  cudaDevAttrMaxSharedMemoryPerMultiprocessor
 };
 
 struct cudaFuncAttributes {
@@ -108,7 +109,7 @@ cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 blocks, dim3 threads, void** a
 }
 
 inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int) {
-  const int values[] = {emulation::shared_limit(), 1, 1 << 20};
+  const int values[] = {emulation::shared_limit(), 1, 1 << 20, emulation::shared_limit() + 1024};
   *value = values[which];
   return cudaSuccess;
 }

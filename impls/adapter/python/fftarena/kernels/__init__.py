@@ -4,7 +4,7 @@ Each computes where its arrays are: on their CUDA device and its current stream,
 returns arrays of the same kind. Plans are cached, and `clear_plans` frees them.
 """
 
-from fftarena.kernels._fft import fftn, ifftn
+from fftarena.kernels._fft import fftn, ifftn, irfftn, rfftn
 from fftarena.kernels._fk20 import cells_and_proofs, read_setup
 from fftarena.kernels._lattice import lattice
 from fftarena.kernels._library import clear_plans
@@ -16,9 +16,11 @@ __all__ = [
     "clear_plans",
     "fftn",
     "ifftn",
+    "irfftn",
     "lattice",
     "nufft1",
     "nufft2",
     "nufft3",
     "read_setup",
+    "rfftn",
 ]

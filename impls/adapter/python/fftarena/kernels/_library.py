@@ -56,9 +56,9 @@ def call(name: str, *arguments: Any) -> None:
 class Plan:
     """It passes as the handle, and is destroyed with its last reference."""
 
-    def __init__(self, suite: str, problem: Any, *, tune: bool = False) -> None:
+    def __init__(self, suite: str, problem: Any, tuning: Any = None, *, tune: bool = False) -> None:
         self._as_parameter_ = handle = c_void_p()
-        call(f"{suite}_plan", problem, Options(tune=tune), None, byref(handle))
+        call(f"{suite}_plan", problem, Options(tune=tune), tuning, byref(handle))
         weakref.finalize(self, library().fftarena_plan_destroy, handle)
 
 

@@ -1,6 +1,7 @@
-/* Batched discrete Fourier transforms on a CUDA device. Nothing is normalised:
+/* Batched discrete Fourier transforms on a CUDA device:
  *
- *     output[k] = sum over j of input[j] exp(sign 2 pi i j k / n), along each transformed axis.
+ *     output[k] = scale * sum over j of input[j] exp(sign 2 pi i j k / n), over the transformed
+ * axes.
  *
  * Arrays on the device get the fused FFT. Arrays in the host's memory get the decomposed FFT, which
  * streams them through the device in chunks, so they may be larger than its memory. */
@@ -18,12 +19,22 @@ extern "C" {
 
 /* Where the input and the output are. */
 enum {
-  /* For complex, contiguous transforms of up to 2^30 points, whose lengths are powers of two. */
+  /* For transforms of up to 2^30 points. The tuning's `kernel` says which. */
   FFTARENA_FFT_DEVICE_MEMORY = 0,
   /* From cudaMallocHost or cudaHostRegister. Any lengths and strides, complex or real. */
   FFTARENA_FFT_PINNED_MEMORY = 1,
   /* The same from malloc. The host's threads copy it, so an execution blocks the caller. */
   FFTARENA_FFT_PAGEABLE_MEMORY = 2
+};
+
+/* The kernels for arrays on the device. */
+enum {
+  /* For complex, contiguous transforms whose lengths are powers of two. */
+  FFTARENA_FFT_PREBUILT_KERNEL = 1,
+  /* Complex or real, with any strides, and lengths whose prime factors are at most 13. Real arrays
+   * must be aligned like complex ones. NVRTC compiles it for each shape. It is experimental: it has
+   * been tested in emulation, and not yet on a GPU. */
+  FFTARENA_FFT_COMPILED_KERNEL = 2
 };
 
 typedef struct fftarena_fft_problem {
@@ -54,6 +65,8 @@ typedef struct fftarena_fft_problem {
   int64_t max_device_bytes;
   /* The same for the plan's own arrays in the host's memory. The default is no limit. */
   int64_t max_host_bytes;
+  /* The default is 1. Any other needs the compiled kernel. */
+  double scale;
 } fftarena_fft_problem;
 
 /* Overrides what the planner would choose. A null pointer in its place leaves all to the planner.
@@ -72,6 +85,8 @@ typedef struct fftarena_fft_tuning {
   int64_t kept_bytes;
   /* How many chunks are in flight at once, 64 at most. */
   int64_t slots;
+  /* The fused FFT: which kernel. The default is the prebuilt one. */
+  int64_t kernel;
 } fftarena_fft_tuning;
 
 /* Whether the problem is supported, and a bound on the device memory of its plan and workspace.

@@ -1,0 +1,155 @@
+#pragma once
+
+// Where an element lies, and its load and store in each form. The butterflies know nothing of this.
+
+#include "impls/fft/kernels/fused/access.hpp"
+#include "impls/fft/kernels/mixed/butterflies.hpp"
+
+namespace fftarena::kernels::fft::mixed {
+
+/// A sum of steps. The compiler drops the fields that a round does not use.
+struct Place {
+  Size read = 0;
+  Size write = 0;
+  int shared = 0;
+  int inner = 0;
+  int outer = 0;
+  int frequency = 0;
+  Size column = 0;
+
+  [[nodiscard]] __device__ FFTARENA_INLINE Place moved(const Step& step, unsigned count) const {
+    const auto small = static_cast<int>(count);
+    return {read + count * step.read,
+            write + count * step.write,
+            shared + small * static_cast<int>(step.shared),
+            inner + small * static_cast<int>(step.inner),
+            outer + small * static_cast<int>(step.outer),
+            frequency + small * static_cast<int>(step.frequency),
+            column + count * step.column};
+  }
+};
+
+/// Adds the steps of a number's digits. If `Mirrors`, each transformed axis's index is negated.
+template <bool Mirrors = false>
+__device__ FFTARENA_INLINE Place locate(Place place, const Digits& digits, unsigned number) {
+  [[maybe_unused]] bool borrows = false;
+  FFTARENA_UNROLL
+  for (int i = 0; i < digits.count; ++i) {
+    const Digit& digit = digits.items[i];
+    const auto length = static_cast<unsigned>(digit.length);
+    unsigned value = number;
+    if (i + 1 < digits.count) {
+      value = number % length;
+      number /= length;
+    }
+    if (Mirrors && digit.mirror != mirror::unchanged) {
+      borrows = borrows && digit.mirror == mirror::higher_digit;
+      const unsigned taken = value + (borrows ? 1 : 0);
+      borrows = taken > 0;
+      value = borrows ? length - taken : 0;
+    }
+    place = place.moved(digit.step, value);
+  }
+  return place;
+}
+
+template <class Real>
+struct Tile {
+  using Value = Complex<Real>;
+
+  __device__ FFTARENA_INLINE Tile(const PassCode& code, const PassArguments& arguments,
+                                  const Task& task)
+      : origin(locate(locate({}, code.tiles, task.tile), code.slabs, task.slab)),
+        from(static_cast<const Real*>(arguments.from) + origin.read + task.slot * code.read_slot),
+        to(static_cast<Real*>(arguments.to) + origin.write + task.slot * code.write_slot),
+        twiddles(static_cast<const Value*>(arguments.twiddles)),
+        columns(arguments.columns - origin.column),
+        scale(static_cast<Real>(arguments.scale)) {}
+
+  /// The place of its first element, counted from `from` and `to`.
+  [[nodiscard]] __device__ FFTARENA_INLINE Place start() const {
+    return {0, 0, 0, 0, origin.outer, origin.frequency, 0};
+  }
+
+  Place origin;
+  const Real* from;
+  Real* to;
+  const Value* twiddles;
+  /// How many lie between its start and the array's edge.
+  Size columns;
+  Real scale;
+};
+
+template <class Real>
+__device__ FFTARENA_INLINE Complex<Real>& in_shared(const Place& place) {
+  return shared_at<Complex<Real>>(tile_offset)[place.shared];
+}
+
+template <const RoundCode& Code, class Real>
+__device__ FFTARENA_INLINE Complex<Real> load_complex(const Tile<Real>& tile, Size offset) {
+  const auto* from = reinterpret_cast<const Complex<Real>*>(tile.from + offset);
+  return Code.source.streams != 0 ? fused::load_value<true>(from) : fused::load_value<false>(from);
+}
+
+template <const RoundCode& Code, class Real>
+__device__ FFTARENA_INLINE void store_complex(const Tile<Real>& tile, Size offset,
+                                              Complex<Real> value) {
+  auto* to = reinterpret_cast<Complex<Real>*>(tile.to + offset);
+  if (Code.is_scaled != 0) {
+    value = value * tile.scale;
+  }
+  if (Code.target.streams != 0) {
+    fused::stream_value(to, value);
+  } else {
+    fused::store_value(to, value);
+  }
+}
+
+template <const RoundCode& Code, class Real>
+__device__ FFTARENA_INLINE Complex<Real> load(const Tile<Real>& tile, const Place& place) {
+  // How far the frequency lies below its mirror image.
+  const int gap = static_cast<int>(Code.source.length) - 2 * place.frequency;
+  if (Code.source.form == form::shared) {
+    return in_shared<Real>(place);
+  }
+  if (Code.source.form == form::real) {
+    return {tile.from[place.read], 0};
+  }
+  if (Code.source.form == form::half) {
+    return gap < 0 ? Complex<Real>{0, 0} : load_complex<Code>(tile, place.read);
+  }
+  const bool is_image = Code.source.form == form::folded && gap < 0;
+  return load_complex<Code>(tile, place.read + (is_image ? gap * Code.source.stride : 0));
+}
+
+/// The arithmetic that a form needs after `load`. It is apart, so that no load waits for another.
+template <const RoundCode& Code, class Real>
+__device__ FFTARENA_INLINE Complex<Real> loaded(Complex<Real> value, const Place& place) {
+  const int gap = static_cast<int>(Code.source.length) - 2 * place.frequency;
+  if (Code.source.form == form::half) {
+    return value * static_cast<Real>(place.frequency > 0 && gap > 0 ? 2 : 1);
+  }
+  return Code.source.form == form::folded && gap < 0 ? conjugate(value) : value;
+}
+
+template <const RoundCode& Code, class Real>
+__device__ FFTARENA_INLINE void store(const Tile<Real>& tile, const Place& place,
+                                      Complex<Real> value) {
+  const int gap = static_cast<int>(Code.target.length) - 2 * place.frequency;
+  if (Code.target.form == form::shared) {
+    in_shared<Real>(place) = value;
+  } else if (Code.target.form == form::real) {
+    tile.to[place.write] = Code.is_scaled != 0 ? value.re * tile.scale : value.re;
+  } else if (Code.target.form == form::folded) {
+    // With these two remainders, the pass computes the mirror image too.
+    const unsigned twice = 2 * (place.frequency % static_cast<unsigned>(Code.target.modulus));
+    if (gap >= 0 || (twice != 0 && twice != Code.target.modulus)) {
+      store_complex<Code>(tile, place.write + (gap < 0 ? gap * Code.target.stride : 0),
+                          gap < 0 ? conjugate(value) : value);
+    }
+  } else if (Code.target.form == form::complex || gap >= 0) {
+    store_complex<Code>(tile, place.write, value);
+  }
+}
+
+}  // namespace fftarena::kernels::fft::mixed

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include <fftarena/runtime/cuda.hpp>
+
+#include "impls/fft/kernels/mixed/launch_code.hpp"
+
+namespace fftarena::kernels::fft::mixed {
+
+using Kernel = std::function<void(const Arguments&, Size block_count, cudaStream_t)>;
+
+/// Compiles it for the current device, or finds it on disk. The emulation has its own definition.
+Kernel load_kernel(const LaunchCode& code);
+
+/// The machine code for a compute capability such as 90. It needs no device.
+std::string compile_kernel(const LaunchCode& code, int capability);
+
+}  // namespace fftarena::kernels::fft::mixed

@@ -1,0 +1,55 @@
+#pragma once
+
+// The ways to cut a transform into passes, and to group those into launches.
+
+#include "impls/fft/kernels/mixed/tile.hpp"
+
+namespace fftarena::kernels::fft::mixed {
+
+struct Limits {
+  int sm_count;
+  Size shared_bytes_per_sm;
+  Size shared_bytes_per_block;
+  /// The most that may pass through L2 between two passes.
+  Size slab_bytes;
+  /// 0 leaves it to the planner.
+  int threads;
+};
+
+/// Where the data lies before or after a pass.
+struct Store {
+  enum Kind : std::uint8_t {
+    input,
+    output,
+    /// All of it, in the workspace.
+    whole,
+    /// A few slabs at a time, in the workspace, where later slabs overwrite them in L2.
+    ring
+  };
+
+  Kind kind;
+  PerIndex strides = {};
+  /// In the workspace: of all the data, or of one slot of a ring.
+  Size reals = 0;
+};
+
+struct Launch {
+  Block block;
+  int blocks_per_sm;
+  std::vector<Pass> passes;
+  /// One more than there are passes.
+  std::vector<Store> stores;
+  double cost;
+};
+
+struct Route {
+  std::vector<Launch> launches;
+  /// An estimate of its time, in copies of the data.
+  double cost = 0;
+};
+
+/// Best first. The transform has no axis of length 1 that it could do without, no prime factor
+/// above `max_prime`, and if it is in place, sides that coincide.
+std::vector<Route> find_routes(const Transform& transform, const Limits& limits);
+
+}  // namespace fftarena::kernels::fft::mixed

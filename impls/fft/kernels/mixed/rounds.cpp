@@ -1,0 +1,269 @@
+#include "impls/fft/kernels/mixed/rounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <numbers>
+#include <numeric>
+
+#include <fftarena/runtime/errors.hpp>
+
+#include "impls/fft/kernels/mixed/padding.hpp"
+
+namespace fftarena::kernels::fft::mixed {
+namespace {
+
+std::complex<long double> root_of_unity(int sign, Size power, Size order) {
+  return std::polar(1.0L, sign * 2 * std::numbers::pi_v<long double> * power / order);
+}
+
+struct TileDigit {
+  Digit digit;
+  /// The part that it belongs to, or null for a spectator.
+  const Factor* factor = nullptr;
+  /// Its weight in the part's index, before and after the transform.
+  Size input_weight = 0;
+  Size output_weight = 0;
+};
+
+/// The digit that a round transforms, or `none` if it copies or mirrors, and its threads' digits.
+struct Sweep {
+  static constexpr int none = -1;
+
+  int digit = none;
+  std::vector<int> lanes = {};
+};
+
+/// A tile's digits in the order of its source, which is also their order in shared memory.
+std::vector<TileDigit> digits_of(const Pass& pass, int sign) {
+  std::vector<TileDigit> digits;
+  for (const Factor& factor : pass.factors) {
+    Size before = 1;
+    for (const Size radix : factor.radices) {
+      const Size after = factor.length / before / radix;
+      Step step{factor.step.read * after, factor.step.write * before, 0, 0, 0, 0, 0};
+      step.frequency = factor.step.frequency * (sign < 0 ? before : after);
+      digits.push_back({{radix, step, mirror::unchanged}, &factor, after, before});
+      before *= radix;
+    }
+  }
+  for (const Digit& spectator : joined(pass.spectators)) {
+    digits.push_back({spectator});
+  }
+  std::ranges::stable_sort(digits, {}, [](const TileDigit& each) { return each.digit.step.read; });
+  return digits;
+}
+
+/// Chooses a tile's rounds, and the threads' order in each.
+class Sweeper {
+ public:
+  Sweeper(const Pass& pass, const std::vector<TileDigit>& digits, Size real_bytes)
+      : pass_(pass), digits_(digits), real_bytes_(real_bytes) {}
+
+  [[nodiscard]] std::vector<Sweep> sweeps() const {
+    std::vector<Sweep> all;
+    for (const int digit : sequence()) {
+      all.push_back({digit});
+    }
+    if (all.empty() || needs_own_round(pass_.source, &Step::read, all.front().digit)) {
+      all.insert(all.begin(), Sweep{});
+    }
+    if (needs_own_round(pass_.target, &Step::write, all.back().digit)) {
+      all.emplace_back();
+    }
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const bool writes = i > 0 && i + 1 == all.size();
+      all[i].lanes = others(all[i].digit);
+      if (writes) {
+        std::ranges::stable_sort(all[i].lanes, {},
+                                 [&](int j) { return digits_[j].digit.step.write; });
+      }
+      if ((i == 0 && pass_.source.form == form::paired) ||
+          (writes && pass_.target.form == form::paired)) {
+        // The real axis comes first, and each axis's digits stay together.
+        std::ranges::stable_sort(all[i].lanes, {}, [&](int j) {
+          const Factor* factor = digits_[j].factor;
+          return factor == nullptr ? INT64_MAX
+                 : factor->is_real ? -1
+                                   : factor - pass_.factors.data();
+        });
+      }
+    }
+    return all;
+  }
+
+ private:
+  /// Each part's digits go from the most significant down. The rounds that touch device memory
+  /// transform the slowest part, so that their threads can run along the fastest.
+  [[nodiscard]] std::vector<int> sequence() const {
+    std::vector<int> order = others(Sweep::none);
+    std::erase_if(order, [&](int i) { return digits_[i].factor == nullptr; });
+    std::ranges::reverse(order);
+    const auto second_part = std::ranges::find_if(
+        order, [&](int i) { return digits_[i].factor != digits_[order.front()].factor; });
+    if (!order.empty()) {
+      std::rotate(order.begin() + 1, second_part, order.end());
+    }
+    return order;
+  }
+
+  [[nodiscard]] std::vector<int> others(int digit) const {
+    std::vector<int> all(digits_.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::erase(all, digit);
+    return all;
+  }
+
+  /// Whether a round over this digit would access a side in runs that a copy could lengthen.
+  [[nodiscard]] bool needs_own_round(const Side& side, Size Step::* field, int digit) const {
+    const Size reals = side.form == form::real ? 1 : 2;
+    const auto run_bytes = [&](int without) {
+      std::vector<Digit> lanes;
+      for (const int i : others(without)) {
+        lanes.push_back(digits_[i].digit);
+      }
+      return run_length(lanes, field, reals) * reals * real_bytes_;
+    };
+    return side.form == form::paired ||
+           (run_bytes(digit) < 64 && run_bytes(Sweep::none) > run_bytes(digit));
+  }
+
+  const Pass& pass_;
+  const std::vector<TileDigit>& digits_;
+  Size real_bytes_;
+};
+
+/// The threads' digits, with the steps that this round uses. The others are 0, so that more join.
+std::vector<Digit> lane_digits(const RoundCode& code, const Sweep& sweep,
+                               const std::vector<TileDigit>& digits) {
+  std::vector<Digit> lanes;
+  for (const int i : sweep.lanes) {
+    const TileDigit& each = digits[i];
+    Digit digit = each.digit;
+    digit.step.read *= code.source.form == form::shared ? 0 : 1;
+    digit.step.write *= code.target.form == form::shared ? 0 : 1;
+    digit.step.outer *= code.outer.columns > 0 ? 1 : 0;
+    digit.step.frequency *= code.source.length + code.target.length > 0 ? 1 : 0;
+    if (sweep.digit != Sweep::none && each.factor == digits[sweep.digit].factor &&
+        each.input_weight < digits[sweep.digit].input_weight) {
+      digit.step.inner = each.input_weight;
+    }
+    if (is_mirror_round(code) && each.factor != nullptr) {
+      const bool is_lowest = (code.sign < 0 ? each.output_weight : each.input_weight) == 1;
+      digit.mirror = is_lowest ? mirror::lowest_digit : mirror::higher_digit;
+    }
+    lanes.push_back(digit);
+  }
+  return is_mirror_round(code) ? lanes : joined(lanes);
+}
+
+/// Loads from device memory go out together as far as the registers allow. For shared memory a few
+/// are enough, and a loop keeps the code short.
+Size batch_of(const RoundCode& code, const Block& block) {
+  const Size values = is_mirror_round(code) ? 4 : std::max<Size>(code.radix, 2);
+  const Size few = is_mirror_round(code) ? 16 : 8;
+  const Size wanted = code.source.form == form::shared ? few : max_values(block.real_bytes);
+  const Size each = divide_up(code.items, block.threads);
+  return divide_up(each, divide_up(each, std::max<Size>(wanted / values, 1)));
+}
+
+}  // namespace
+
+Digits listed(const std::vector<Digit>& digits) {
+  if (digits.size() > max_digits) {
+    throw Unsupported("the batch has too many axes that cannot be merged");
+  }
+  Digits list{std::ssize(digits), {}};
+  std::ranges::copy(digits, list.items.items);
+  return list;
+}
+
+Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
+  std::vector<TileDigit> digits = digits_of(pass, sign);
+  const std::vector<Sweep> sweeps = Sweeper(pass, digits, block.real_bytes).sweeps();
+  std::vector<Size> lengths(digits.size());
+  std::ranges::transform(digits, lengths.begin(),
+                         [](const auto& each) { return each.digit.length; });
+  std::vector<std::vector<int>> lanes(sweeps.size());
+  std::ranges::transform(sweeps, lanes.begin(), &Sweep::lanes);
+  const Size complex_bytes = 2 * block.real_bytes;
+  const std::vector<Size> strides =
+      padded_strides(lengths, lanes, static_cast<int>(128 / complex_bytes),
+                     (block.shared_bytes - tile_offset) / complex_bytes);
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    digits[i].digit.step.shared = strides[i];
+  }
+  shared_bytes = tile_offset + (sweeps.size() > 1 ? strides.back() * complex_bytes : 0);
+
+  const auto add_table = [&](Size columns, Size order, Size radix) {
+    const Table table{twiddle_count, columns};
+    twiddles.push_back({table, order, static_cast<int>(radix)});
+    twiddle_count += columns * (radix > 0 ? table_rows(static_cast<int>(radix)) : 1);
+    return table;
+  };
+  for (const Sweep& sweep : sweeps) {
+    RoundCode code{};
+    code.radix = 1;
+    code.sign = sign;
+    code.threads = block.threads;
+    code.is_ragged = pass.ragged_length > 0 ? 1 : 0;
+    code.source = &sweep == &sweeps.front() ? pass.source : Side{};
+    code.target = &sweep == &sweeps.back() ? pass.target : Side{};
+    if (sweep.digit != Sweep::none) {
+      const auto& [digit, factor, later, earlier] = digits[sweep.digit];
+      code.radix = digit.length;
+      code.step = digit.step;
+      code.inner = later > 1 ? add_table(later, code.radix * later, code.radix) : Table{};
+      code.outer = factor->after > 1
+                       ? add_table(factor->after, code.radix * later * factor->after, code.radix)
+                       : Table{};
+    }
+    const std::vector<Digit> threads = lane_digits(code, sweep, digits);
+    code.digits = listed(threads);
+    code.items = length_of(threads);
+    if (is_mirror_round(code)) {
+      const Size pairs = code.source.length + code.target.length;
+      code.items = code.items / pairs * (pairs / 2 + 1);
+      code.inner = add_table(pairs / 2 + 1, 2 * pairs, 0);
+    }
+    code.batch = batch_of(code, block);
+    for (int j = 0; j < code.radix; ++j) {
+      const auto root = root_of_unity(sign, j, code.radix);
+      code.roots[2 * j] = std::llround(root.real() / root_unit);
+      code.roots[2 * j + 1] = std::llround(root.imag() / root_unit);
+    }
+    codes.push_back(code);
+  }
+}
+
+template <class Real>
+std::vector<Complex<Real>> Rounds::twiddle_values() const {
+  const auto sign = static_cast<int>(codes.front().sign);
+  std::vector<Complex<Real>> values;
+  values.reserve(twiddle_count);
+  for (const auto& [table, order, radix] : twiddles) {
+    const int low = low_powers(radix);
+    const std::complex<long double> factor(radix > 0 ? 1 : 0, radix > 0 ? 0 : sign);
+    for (int row = 0; row < (radix > 0 ? table_rows(radix) : 1); ++row) {
+      const Size k = radix == 0 || row + 1 < low ? row + 1 : (row + 2 - low) * low;
+      // A product of two roots costs far less than a sine, and long double leaves bits to spare.
+      std::vector<std::complex<long double>> fine(std::lround(std::sqrt(table.columns)));
+      for (Size m = 0; m < std::ssize(fine); ++m) {
+        fine[m] = factor * root_of_unity(sign, k * m, order);
+      }
+      for (Size start = 0; start < table.columns; start += std::ssize(fine)) {
+        const auto coarse = root_of_unity(sign, k * start, order);
+        for (Size m = 0; m < std::min(std::ssize(fine), table.columns - start); ++m) {
+          const auto root = coarse * fine[m];
+          values.push_back({static_cast<Real>(root.real()), static_cast<Real>(root.imag())});
+        }
+      }
+    }
+  }
+  return values;
+}
+
+template std::vector<Complex<float>> Rounds::twiddle_values<float>() const;
+template std::vector<Complex<double>> Rounds::twiddle_values<double>() const;
+
+}  // namespace fftarena::kernels::fft::mixed

@@ -1,0 +1,90 @@
+#include "impls/runtime/cuda/compiled_kernel.hpp"
+
+#include <cuda.h>
+
+#include <fmt/format.h>
+
+#include <fftarena/runtime/cuda.hpp>
+#include <fftarena/runtime/shared_library.hpp>
+
+namespace fftarena::cuda {
+namespace {
+
+/// The runtime API loads machine code only from CUDA 12.8 on.
+struct Driver {
+  SharedLibrary library{"libcuda.so.1"};
+
+#define FFTARENA_DRIVER(member, name) \
+  decltype(name)* member = library.function<decltype(name)>(#name)
+  FFTARENA_DRIVER(error_string, cuGetErrorString);
+  FFTARENA_DRIVER(current_context, cuCtxGetCurrent);
+  FFTARENA_DRIVER(push_context, cuCtxPushCurrent_v2);
+  FFTARENA_DRIVER(pop_context, cuCtxPopCurrent_v2);
+  FFTARENA_DRIVER(load_module, cuModuleLoadData);
+  FFTARENA_DRIVER(unload_module, cuModuleUnload);
+  FFTARENA_DRIVER(find_function, cuModuleGetFunction);
+  FFTARENA_DRIVER(set_attribute, cuFuncSetAttribute);
+  FFTARENA_DRIVER(launch, cuLaunchKernel);
+#undef FFTARENA_DRIVER
+};
+
+const Driver& driver() {
+  static const Driver loaded;
+  return loaded;
+}
+
+void check_driver(CUresult status, const char* action) {
+  if (status != CUDA_SUCCESS) {
+    const char* cause = nullptr;
+    driver().error_string(status, &cause);
+    const std::string message =
+        fmt::format("{} failed: {}", action, cause != nullptr ? cause : "an unknown error");
+    if (status == CUDA_ERROR_OUT_OF_MEMORY) {
+      throw OutOfMemory(message);
+    }
+    throw std::runtime_error(message);
+  }
+}
+
+/// The calling thread may not have used CUDA yet, and then has no context.
+template <class Call>
+CUresult in_context(CUcontext context, const Call& call) {
+  CUresult status = driver().push_context(context);
+  if (status == CUDA_SUCCESS) {
+    status = call();
+    driver().pop_context(&context);
+  }
+  return status;
+}
+
+}  // namespace
+
+CompiledKernel::CompiledKernel(const std::string& machine_code, const char* name, int threads,
+                               Size shared_bytes)
+    : threads_(threads), shared_bytes_(shared_bytes) {
+  // A plan has made its stream by now, and the runtime has made the device's context current.
+  check_driver(driver().current_context(&context_), "finding the current context");
+  CUmodule loaded = nullptr;
+  check_driver(driver().load_module(&loaded, machine_code.data()), "loading a compiled kernel");
+  // Unloading fails only once the context is broken or gone.
+  module_.reset(loaded, [context = context_](CUmodule unused) {
+    in_context(context, [&] { return driver().unload_module(unused); });
+  });
+  check_driver(driver().find_function(&function_, loaded, name), "finding a compiled kernel");
+  check_driver(driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                      static_cast<int>(shared_bytes)),
+               "asking for shared memory");
+}
+
+void CompiledKernel::launch(Size block_count, cudaStream_t stream, void* argument) const {
+  if (block_count > INT32_MAX) {
+    throw std::runtime_error("a kernel needs more blocks than CUDA can start");
+  }
+  const auto start = [&] {
+    return driver().launch(function_, block_count, 1, 1, threads_, 1, 1, shared_bytes_, stream,
+                           &argument, nullptr);
+  };
+  check_driver(in_context(context_, start), "starting a kernel");
+}
+
+}  // namespace fftarena::cuda
