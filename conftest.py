@@ -203,6 +203,11 @@ def _no_terminal():
     os.environ.pop("COLUMNS", None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_kernel_cache(tmp_path_factory):
+    os.environ["FFTARENA_KERNEL_CACHE"] = str(tmp_path_factory.mktemp("kernels"))
+
+
 @pytest.fixture
 def arena(tmp_path):
     return Arena(tmp_path)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ranges>
+
 #include "impls/fft/kernels/mixed/planner.hpp"
 #include "impls/fft/kernels/strides.hpp"
 
@@ -14,11 +16,11 @@ inline Transform contiguous(const std::string& flags, const std::vector<Size>& l
       .precision = precision, .sign = flags.at(2) == 'f' ? -1 : 1, .is_real = flags.at(1) == 'r'};
   Size in = 1;
   Size out = 1;
-  for (auto length = lengths.rbegin(); length != lengths.rend(); ++length) {
-    const Size spectrum = transform.is_real && transform.axes.empty() ? *length / 2 + 1 : *length;
-    transform.axes.insert(transform.axes.begin(), {*length, in, out});
-    in *= transform.sign < 0 ? *length : spectrum;
-    out *= transform.sign < 0 ? spectrum : *length;
+  for (const Size length : std::views::reverse(lengths)) {
+    const Size spectrum = transform.is_real && transform.axes.empty() ? length / 2 + 1 : length;
+    transform.axes.insert(transform.axes.begin(), {length, in, out});
+    in *= transform.sign < 0 ? length : spectrum;
+    out *= transform.sign < 0 ? spectrum : length;
   }
   transform.batch = merged({{batch, in, out}});
   return transform;

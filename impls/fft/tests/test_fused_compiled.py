@@ -50,6 +50,11 @@ def test_long_real_axes(side):
     records_of(side, *cases, settings=[",threads=32,slab=48K"])
 
 
+def test_a_long_real_axis_in_an_interleaved_batch(side):
+    settings = [f",threads=32,slab=200K,route={route}" for route in (1, 2, 3)]
+    records_of(side, "orf3x2205v16", "orb3x2205v16", settings=settings)
+
+
 def test_strides_and_axes(side):
     cases = ["ocf60*7:2:130", "icb12x10v6", "orf30*5:3:91", "orb20v9", "ocf4x90x5,axes=1"]
     records_of(side, *cases, "orf6x5x14,axes=0,2", "orb6x5x14,axes=0,1", "ocf48*5,offset=1")

@@ -14,18 +14,17 @@ namespace {
 struct Driver {
   SharedLibrary library{"libcuda.so.1"};
 
-#define FFTARENA_DRIVER(member, name) \
-  decltype(name)* member = library.function<decltype(name)>(#name)
-  FFTARENA_DRIVER(error_string, cuGetErrorString);
-  FFTARENA_DRIVER(current_context, cuCtxGetCurrent);
-  FFTARENA_DRIVER(push_context, cuCtxPushCurrent_v2);
-  FFTARENA_DRIVER(pop_context, cuCtxPopCurrent_v2);
-  FFTARENA_DRIVER(load_module, cuModuleLoadData);
-  FFTARENA_DRIVER(unload_module, cuModuleUnload);
-  FFTARENA_DRIVER(find_function, cuModuleGetFunction);
-  FFTARENA_DRIVER(set_attribute, cuFuncSetAttribute);
-  FFTARENA_DRIVER(launch, cuLaunchKernel);
-#undef FFTARENA_DRIVER
+#define FFTARENA_FIND(name) library.function<decltype(name)>(#name)
+  decltype(&cuGetErrorString) error_string = FFTARENA_FIND(cuGetErrorString);
+  decltype(&cuCtxGetCurrent) current_context = FFTARENA_FIND(cuCtxGetCurrent);
+  decltype(&cuCtxPushCurrent_v2) push_context = FFTARENA_FIND(cuCtxPushCurrent_v2);
+  decltype(&cuCtxPopCurrent_v2) pop_context = FFTARENA_FIND(cuCtxPopCurrent_v2);
+  decltype(&cuModuleLoadData) load_module = FFTARENA_FIND(cuModuleLoadData);
+  decltype(&cuModuleUnload) unload_module = FFTARENA_FIND(cuModuleUnload);
+  decltype(&cuModuleGetFunction) find_function = FFTARENA_FIND(cuModuleGetFunction);
+  decltype(&cuFuncSetAttribute) set_attribute = FFTARENA_FIND(cuFuncSetAttribute);
+  decltype(&cuLaunchKernel) launch = FFTARENA_FIND(cuLaunchKernel);
+#undef FFTARENA_FIND
 };
 
 const Driver& driver() {

@@ -112,7 +112,7 @@ struct MirrorPair {
       b = (b + values[3]) * Real{0.5};
     }
     const Value t = (a - b) * factor;
-    const bool has_image = 2 * k != spectrum().length;
+    const bool has_image = 2 * k != static_cast<unsigned>(spectrum().length);
     if (Code.sign < 0) {
       store_complex<Code>(tile, place.write, a + b + t);
       if (has_image) {
@@ -139,6 +139,7 @@ __device__ FFTARENA_INLINE void run_round(const Tile<Real>& tile, const Meanwhil
   constexpr int max_batch = max_values(sizeof(Real)) / Item::value_count;
   const auto threads = static_cast<int>(Code.threads);
   const auto stride = static_cast<int>(Code.batch) * threads;
+  const auto rest = static_cast<int>(Code.items % stride);
   const int thread = thread_number();
   FFTARENA_LOOP
   for (int first = 0; first < Code.items; first += stride) {
@@ -148,8 +149,7 @@ __device__ FFTARENA_INLINE void run_round(const Tile<Real>& tile, const Meanwhil
     FFTARENA_UNROLL
     for (int i = 0; i < Code.batch; ++i) {
       const int number = first + i * threads + thread;
-      const bool always_exists =
-          Code.items % stride == 0 || (i + 1) * threads <= Code.items % stride;
+      const bool always_exists = rest == 0 || (i + 1) * threads <= rest;
       items[i].find(tile, number);
       exists[i] = (always_exists || number < Code.items) &&
                   (Code.is_ragged == 0 || items[i].place.column < tile.columns);

@@ -20,7 +20,7 @@ Size data_bytes(const Transform& transform) {
 /// Smallest first. Data that would not fill the device gets smaller tiles.
 std::vector<Block> blocks_for(const Transform& transform, const Limits& limits) {
   const Size real_bytes = transform.complex_bytes() / 2;
-  const bool is_small = data_bytes(transform) < limits.sm_count * 64 * kibibyte;
+  const bool is_small = data_bytes(transform) < 64 * kibibyte * limits.sm_count;
   std::vector<Block> blocks;
   for (int threads = 32; threads <= threads_per_sm; threads *= 2) {
     if (limits.threads > 0 ? threads == limits.threads : threads >= (is_small ? 64 : 128)) {
