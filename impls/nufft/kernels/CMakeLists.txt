@@ -1,11 +1,13 @@
 fftarena_kernels(nufft
   SOURCES fine_grid.cpp kernel.cpp pipeline.cpp type3.cpp
-          host/fftw_grid.cpp host/gridder.cpp host/steps.cpp
+          host/fftw_grid.cpp host/footprints.cpp host/gridder.cpp host/oversampling.cpp
+          host/steps.cpp
   CUDA_SOURCES cuda/cufft_grid.cpp cuda/gridder.cpp cuda/sorter.cu cuda/steps.cu
                tiled/point_interpolate.cu tiled/replicas.cu tiled/sweep_interpolate.cu
                tiled/sweep_spread.cu tiled/tiled.cpp)
 # In ISO mode, the compiler would not fuse a multiplication and an addition.
-set_property(SOURCE host/fftw_grid.cpp host/gridder.cpp PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
+set_property(SOURCE host/fftw_grid.cpp host/footprints.cpp host/gridder.cpp
+             PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 
 _fftarena_module_library(kernels-fftw lib/fftarena SOURCES host/fftw_module.cpp
                          LIBRARIES runtime_headers FFTW3::float FFTW3::double ${CMAKE_DL_LIBS})

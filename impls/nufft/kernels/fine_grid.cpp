@@ -7,8 +7,6 @@
 
 #include <fftarena/runtime/errors.hpp>
 
-#include "impls/nufft/kernels/kernel.hpp"
-
 namespace fftarena::kernels::nufft {
 
 Size smooth_length(Size min_length) {
@@ -25,27 +23,30 @@ Size smooth_length(Size min_length) {
   return best;
 }
 
-Lengths fine_lengths(const Lengths& modes, int width) {
+Lengths fine_lengths(const Lengths& modes, const Kernel& kernel) {
   Lengths lengths = modes;
   for (Size& length : lengths) {
-    length = smooth_length(2 * std::max<Size>(length, width));
+    // The margin keeps a sigma that is a length over the modes from being rounded up past it.
+    const auto oversampled =
+        static_cast<Size>(std::ceil(kernel.sigma * static_cast<double>(length) - 0.01));
+    length = smooth_length(std::max(oversampled, Size{2} * kernel.width));
   }
   return lengths;
 }
 
-Grids expected_grids(const Problem& problem) {
-  const int width = kernel_for(problem).width;
+Grids expected_grids(const Problem& problem, const Kernel& kernel) {
+  const int width = kernel.width;
   if (!problem.has_fft()) {
     return {problem.modes};
   }
   if (problem.type != Type::three) {
-    return {fine_lengths(problem.modes, width)};
+    return {fine_lengths(problem.modes, kernel)};
   }
   Lengths first = problem.modes;
   for (Size& length : first) {
     length = smooth_length(std::max(2 * length + width + 1, Size{2} * width));
   }
-  return {first, fine_lengths(first, width)};
+  return {first, fine_lengths(first, kernel)};
 }
 
 Size cell_count(const Lengths& lengths) {

@@ -2,7 +2,7 @@
 
 #include <fftarena/runtime/host_device.hpp>
 
-#include "impls/nufft/kernels/problem.hpp"
+#include "impls/nufft/kernels/kernel.hpp"
 
 namespace fftarena::kernels::nufft {
 
@@ -14,13 +14,13 @@ inline constexpr Size max_points = (Size{1} << 31) - (Size{1} << 20);
 Size smooth_length(Size min_length);
 
 /// The lengths of the grid that is transformed for these modes.
-Lengths fine_lengths(const Lengths& modes, int width);
+Lengths fine_lengths(const Lengths& modes, const Kernel& kernel);
 
 /// The grid of the points. Type 3 has a second, finer one, for its FFT and its targets.
 using Grids = std::vector<Lengths>;
 
 /// For type 3 they are upper bounds, since the points decide.
-Grids expected_grids(const Problem& problem);
+Grids expected_grids(const Problem& problem, const Kernel& kernel);
 
 /// These throw Unsupported for sizes past the limits.
 void check_point_count(Size count);

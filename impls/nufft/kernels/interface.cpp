@@ -56,6 +56,7 @@ Tuning read_tuning(const Tuning* given) {
   read_number(tuning.subproblem, "tuning.subproblem", 0, 1 << 20);
   read_number(tuning.rows, "tuning.rows", 0, max_rows);
   read_number(tuning.groups, "tuning.groups", 0, max_groups);
+  read_number(tuning.widening, "tuning.widening", -1, max_widening);
   read_number(tuning.sort, "tuning.sort", 0, FFTARENA_NUFFT_OFF);
   read_number(tuning.prune, "tuning.prune", 0, FFTARENA_NUFFT_OFF);
   if (!std::isfinite(tuning.tune_seconds) || tuning.tune_seconds < 0) {
@@ -115,8 +116,12 @@ fftarena_status fftarena_nufft_fine_grid(const fftarena_nufft_problem* problem,
                                          const fftarena_nufft_tuning* tuning, int64_t* lengths) {
   return guarded([&] {
     require(lengths, "lengths");
-    read_tuning(tuning);
-    std::ranges::copy(expected_grids(Problem(read_problem(problem))).back(), lengths);
+    const Tuning knobs = read_tuning(tuning);
+    const auto given = read_problem(problem);
+    const Problem checked(given);
+    const Kernel kernel =
+        given.backend == FFTARENA_HOST ? host_kernel(checked, knobs) : kernel_for(checked);
+    std::ranges::copy(expected_grids(checked, kernel).back(), lengths);
   });
 }
 

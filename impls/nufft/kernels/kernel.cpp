@@ -96,12 +96,18 @@ Kernel kernel_for(const Problem& problem, Profile profile) {
   // tolerance at 1e-5 to 4 times at 1e-14, and type 3 doubles it. Those cases get one more cell.
   const bool is_tight = problem.tolerance < (problem.type == Type::three ? 1e-6 : 1e-9);
   const Kernel kernel = kernel_for(problem.tolerance / (is_tight ? 10 : 1));
-  if (profile == Profile::semicircle) {
-    return kernel;
-  }
+  return profile == Profile::semicircle ? kernel : bessel_kernel(kernel.width, kernel.sigma);
+}
+
+Kernel bessel_kernel(int width, double sigma) {
   // The transform's main lobe then ends just short of the first alias of the last mode.
-  const double reach = 0.75 * kernel.width;
-  return {kernel.width, std::numbers::pi * std::sqrt(reach * reach - 0.8), profile};
+  const double reach = (1 - 0.5 / sigma) * width;
+  return {width, std::numbers::pi * std::sqrt(reach * reach - 0.8), Profile::bessel, sigma};
+}
+
+double deconvolution_range(const Kernel& kernel) {
+  const double edge = std::numbers::pi * kernel.width / (2 * kernel.sigma);
+  return std::exp(kernel.beta - std::sqrt(kernel.beta * kernel.beta - edge * edge));
 }
 
 std::vector<std::vector<double>> fit_polynomials(const Kernel& kernel, int terms) {
@@ -116,9 +122,9 @@ std::vector<std::vector<double>> fit_polynomials(const Kernel& kernel, int terms
   return polynomials;
 }
 
-KernelTransform::KernelTransform(const Kernel& kernel) {
+KernelTransform::KernelTransform(const Kernel& kernel) : reach_(std::numbers::pi / kernel.sigma) {
   const auto transform = [&](Wide z) {
-    return integrate_transform(kernel, reach * std::sqrt((z + 1) / 2));
+    return integrate_transform(kernel, reach_ * std::sqrt((z + 1) / 2));
   };
   std::ranges::copy(chebyshev_series(transform, terms, terms), series_.items);
 }

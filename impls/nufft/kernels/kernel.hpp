@@ -22,11 +22,12 @@ enum class Profile : std::uint8_t {
   bessel,
 };
 
-/// psi(t) is zero unless |t| < w/2. t is in cells of a grid that is oversampled by 2.
+/// psi(t) is zero unless |t| < w/2. t is in cells of a grid that is oversampled by sigma or more.
 struct Kernel {
   int width = 0;
   double beta = 0;
   Profile profile = Profile::semicircle;
+  double sigma = 2;
 
   /// psi for a value of r.
   [[nodiscard]] long double at_root(long double root) const;
@@ -48,6 +49,12 @@ Kernel kernel_for(double tolerance);
 /// A problem's kernel. Its width does not depend on the profile.
 Kernel kernel_for(const Problem& problem, Profile profile = Profile::semicircle);
 
+Kernel bessel_kernel(int width, double sigma);
+
+/// For a Bessel kernel, about Psi(0) / Psi(pi / sigma): how much more deconvolution magnifies the
+/// rounding errors of an axis's last mode than those of mode 0.
+double deconvolution_range(const Kernel& kernel);
+
 /// The terms of a polynomial fit. More would not help, because the kernel jumps at its edge.
 FFTARENA_HOST_DEVICE constexpr int horner_terms(int width) {
   return width + 2;
@@ -57,14 +64,14 @@ FFTARENA_HOST_DEVICE constexpr int horner_terms(int width) {
 /// z = 2 offset - 1, psi(offset + j - w/2) is the sum over p of result[j][p] z^p.
 std::vector<std::vector<double>> fit_polynomials(const Kernel& kernel, int terms);
 
-/// Psi(v), the integral of psi(t) cos(vt), for |v| <= pi/2.
+/// Psi(v), the integral of psi(t) cos(vt), for |v| <= pi / sigma.
 class KernelTransform {
  public:
   explicit KernelTransform(const Kernel& kernel);
 
   [[nodiscard]] FFTARENA_HOST_DEVICE double operator()(double v) const {
     // Clenshaw's recurrence, for a Chebyshev series in v^2.
-    const double z = 2 * (v / reach) * (v / reach) - 1;
+    const double z = 2 * (v / reach_) * (v / reach_) - 1;
     double later = 0;
     double current = 0;
     for (int k = terms - 1; k > 0; --k) {
@@ -77,8 +84,8 @@ class KernelTransform {
 
  private:
   static constexpr int terms = 20;
-  static constexpr double reach = std::numbers::pi / 2;
 
+  double reach_;
   Array<double, terms> series_{};
 };
 

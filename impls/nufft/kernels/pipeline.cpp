@@ -38,8 +38,8 @@ Problem::Problem(const fftarena_nufft_problem& given)
       order(static_cast<Order>(given.order)) {}
 
 Size estimate_bytes(const Problem& problem, const Backend& backend) {
-  const auto griddings =
-      griddings_of(problem, kernel_for(problem, backend.profile), expected_grids(problem));
+  const Kernel kernel = backend.kernel(problem);
+  const auto griddings = griddings_of(problem, kernel, expected_grids(problem, kernel));
   // For small tables, alignment, and the fixed parts of CUB's and cuFFT's workspaces.
   Size bytes = mebibyte;
   for (const Gridding& gridding : griddings) {
@@ -64,7 +64,7 @@ Pipeline::Pipeline(Problem problem, std::unique_ptr<Backend> backend)
     estimate_bytes(problem_, *backend_);
     kernel_transform_.emplace(kernel_);
   } else {
-    allocate(problem_.points, 0, expected_grids(problem_));
+    allocate(problem_.points, 0, expected_grids(problem_, kernel_));
   }
 }
 
@@ -76,7 +76,11 @@ const std::array<PointSet, 2>& Pipeline::point_sets() const {
 }
 
 Numbers Pipeline::metrics() const {
-  return fine_grid_ && backend_->measures() ? Numbers{{"tuned", 1}} : Numbers{};
+  Numbers numbers = fine_grid_ && backend_->measures() ? Numbers{{"tuned", 1}} : Numbers{};
+  if (kernel_.sigma < 2) {
+    numbers["sigma"] = kernel_.sigma;
+  }
+  return numbers;
 }
 
 void Pipeline::allocate(Size points, Size targets, const Grids& grids) {
@@ -145,7 +149,7 @@ void Pipeline::set_type3_points(const PointSet& points, const PointSet& targets)
     target_folds[axis] = factors.axes[axis].target;
     lengths.push_back(factors.axes[axis].length);
   }
-  allocate(points.count, targets.count, {lengths, fine_lengths(lengths, kernel_.width)});
+  allocate(points.count, targets.count, {lengths, fine_lengths(lengths, kernel_)});
   gridders_.front()->set_points(points, source_folds);
   gridders_.back()->set_points(targets, target_folds);
   backend_->tabulate(factors, source_factors_.data());

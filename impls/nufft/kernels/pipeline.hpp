@@ -55,7 +55,8 @@ class FineGrid : public Interface {
   [[nodiscard]] virtual void* cells() = 0;
   /// The FFT, in place. After spreading, only the cells of the modes need be right.
   virtual void transform() = 0;
-  /// Both divide by the kernel's Fourier transform. `insert` also zeros the cells with no mode.
+  /// Both divide by the kernel's Fourier transform. After `insert`, `transform` takes the cells
+  /// with no mode for zeros.
   virtual void extract(void* modes) = 0;
   virtual void insert(const void* modes) = 0;
 };
@@ -64,6 +65,10 @@ class Backend : public Interface {
  public:
   Backend(Context& owner, Precision real, const Tuning& knobs, Profile shape)
       : context(owner), precision(real), tuning(knobs), profile(shape) {}
+
+  [[nodiscard]] virtual Kernel kernel(const Problem& problem) const {
+    return kernel_for(problem, profile);
+  }
 
   /// These four throw Unsupported. The last two give upper bounds on what the first two allocate.
   [[nodiscard]] virtual std::unique_ptr<Gridder> make_gridder(const Gridding& gridding) = 0;
@@ -116,7 +121,7 @@ class Pipeline : public Plan {
   Problem problem_;
   std::unique_ptr<Backend> backend_;
   Context& context_ = backend_->context;
-  Kernel kernel_ = kernel_for(problem_, backend_->profile);
+  Kernel kernel_ = backend_->kernel(problem_);
   std::optional<std::array<PointSet, 2>> point_sets_;
   Grids grids_;
   std::unique_ptr<FineGrid> fine_grid_;

@@ -16,7 +16,13 @@ namespace fftarena::kernels::nufft {
 inline int max_sum_terms(const Gridding& gridding) {
   const double terms =
       gridding.tolerance * (gridding.precision == Precision::f32 ? 1.024e8 : 1.28e16);
-  return static_cast<int>(std::clamp<double>(std::round(terms), 1, INT32_MAX));
+  // A grid of less than twice the modes magnifies it more.
+  const double gain = gridding.kernel.sigma < 2
+                          ? deconvolution_range(gridding.kernel) /
+                                deconvolution_range(bessel_kernel(gridding.kernel.width, 2))
+                          : 1;
+  return static_cast<int>(std::clamp<double>(
+      std::round(terms / std::pow(gain, gridding.lengths.size())), 1, INT32_MAX));
 }
 
 /// A step of Kahan's sum, whose error does not grow with the number of terms. `excess` is what

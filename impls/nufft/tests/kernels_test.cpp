@@ -92,7 +92,7 @@ TEST_CASE("fine lengths are the least that are even and smooth") {
     }
     REQUIRE(smooth_length(least) == expected);
   }
-  CHECK(fine_lengths({1, 128, 7 * 11}, 6) == std::vector<Size>{12, 256, 160});
+  CHECK(fine_lengths({1, 128, 7 * 11}, kernel_for(1e-5)) == std::vector<Size>{12, 256, 160});
 }
 
 TEST_CASE("folding loses nothing at any distance from the origin") {

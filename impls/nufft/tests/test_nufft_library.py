@@ -42,6 +42,7 @@ Problem = sized_struct(
 Tuning = sized_struct(
     **dict.fromkeys(["bin", "subproblem", "rows", "groups", "sort", "prune"], c_int),
     tune_seconds=c_double,
+    widening=c_int,
 )
 Points = sized_struct(count=c_int64, coordinates=c_void_p * 3, stride=c_int64)
 PLACES = ("host", "emulated", "gpu")
@@ -312,7 +313,7 @@ def test_a_large_plan_stays_within_its_estimate(place, case_):
         ({"tolerance": 9e-7, "precision": F32}, UNSUPPORTED, "reaches only 1e-06"),
         ({"points": 2**63 - 1}, UNSUPPORTED, "points exceed the limit"),
         ({"type": TYPE3, "targets": 2**31}, UNSUPPORTED, "points exceed the limit"),
-        ({"modes": (2**29 + 1,)}, UNSUPPORTED, "exceeds the limits"),
+        ({"modes": (2**30 - 1,)}, UNSUPPORTED, "exceeds the limits"),
         ({"rank": 3, "modes": (2**29,) * 3}, UNSUPPORTED, "exceeds the limits"),
         ({"type": SPREAD, "modes": (11,)}, UNSUPPORTED, "each axis needs 12 cells"),
     ],
@@ -328,13 +329,14 @@ def test_a_bad_problem_is_refused_by_the_estimate_and_the_plan(place, changes, s
 def test_a_bad_tuning_is_refused(place):
     limits = {"bin": 1024, "subproblem": 2**20, "rows": 32, "groups": 1024, "sort": 2, "prune": 2}
     wrong = [(name, value) for name, limit in limits.items() for value in (-1, limit + 1)]
+    wrong += [("widening", -2), ("widening", 5)]
     for name, value in [*wrong, ("tune_seconds", np.nan), ("tune_seconds", -1)]:
         case = Case(TYPE1, (16,), tuning={name: value})
         with refused(INVALID_ARGUMENT, f"tuning.{name} is"), case.bare_plan(place):
             pass
     name, value = ("bin", 1024) if place.name == "host" else ("sort", OFF)
     for kind in (TYPE1, TYPE3):
-        case = Case(kind, (300, 300, 300), tuning={name: value})
+        case = Case(kind, (400, 400, 400), tuning={name: value})
         with refused(UNSUPPORTED, name):
             case.estimate(place, None)
 
@@ -402,6 +404,17 @@ def test_the_fine_grid_is_told(place):
     lengths = (c_int64 * 3)()
     place.library("nufft_fine_grid", Case(TYPE2, (1, 77)).problem(place), None, lengths)
     assert list(lengths) == [12, 160, 0]
+
+    def length(widening=0, **changes):
+        problem = Case(TYPE2, (500, 500)).problem(place, **changes)
+        place.library("nufft_fine_grid", problem, Tuning(widening=widening), lengths)
+        return lengths[0]
+
+    assert 500 < length(points=100) < length(points=100, widening=1) < 1000
+    # Many points, an unknown number, or a tolerance that rounding would spoil.
+    tight = {"precision": F32, "tolerance": 1e-6}
+    assert length(points=10**8) == length(points=0) == length(points=100, **tight) == 1000
+    assert length(points=100, widening=-1) == 1000
 
 
 @in_places("host")

@@ -46,7 +46,8 @@ fftarena_status call(const Function& function, const Problem& problem, const Var
       .groups = numbers["groups"],
       .sort = words["sort"] == "off" ? FFTARENA_NUFFT_OFF : sort,
       .prune = words["fft"] == "whole" ? FFTARENA_NUFFT_OFF : FFTARENA_NUFFT_ON,
-      .tune_seconds = 1};
+      .tune_seconds = 1,
+      .widening = words["widening"] == "0" ? -1 : numbers["widening"]};
   options.tune = words["effort"] == "estimate" ? 0 : options.tune;
   const fftarena_nufft_problem described = describe(problem, adapter::backend_of(context));
   return function(&described, &options, &tuning, result);
@@ -98,20 +99,21 @@ Strings LibraryVariant::libraries() const {
 }
 
 Refusal LibraryVariant::refusal(const Problem& problem, const VariantContext& context) const {
+  const int backend = adapter::backend_of(context);
   fftarena_status status = FFTARENA_UNSUPPORTED;
   const Refusal refusal =
       adapter::refusal(context, problem.array_bytes(), [&](const auto* options, size_t* bytes) {
         return status = call(estimate, problem, info_, context, *options, bytes);
       });
   if (status == FFTARENA_SUCCESS) {
-    return with_fine_grid(problem, refusal);
+    return with_fine_grid(problem, refusal, backend);
   }
   // A grid past the library's limits fits no memory either, and that is the more useful reason.
-  const auto grid = fine_grid(problem);
+  const auto grid = fine_grid(problem, backend);
   const double bytes = std::accumulate(
       grid.begin(), grid.end(), static_cast<double>(problem.complex_bytes()), std::multiplies<>());
   const Refusal lack = adapter::memory_refusal(context, static_cast<Size>(std::min(bytes, 0x1p62)));
-  return lack ? with_fine_grid(problem, lack) : refusal;
+  return lack ? with_fine_grid(problem, lack, backend) : refusal;
 }
 
 std::unique_ptr<Plan> LibraryVariant::plan(const Problem& problem, const Buffers& buffers,
@@ -138,18 +140,19 @@ Setting fft_setting() {
   return {"fft", "pruned", "In 3D, whether it skips planes without modes", {"pruned", "whole"}};
 }
 
-std::vector<Size> fine_grid(const Problem& problem) {
-  const fftarena_nufft_problem described = describe(problem, FFTARENA_HOST);
+std::vector<Size> fine_grid(const Problem& problem, int backend) {
+  const fftarena_nufft_problem described = describe(problem, backend);
   std::vector<Size> lengths(problem.rank());
   adapter::check(fftarena_nufft_fine_grid(&described, nullptr, lengths.data()));
   return lengths;
 }
 
-Refusal with_fine_grid(const Problem& problem, const Refusal& refusal) {
+Refusal with_fine_grid(const Problem& problem, const Refusal& refusal, int backend) {
   if (!refusal) {
     return std::nullopt;
   }
-  return fmt::format("with a fine grid of {}, {}", fmt::join(fine_grid(problem), "x"), *refusal);
+  return fmt::format("with a fine grid of {}, {}", fmt::join(fine_grid(problem, backend), "x"),
+                     *refusal);
 }
 
 }  // namespace fftarena::nufft

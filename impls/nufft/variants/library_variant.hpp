@@ -32,9 +32,9 @@ Setting subproblem_setting();
 Setting fft_setting();
 
 /// The lengths of our fine grid for a problem.
-std::vector<Size> fine_grid(const Problem& problem);
+std::vector<Size> fine_grid(const Problem& problem, int backend);
 
 /// Names that grid in a refusal for lack of memory.
-Refusal with_fine_grid(const Problem& problem, const Refusal& refusal);
+Refusal with_fine_grid(const Problem& problem, const Refusal& refusal, int backend = FFTARENA_CUDA);
 
 }  // namespace fftarena::nufft

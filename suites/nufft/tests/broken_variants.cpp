@@ -23,7 +23,7 @@ class BrokenPlan final : public Plan {
         problem_(problem),
         buffers_(buffers),
         kernel_(parts::kernel_for(problem.tolerance * (is("narrow-kernel") ? 100 : 1))),
-        length_(static_cast<int>(parts::fine_lengths(problem.modes, kernel_.width)[0])),
+        length_(static_cast<int>(parts::fine_lengths(problem.modes, kernel_)[0])),
         input_(static_cast<const Value*>(buffers.input), problem.batch * problem.input_count()),
         output_(static_cast<Value*>(buffers.output), problem.batch * problem.output_count()) {}
 

@@ -5,11 +5,17 @@
 
 namespace fftarena::kernels::nufft {
 
+/// Wider than the usual one where a smaller fine grid is worth that.
+Kernel host_kernel(const Problem& problem, const Tuning& tuning);
+
 class HostBackend final : public Backend {
  public:
   HostBackend(Context& owner, Precision real, const Tuning& knobs)
       : Backend(owner, real, knobs, Profile::bessel) {}
 
+  [[nodiscard]] Kernel kernel(const Problem& problem) const override {
+    return host_kernel(problem, tuning);
+  }
   std::unique_ptr<Gridder> make_gridder(const Gridding& gridding) override;
   std::unique_ptr<FineGrid> make_fine_grid(const FineGridSpec& spec) override;
   [[nodiscard]] Size gridder_bytes(const Gridding& gridding) const override;

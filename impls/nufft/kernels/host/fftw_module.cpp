@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <fftw3.h>
 
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -83,30 +84,21 @@ FftwTransform plan(const FftwRequest& request) {
   const PlannerScope<Real> scope(request);
   const bool measures = request.trial_array != nullptr;
   // FFTW_ESTIMATE looks at an array's alignment, and never touches it.
-  alignas(256) Element stand_in{};
-  Element* data = measures ? static_cast<Element*>(request.trial_array) : &stand_in;
-  std::vector<std::shared_ptr<Plan>> plans;
-  for (const auto& step : request.steps) {
-    std::vector<fftw_iodim64> axes;
-    axes.reserve(step.size());
-    for (const auto [length, stride] : step) {
-      axes.push_back({length, stride, stride});
-    }
-    Plan* made =
-        FFTW(plan_guru64_dft)(1, axes.data(), static_cast<int>(axes.size()) - 1, axes.data() + 1,
-                              data, data, request.sign, measures ? FFTW_MEASURE : FFTW_ESTIMATE);
-    if (made == nullptr) {
-      throw std::runtime_error("FFTW has no plan for the fine grid");
-    }
-    plans.push_back({made, [](Plan* own) {
-                       const std::scoped_lock lock(planner_mutex);
-                       FFTW(destroy_plan)(own);
-                     }});
+  alignas(256) std::array<Element, 64> stand_in{};
+  Element* from = measures ? static_cast<Element*>(request.trial_array) : stand_in.data();
+  Element* to = request.in_place ? from : from + (measures ? request.length : 32);
+  const fftw_iodim64 axis{request.length, 1, 1};
+  Plan* made = FFTW(plan_guru64_dft)(1, &axis, 0, nullptr, from, to, request.sign,
+                                     measures ? FFTW_MEASURE : FFTW_ESTIMATE);
+  if (made == nullptr) {
+    throw std::runtime_error("FFTW has no plan for the fine grid");
   }
-  return [plans](void* array) {
-    for (const auto& each : plans) {
-      FFTW(execute_dft)(each.get(), static_cast<Element*>(array), static_cast<Element*>(array));
-    }
+  const std::shared_ptr<Plan> kept(made, [](Plan* own) {
+    const std::scoped_lock lock(planner_mutex);
+    FFTW(destroy_plan)(own);
+  });
+  return [kept](void* input, void* output) {
+    FFTW(execute_dft)(kept.get(), static_cast<Element*>(input), static_cast<Element*>(output));
   };
 }
 

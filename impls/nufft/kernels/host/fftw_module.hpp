@@ -4,33 +4,28 @@
 // The module lib/fftarena/kernels-fftw.so links it, and exports `fftarena_fftw_module`.
 
 #include <functional>
-#include <vector>
 
 #include <fftarena/runtime/precision.hpp>
 #include <fftarena/runtime/sizes.hpp>
 
 namespace fftarena::kernels {
 
-struct FftwAxis {
-  Size length;
-  Size stride;
-};
-
+/// For one contiguous complex transform.
 struct FftwRequest {
   Precision precision;
   int sign;
   int threads;
-  /// Complex transforms in place, which run in this order. Each is along its first axis, and loops
-  /// over the others.
-  std::vector<std::vector<FftwAxis>> steps;
-  /// If it is not null, FFTW measures on this array, which is aligned to 256 bytes.
+  Size length;
+  bool in_place;
+  /// If it is not null, FFTW measures on this array, which is aligned to 256 bytes. Out of place,
+  /// it holds two lines.
   void* trial_array;
-  /// The time limit for measuring each step. With 0, FFTW's current limit applies.
+  /// The time limit for measuring. With 0, FFTW's current limit applies.
   double seconds;
 };
 
-/// Runs the steps on any array that is aligned to 256 bytes.
-using FftwTransform = std::function<void(void* array)>;
+/// The lines are aligned to 16 bytes. Out of place, the input stays as it is.
+using FftwTransform = std::function<void(void* from, void* to)>;
 
 struct FftwModule {
   const char* version;

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -70,6 +71,9 @@ class HostSortedPoints {
       place(given, range_of(share), places[share]);
     }
     cut_full_bins(full_bins);
+    if (given.first_axis == 0) {
+      sort_pieces();
+    }
     return true;
   }
 
@@ -121,6 +125,47 @@ class HostSortedPoints {
       }
     }
     return false;
+  }
+
+  /// In three dimensions a tile exceeds the L1 cache. So each piece is sorted into pencils of 2 x 2
+  /// cells along the slowest axis, and a footprint then lies mostly where the one before did.
+  void sort_pieces() {
+    constexpr Cell shifts{{0, 1, 1}};
+    Cell counts;
+    for (int axis = 0; axis < max_axes; ++axis) {
+      counts[axis] = ((bins_[axis].side - 1) >> shifts[axis]) + 1;
+    }
+    const auto key = [&](const Point& point) {
+      const auto cell = [&](int axis) {
+        return bins_[axis].cell(point.position[axis]) >> shifts[axis];
+      };
+      return (cell(1) * counts[2] + cell(2)) * counts[0] + cell(0);
+    };
+    int longest = 0;
+    for (const Piece& piece : pieces_) {
+      longest = std::max(longest, piece.end - piece.begin);
+    }
+    std::vector copies(shares_, std::vector<Point>(longest));
+    std::vector counters(shares_, std::vector<int>(Size{counts[0]} * counts[1] * counts[2]));
+#pragma omp parallel for num_threads(shares_) schedule(dynamic, 4)
+    for (const Piece& piece : pieces_) {
+      std::vector<int>& places = counters[omp_get_thread_num()];
+      // So few points hardly overlap.
+      if (piece.end - piece.begin < std::ssize(places) / 16) {
+        continue;
+      }
+      const auto copy = std::span(copies[omp_get_thread_num()]).first(piece.end - piece.begin);
+      std::copy_n(points() + piece.begin, copy.size(), copy.begin());
+      std::ranges::fill(places, 0);
+      for (const Point& point : copy) {
+        ++places[key(point)];
+      }
+      std::exclusive_scan(places.begin(), places.end(), places.begin(), piece.begin);
+      Point* all = points_.data<Point>();
+      for (const Point& point : copy) {
+        all[places[key(point)]++] = point;
+      }
+    }
   }
 
   // Folding uses rint, ceil and fma. Without AVX2 and FMA, each is a call of the C library.

@@ -91,7 +91,8 @@ class CufinufftVariant final : public Variant {
       return "this method needs lengths that are multiples of 8, which type 3 does not choose";
     }
     // Type 3 may choose less oversampling, and refuses too large a grid by itself.
-    const auto lengths = problem.type == Type::three ? problem.modes : fine_grid(problem);
+    const auto lengths =
+        problem.type == Type::three ? problem.modes : fine_grid(problem, FFTARENA_CUDA);
     const Size cells = std::accumulate(lengths.begin(), lengths.end(), Size{1}, checked_product);
     if (std::max({cells, problem.points, problem.targets}) > INT32_MAX) {
       return "it counts fine cells and points in 32 bits";

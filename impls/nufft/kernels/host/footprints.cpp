@@ -1,0 +1,268 @@
+#include "impls/nufft/kernels/host/footprints.hpp"
+
+namespace fftarena::kernels::nufft {
+namespace {
+
+using Floats = float __attribute__((vector_size(vector_bytes), may_alias));
+using Doubles = double __attribute__((vector_size(vector_bytes), may_alias));
+
+template <class Real>
+struct VectorOf {
+  using Type = Floats;
+};
+
+template <>
+struct VectorOf<double> {
+  using Type = Doubles;
+};
+
+/// Each of the lower or the upper half of the weights twice, for a real and an imaginary part.
+FFTARENA_INLINE void repeat_half(const Floats& weights, int half, Floats& pairs) {
+  pairs = half == 0 ? __builtin_shufflevector(weights, weights, 0, 0, 1, 1, 2, 2, 3, 3)
+                    : __builtin_shufflevector(weights, weights, 4, 4, 5, 5, 6, 6, 7, 7);
+}
+
+FFTARENA_INLINE void repeat_half(const Doubles& weights, int half, Doubles& pairs) {
+  pairs = half == 0 ? __builtin_shufflevector(weights, weights, 0, 0, 1, 1)
+                    : __builtin_shufflevector(weights, weights, 2, 2, 3, 3);
+}
+
+FFTARENA_INLINE void repeat(Complex<float> value, Floats& all) {
+  const auto both = std::bit_cast<double>(value);
+  all = reinterpret_cast<Floats>(Doubles{both, both, both, both});
+}
+
+FFTARENA_INLINE void repeat(Complex<double> value, Doubles& all) {
+  all = Doubles{value.re, value.im, value.re, value.im};
+}
+
+FFTARENA_INLINE Complex<float> sum_of(const Floats& all) {
+  const auto half =
+      __builtin_shufflevector(all, all, 0, 1, 2, 3) + __builtin_shufflevector(all, all, 4, 5, 6, 7);
+  const auto sum = half + __builtin_shufflevector(half, half, 2, 3, 2, 3);
+  return {sum[0], sum[1]};
+}
+
+FFTARENA_INLINE Complex<double> sum_of(const Doubles& all) {
+  const auto sum =
+      __builtin_shufflevector(all, all, 0, 1) + __builtin_shufflevector(all, all, 2, 3);
+  return {sum[0], sum[1]};
+}
+
+/// At least `bytes`, and an odd number of cache lines, so that rows do not compete for cache sets.
+Size odd_lines(Size bytes) {
+  return 64 * (divide_up(bytes, 64) | 1);
+}
+
+}  // namespace
+
+TileShape::TileShape(const Gridding& gridding, const Bins& bins) {
+  for (int axis = 0; axis < max_axes; ++axis) {
+    widths[axis] = axis < max_axes - std::ssize(gridding.lengths) ? 1 : gridding.kernel.width;
+    lengths[axis] = bins[axis].side + widths[axis] - 1;
+  }
+  const Size cell = gridding.complex_bytes();
+  const Size last_start = (bins[2].side - 1) * cell / vector_bytes * vector_bytes;
+  row_stride = odd_lines(last_start + Size{vector_bytes} * row_vectors(widths[2], cell)) / cell;
+  plane_stride = odd_lines(row_stride * lengths[1] * cell) / cell;
+  bytes = round_up(plane_stride * lengths[0] * cell, 256);
+}
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): a template's argument would lose the vector's attributes
+
+template <class Real>
+template <int Vectors>
+struct Footprints<Real>::Loops {
+  using Vector = typename VectorOf<Real>::Type;
+  static constexpr int lanes = vector_bytes / sizeof(Real);
+  static constexpr int cells = lanes / 2;
+  /// Of the weights of one axis.
+  static constexpr int weight_vectors = (Vectors + 1) / 2;
+  /// The points whose chains run side by side, as far as there are registers.
+  static constexpr int abreast = weight_vectors <= 2 ? 4 : weight_vectors <= 4 ? 2 : 1;
+  static constexpr int chunk = 16;
+
+  struct Stencils {
+    Vector weights[max_axes][chunk][weight_vectors];
+    /// In cells from the tile's start.
+    Size starts[chunk];
+
+    [[nodiscard]] FFTARENA_INLINE const Real* along(int axis, int point) const {
+      return reinterpret_cast<const Real*>(weights[axis][point]);
+    }
+  };
+
+  /// The weights of an axis that the problem lacks.
+  static FFTARENA_INLINE void set_to_one(Stencils& stencils) {
+    for (int i = 0; i < 2 * chunk; ++i) {
+      stencils.weights[i / chunk][i % chunk][0] = Vector{} + 1;
+    }
+  }
+
+  template <int Axis>
+  static FFTARENA_INLINE void evaluate(const Footprints& self, Points points, Stencils& stencils) {
+    using Signed = std::make_signed_t<Position<Real>>;
+    constexpr Position<Real> half = Position<Real>{1} << (8 * sizeof(Real) - 1);
+    const BinAxis axis = self.bins_[Axis];
+    const int terms = self.terms_;
+    const auto count = static_cast<int>(points.size());
+    for (int first = 0; first < count; first += abreast) {
+      Real z[abreast];
+      const Vector* tables[abreast];
+      Vector sums[abreast][weight_vectors];
+#pragma GCC unroll 4
+      for (int i = 0; i < abreast; ++i) {
+        const Position<Real> position = points[std::min(first + i, count - 1)].position[Axis];
+        const auto cell = static_cast<unsigned>(axis.cell(position));
+        const unsigned shift = Axis == 2 ? cell % cells : 0;
+        // From -1 to 1.
+        const auto centred = static_cast<Signed>(position << axis.cell_bits ^ half);
+        z[i] = static_cast<Real>(centred) * (1 / static_cast<Real>(half));
+        tables[i] = reinterpret_cast<const Vector*>(self.coefficients_.data()) +
+                    Size{shift} * terms * weight_vectors;
+        Size& start = stencils.starts[first + i];
+        start = Axis == 2
+                    ? cell - shift
+                    : start + cell * (Axis == 1 ? self.tile_.row_stride : self.tile_.plane_stride);
+#pragma GCC unroll 8
+        for (int v = 0; v < weight_vectors; ++v) {
+          sums[i][v] = tables[i][v];
+        }
+      }
+      for (Size at = weight_vectors; at < Size{terms} * weight_vectors; at += weight_vectors) {
+#pragma GCC unroll 16
+        for (int j = 0; j < abreast * weight_vectors; ++j) {
+          Vector& sum = sums[j / weight_vectors][j % weight_vectors];
+          sum = sum * z[j / weight_vectors] + tables[j / weight_vectors][at + j % weight_vectors];
+        }
+      }
+#pragma GCC unroll 16
+      for (int j = 0; j < abreast * weight_vectors; ++j) {
+        stencils.weights[Axis][first + j / weight_vectors][j % weight_vectors] =
+            sums[j / weight_vectors][j % weight_vectors];
+      }
+    }
+  }
+
+  /// For the chunk of points from `first` on. Returns them. The caller's array is in the points'
+  /// own order, so the next chunk's elements of it are fetched early.
+  static FFTARENA_INLINE Points prepare(const Footprints& self, Points all, std::size_t first,
+                                        const Value* array, Stencils& stencils) {
+    const Points points = all.subspan(first, std::min<std::size_t>(chunk, all.size() - first));
+    evaluate<2>(self, points, stencils);
+    if (self.tile_.widths[1] > 1) {
+      evaluate<1>(self, points, stencils);
+    }
+    if (self.tile_.widths[0] > 1) {
+      evaluate<0>(self, points, stencils);
+    }
+    for (std::size_t i = first + chunk; i < std::min(first + chunk + chunk, all.size()); ++i) {
+      __builtin_prefetch(array + all[i].index);
+    }
+    return points;
+  }
+
+  FFTARENA_FOR_EACH_PROCESSOR static void spread(const Footprints& self, Points all,
+                                                 const Value* strengths, Value* tile) {
+    const TileShape shape = self.tile_;
+    Stencils stencils;
+    set_to_one(stencils);
+    for (std::size_t first = 0; first < all.size(); first += chunk) {
+      const Points points = prepare(self, all, first, strengths, stencils);
+      for (int j = 0; j < std::ssize(points); ++j) {
+        Vector strength;
+        repeat(strengths[points[j].index], strength);
+        Value* plane = tile + stencils.starts[j];
+        for (int a = 0; a < shape.widths[0]; ++a, plane += shape.plane_stride) {
+          const Vector scaled = strength * stencils.along(0, j)[a];
+          Vector row[Vectors];
+#pragma GCC unroll 16
+          for (int v = 0; v < Vectors; ++v) {
+            repeat_half(stencils.weights[2][j][v / 2], v % 2, row[v]);
+            row[v] *= scaled;
+          }
+          Value* line = plane;
+          for (int b = 0; b < shape.widths[1]; ++b, line += shape.row_stride) {
+            const Real weight = stencils.along(1, j)[b];
+#pragma GCC unroll 16
+            for (int v = 0; v < Vectors; ++v) {
+              reinterpret_cast<Vector*>(line)[v] += row[v] * weight;
+            }
+          }
+        }
+      }
+    }
+  }
+
+  FFTARENA_FOR_EACH_PROCESSOR static void interpolate(const Footprints& self, Points all,
+                                                      const Value* tile, Value* values) {
+    const TileShape shape = self.tile_;
+    Stencils stencils;
+    set_to_one(stencils);
+    for (std::size_t first = 0; first < all.size(); first += chunk) {
+      const Points points = prepare(self, all, first, values, stencils);
+      for (int j = 0; j < std::ssize(points); ++j) {
+        Vector total{};
+        const Value* plane = tile + stencils.starts[j];
+        for (int a = 0; a < shape.widths[0]; ++a, plane += shape.plane_stride) {
+          Vector row[Vectors] = {};
+          const Value* line = plane;
+          for (int b = 0; b < shape.widths[1]; ++b, line += shape.row_stride) {
+            const Real weight = stencils.along(1, j)[b];
+#pragma GCC unroll 16
+            for (int v = 0; v < Vectors; ++v) {
+              row[v] += reinterpret_cast<const Vector*>(line)[v] * weight;
+            }
+          }
+          Vector sum{};
+#pragma GCC unroll 16
+          for (int v = 0; v < Vectors; ++v) {
+            Vector pairs;
+            repeat_half(stencils.weights[2][j][v / 2], v % 2, pairs);
+            sum += row[v] * pairs;
+          }
+          total += sum * stencils.along(0, j)[a];
+        }
+        values[points[j].index] = sum_of(total);
+      }
+    }
+  }
+};
+
+// NOLINTEND(modernize-avoid-c-arrays)
+
+template <class Real>
+template <int Vectors>
+void Footprints<Real>::choose_loops(int vectors) {
+  if constexpr (Vectors < row_vectors(max_width, sizeof(Value))) {
+    if (vectors > Vectors) {
+      return choose_loops<Vectors + 1>(vectors);
+    }
+  }
+  spread_ = Loops<Vectors>::spread;
+  interpolate_ = Loops<Vectors>::interpolate;
+}
+
+template <class Real>
+Footprints<Real>::Footprints(const Gridding& gridding, const Bins& bins)
+    : bins_(bins), tile_(gridding, bins), terms_(horner_terms(std::max(gridding.kernel.width, 4))) {
+  constexpr int lanes = vector_bytes / sizeof(Real);
+  const int vectors = row_vectors(gridding.kernel.width, sizeof(Value));
+  choose_loops(vectors);
+  const auto fitted = fit_polynomials(gridding.kernel, terms_);
+  for (int shift = 0; shift < lanes / 2; ++shift) {
+    for (int power = terms_ - 1; power >= 0; --power) {
+      const std::size_t start = coefficients_.size();
+      coefficients_.resize(start + (vectors + 1) / 2);
+      for (int cell = shift; cell < shift + gridding.kernel.width; ++cell) {
+        coefficients_[start + cell / lanes].items[cell % lanes] =
+            static_cast<Real>(fitted[cell - shift][power]);
+      }
+    }
+  }
+}
+
+template class Footprints<float>;
+template class Footprints<double>;
+
+}  // namespace fftarena::kernels::nufft

@@ -1,0 +1,70 @@
+// A smaller fine grid needs a wider kernel for the same error, which is about
+// exp(-pi w sqrt(1 - 1 / sigma)). That pays where the points are few and the FFT dominates.
+
+#include <algorithm>
+
+#include "impls/nufft/kernels/host/backend.hpp"
+#include "impls/nufft/kernels/host/footprints.hpp"
+
+namespace fftarena::kernels::nufft {
+namespace {
+
+/// Below so many cells, the grid stays in the cache and its FFT costs little.
+constexpr double min_cells = 1 << 16;
+
+double cells_of(const Problem& problem, const Kernel& kernel) {
+  double cells = 1;
+  for (const Size length : fine_lengths(problem.modes, kernel)) {
+    cells *= static_cast<double>(length);
+  }
+  return cells;
+}
+
+/// In nanoseconds on one core, fitted to an AMD EPYC with AVX2.
+double cost(const Problem& problem, const Kernel& kernel) {
+  const double rows = std::pow(kernel.width, problem.rank() - 1);
+  const double vectors = row_vectors(kernel.width, problem.complex_bytes());
+  const double point = rows * (0.4 + vectors * (problem.spreads() ? 0.35 : 0.2)) +
+                       0.15 * problem.rank() * horner_terms(kernel.width) * vectors;
+  const double cell = (problem.precision == Precision::f32 ? 3 : 5) * (problem.rank() == 1 ? 2 : 1);
+  return point * static_cast<double>(problem.points) + cell * cells_of(problem, kernel);
+}
+
+/// As accurate as `usual`, at the least oversampling that this width and the FFT's lengths allow.
+Kernel widened(const Problem& problem, const Kernel& usual, int width) {
+  const double ratio = static_cast<double>(usual.width) / width;
+  const Lengths lengths =
+      fine_lengths(problem.modes, bessel_kernel(width, 1 / (1 - ratio * ratio / 2)));
+  double sigma = usual.sigma;
+  for (std::size_t axis = 0; axis < lengths.size(); ++axis) {
+    sigma = std::min(sigma,
+                     static_cast<double>(lengths[axis]) / static_cast<double>(problem.modes[axis]));
+  }
+  return bessel_kernel(width, sigma);
+}
+
+}  // namespace
+
+Kernel host_kernel(const Problem& problem, const Tuning& tuning) {
+  const Kernel usual = kernel_for(problem, Profile::bessel);
+  const bool is_automatic = tuning.widening == 0;
+  if (problem.type > Type::two || tuning.widening < 0 ||
+      (is_automatic && (problem.points == 0 || cells_of(problem, usual) < min_cells))) {
+    return usual;
+  }
+  const double roundoff = problem.precision == Precision::f32 ? 0x1p-24 : 0x1p-53;
+  const int widest = std::min(usual.width + tuned(tuning.widening, max_widening), max_width);
+  Kernel best = usual;
+  for (int width = usual.width + 1; width <= widest; ++width) {
+    const Kernel kernel = widened(problem, usual, width);
+    if (roundoff * std::pow(deconvolution_range(kernel), problem.rank()) > problem.tolerance / 4) {
+      break;
+    }
+    if (!is_automatic || cost(problem, kernel) < cost(problem, best)) {
+      best = kernel;
+    }
+  }
+  return best;
+}
+
+}  // namespace fftarena::kernels::nufft
