@@ -162,6 +162,62 @@ struct Footprints<Real>::Loops {
     return points;
   }
 
+  static FFTARENA_INLINE void weigh_row(const Stencils& stencils, int point, const Vector& strength,
+                                        Real factor, Vector* row) {
+    const Vector scaled = strength * factor;
+#pragma GCC unroll 16
+    for (int v = 0; v < Vectors; ++v) {
+      repeat_half(stencils.weights[2][point][v / 2], v % 2, row[v]);
+      row[v] *= scaled;
+    }
+  }
+
+  static FFTARENA_INLINE void spread_one(const TileShape& shape, const Stencils& stencils, int j,
+                                         const Vector& strength, Value* tile) {
+    Value* plane = tile + stencils.starts[j];
+    for (int a = 0; a < shape.widths[0]; ++a, plane += shape.plane_stride) {
+      Vector row[Vectors];
+      weigh_row(stencils, j, strength, stencils.along(0, j)[a], row);
+      Value* line = plane;
+      for (int b = 0; b < shape.widths[1]; ++b, line += shape.row_stride) {
+        const Real weight = stencils.along(1, j)[b];
+#pragma GCC unroll 16
+        for (int v = 0; v < Vectors; ++v) {
+          reinterpret_cast<Vector*>(line)[v] += row[v] * weight;
+        }
+      }
+    }
+  }
+
+  /// Points j and j + 1 together, over the union of their footprints, which halves the stores. The
+  /// second's starts in the same column, `planes` >= 0 and `rows` after the first's.
+  static FFTARENA_INLINE void spread_two(const TileShape& shape, const Stencils& stencils, int j,
+                                         int planes, int rows, const Vector* strengths,
+                                         Value* tile) {
+    const int width = shape.widths[0];
+    Real weights[2][max_width + 1] = {};
+    std::copy_n(stencils.along(1, j), width, weights[0] + std::max(-rows, 0));
+    std::copy_n(stencils.along(1, j + 1), width, weights[1] + std::max(rows, 0));
+    Value* plane = tile + stencils.starts[j] + std::min(rows, 0) * shape.row_stride;
+    for (int a = 0; a < width + planes; ++a, plane += shape.plane_stride) {
+      Vector first[Vectors];
+      Vector second[Vectors];
+      weigh_row(stencils, j, strengths[0], a < width ? stencils.along(0, j)[a] : 0, first);
+      weigh_row(stencils, j + 1, strengths[1],
+                a < planes ? 0 : stencils.along(0, j + 1)[a - planes], second);
+      Value* line = plane;
+      for (int b = 0; b < width + std::abs(rows); ++b, line += shape.row_stride) {
+        const Real one = weights[0][b];
+        const Real other = weights[1][b];
+#pragma GCC unroll 16
+        for (int v = 0; v < Vectors; ++v) {
+          Vector& sum = reinterpret_cast<Vector*>(line)[v];
+          sum = sum + first[v] * one + second[v] * other;
+        }
+      }
+    }
+  }
+
   FFTARENA_FOR_EACH_PROCESSOR static void spread(const Footprints& self, Points all,
                                                  const Value* strengths, Value* tile) {
     const TileShape shape = self.tile_;
@@ -170,26 +226,25 @@ struct Footprints<Real>::Loops {
     for (std::size_t first = 0; first < all.size(); first += chunk) {
       const Points points = prepare(self, all, first, strengths, stencils);
       for (int j = 0; j < std::ssize(points); ++j) {
-        Vector strength;
-        repeat(strengths[points[j].index], strength);
-        Value* plane = tile + stencils.starts[j];
-        for (int a = 0; a < shape.widths[0]; ++a, plane += shape.plane_stride) {
-          const Vector scaled = strength * stencils.along(0, j)[a];
-          Vector row[Vectors];
-#pragma GCC unroll 16
-          for (int v = 0; v < Vectors; ++v) {
-            repeat_half(stencils.weights[2][j][v / 2], v % 2, row[v]);
-            row[v] *= scaled;
-          }
-          Value* line = plane;
-          for (int b = 0; b < shape.widths[1]; ++b, line += shape.row_stride) {
-            const Real weight = stencils.along(1, j)[b];
-#pragma GCC unroll 16
-            for (int v = 0; v < Vectors; ++v) {
-              reinterpret_cast<Vector*>(line)[v] += row[v] * weight;
-            }
+        Vector repeated[2] = {};
+        repeat(strengths[points[j].index], repeated[0]);
+        // Shorter rows do not repay the bookkeeping.
+        if (Vectors >= 4 && shape.widths[0] > 1 && j + 1 < std::ssize(points)) {
+          const auto step = [&](int axis, int unit) {
+            const BinAxis& bins = self.bins_[axis];
+            return bins.cell(points[j + 1].position[axis]) / unit -
+                   bins.cell(points[j].position[axis]) / unit;
+          };
+          const int planes = step(0, 1);
+          const int rows = step(1, 1);
+          if (step(2, cells) == 0 && std::abs(rows) <= 1 && planes >= 0 &&
+              2 * planes < shape.widths[0]) {
+            repeat(strengths[points[j + 1].index], repeated[1]);
+            spread_two(shape, stencils, j++, planes, rows, repeated, tile);
+            continue;
           }
         }
+        spread_one(shape, stencils, j, repeated[0], tile);
       }
     }
   }
