@@ -3,51 +3,43 @@
 namespace fftarena::kernels::nufft {
 namespace {
 
-using Floats = float __attribute__((vector_size(vector_bytes), may_alias));
-using Doubles = double __attribute__((vector_size(vector_bytes), may_alias));
+#ifdef __x86_64__
+#define FFTARENA_WIDE_VECTORS __attribute__((target("avx2,fma,bmi2")))
+#else
+#define FFTARENA_WIDE_VECTORS
+#endif
 
-template <class Real>
-struct VectorOf {
-  using Type = Floats;
+/// Complex values with their parts interleaved. Vectors go by reference, since their calling
+/// convention differs between instruction sets.
+template <class Real, int Bytes, class Lanes = std::make_index_sequence<Bytes / sizeof(Real)>>
+struct Simd;
+
+template <class Real, int Bytes, std::size_t... Lane>
+struct Simd<Real, Bytes, std::index_sequence<Lane...>> {
+  using Vector [[gnu::vector_size(Bytes), gnu::may_alias]] = Real;
+  static constexpr std::size_t cells = sizeof...(Lane) / 2;
+
+  /// Each of the lower or the upper half of the weights twice, for a real and an imaginary part.
+  static FFTARENA_INLINE void repeat_half(const Vector& weights, int half, Vector& pairs) {
+    pairs = half == 0 ? __builtin_shufflevector(weights, weights, (Lane / 2)...)
+                      : __builtin_shufflevector(weights, weights, (cells + Lane / 2)...);
+  }
+
+  static FFTARENA_INLINE void repeat(Complex<Real> value, Vector& all) {
+    all = Vector{(Lane % 2 == 0 ? value.re : value.im)...};
+  }
+
+  static FFTARENA_INLINE Complex<Real> sum_of(const Vector& all) {
+    Vector sum = all;
+    if constexpr (cells > 2) {
+      sum += __builtin_shufflevector(sum, sum, (Lane ^ 4)...);
+    }
+    if constexpr (cells > 1) {
+      sum += __builtin_shufflevector(sum, sum, (Lane ^ 2)...);
+    }
+    return {sum[0], sum[1]};
+  }
 };
-
-template <>
-struct VectorOf<double> {
-  using Type = Doubles;
-};
-
-/// Each of the lower or the upper half of the weights twice, for a real and an imaginary part.
-FFTARENA_INLINE void repeat_half(const Floats& weights, int half, Floats& pairs) {
-  pairs = half == 0 ? __builtin_shufflevector(weights, weights, 0, 0, 1, 1, 2, 2, 3, 3)
-                    : __builtin_shufflevector(weights, weights, 4, 4, 5, 5, 6, 6, 7, 7);
-}
-
-FFTARENA_INLINE void repeat_half(const Doubles& weights, int half, Doubles& pairs) {
-  pairs = half == 0 ? __builtin_shufflevector(weights, weights, 0, 0, 1, 1)
-                    : __builtin_shufflevector(weights, weights, 2, 2, 3, 3);
-}
-
-FFTARENA_INLINE void repeat(Complex<float> value, Floats& all) {
-  const auto both = std::bit_cast<double>(value);
-  all = reinterpret_cast<Floats>(Doubles{both, both, both, both});
-}
-
-FFTARENA_INLINE void repeat(Complex<double> value, Doubles& all) {
-  all = Doubles{value.re, value.im, value.re, value.im};
-}
-
-FFTARENA_INLINE Complex<float> sum_of(const Floats& all) {
-  const auto half =
-      __builtin_shufflevector(all, all, 0, 1, 2, 3) + __builtin_shufflevector(all, all, 4, 5, 6, 7);
-  const auto sum = half + __builtin_shufflevector(half, half, 2, 3, 2, 3);
-  return {sum[0], sum[1]};
-}
-
-FFTARENA_INLINE Complex<double> sum_of(const Doubles& all) {
-  const auto sum =
-      __builtin_shufflevector(all, all, 0, 1) + __builtin_shufflevector(all, all, 2, 3);
-  return {sum[0], sum[1]};
-}
 
 /// At least `bytes`, and an odd number of cache lines, so that rows do not compete for cache sets.
 Size odd_lines(Size bytes) {
@@ -56,14 +48,26 @@ Size odd_lines(Size bytes) {
 
 }  // namespace
 
-TileShape::TileShape(const Gridding& gridding, const Bins& bins) {
+int native_vector_bytes() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      __builtin_cpu_supports("bmi2")) {
+    return 32;
+  }
+#endif
+  return 16;
+}
+
+TileShape::TileShape(const Gridding& gridding, const Bins& bins, int vector_bytes) {
   for (int axis = 0; axis < max_axes; ++axis) {
     widths[axis] = axis < max_axes - std::ssize(gridding.lengths) ? 1 : gridding.kernel.width;
     lengths[axis] = bins[axis].side + widths[axis] - 1;
   }
   const Size cell = gridding.complex_bytes();
   const Size last_start = (bins[2].side - 1) * cell / vector_bytes * vector_bytes;
-  row_stride = odd_lines(last_start + Size{vector_bytes} * row_vectors(widths[2], cell)) / cell;
+  row_stride =
+      odd_lines(last_start + Size{vector_bytes} * row_vectors(widths[2], cell, vector_bytes)) /
+      cell;
   plane_stride = odd_lines(row_stride * lengths[1] * cell) / cell;
   bytes = round_up(plane_stride * lengths[0] * cell, 256);
 }
@@ -71,10 +75,11 @@ TileShape::TileShape(const Gridding& gridding, const Bins& bins) {
 // NOLINTBEGIN(modernize-avoid-c-arrays): a template's argument would lose the vector's attributes
 
 template <class Real>
-template <int Vectors>
+template <int Bytes, int Vectors>
 struct Footprints<Real>::Loops {
-  using Vector = typename VectorOf<Real>::Type;
-  static constexpr int lanes = vector_bytes / sizeof(Real);
+  using Ops = Simd<Real, Bytes>;
+  using Vector = typename Ops::Vector;
+  static constexpr int lanes = Bytes / sizeof(Real);
   static constexpr int cells = lanes / 2;
   /// Of the weights of one axis.
   static constexpr int weight_vectors = (Vectors + 1) / 2;
@@ -167,7 +172,7 @@ struct Footprints<Real>::Loops {
     const Vector scaled = strength * factor;
 #pragma GCC unroll 16
     for (int v = 0; v < Vectors; ++v) {
-      repeat_half(stencils.weights[2][point][v / 2], v % 2, row[v]);
+      Ops::repeat_half(stencils.weights[2][point][v / 2], v % 2, row[v]);
       row[v] *= scaled;
     }
   }
@@ -218,8 +223,8 @@ struct Footprints<Real>::Loops {
     }
   }
 
-  FFTARENA_FOR_EACH_PROCESSOR static void spread(const Footprints& self, Points all,
-                                                 const Value* strengths, Value* tile) {
+  static FFTARENA_INLINE void spread(const Footprints& self, Points all, const Value* strengths,
+                                     Value* tile) {
     const TileShape shape = self.tile_;
     Stencils stencils;
     set_to_one(stencils);
@@ -227,7 +232,7 @@ struct Footprints<Real>::Loops {
       const Points points = prepare(self, all, first, strengths, stencils);
       for (int j = 0; j < std::ssize(points); ++j) {
         Vector repeated[2] = {};
-        repeat(strengths[points[j].index], repeated[0]);
+        Ops::repeat(strengths[points[j].index], repeated[0]);
         // Shorter rows do not repay the bookkeeping.
         if (Vectors >= 4 && shape.widths[0] > 1 && j + 1 < std::ssize(points)) {
           const auto step = [&](int axis, int unit) {
@@ -239,7 +244,7 @@ struct Footprints<Real>::Loops {
           const int rows = step(1, 1);
           if (step(2, cells) == 0 && std::abs(rows) <= 1 && planes >= 0 &&
               2 * planes < shape.widths[0]) {
-            repeat(strengths[points[j + 1].index], repeated[1]);
+            Ops::repeat(strengths[points[j + 1].index], repeated[1]);
             spread_two(shape, stencils, j++, planes, rows, repeated, tile);
             continue;
           }
@@ -249,8 +254,8 @@ struct Footprints<Real>::Loops {
     }
   }
 
-  FFTARENA_FOR_EACH_PROCESSOR static void interpolate(const Footprints& self, Points all,
-                                                      const Value* tile, Value* values) {
+  static FFTARENA_INLINE void interpolate(const Footprints& self, Points all, const Value* tile,
+                                          Value* values) {
     const TileShape shape = self.tile_;
     Stencils stencils;
     set_to_one(stencils);
@@ -273,45 +278,66 @@ struct Footprints<Real>::Loops {
 #pragma GCC unroll 16
           for (int v = 0; v < Vectors; ++v) {
             Vector pairs;
-            repeat_half(stencils.weights[2][j][v / 2], v % 2, pairs);
+            Ops::repeat_half(stencils.weights[2][j][v / 2], v % 2, pairs);
             sum += row[v] * pairs;
           }
           total += sum * stencils.along(0, j)[a];
         }
-        values[points[j].index] = sum_of(total);
+        values[points[j].index] = Ops::sum_of(total);
       }
     }
+  }
+
+  FFTARENA_WIDE_VECTORS static void spread_wide(const Footprints& self, Points all,
+                                                const Value* strengths, Value* tile) {
+    spread(self, all, strengths, tile);
+  }
+
+  FFTARENA_WIDE_VECTORS static void interpolate_wide(const Footprints& self, Points all,
+                                                     const Value* tile, Value* values) {
+    interpolate(self, all, tile, values);
   }
 };
 
 // NOLINTEND(modernize-avoid-c-arrays)
 
 template <class Real>
-template <int Vectors>
+template <int Bytes, int Vectors>
 void Footprints<Real>::choose_loops(int vectors) {
-  if constexpr (Vectors < row_vectors(max_width, sizeof(Value))) {
+  // The tolerances that f32 takes need no more than 8 cells.
+  constexpr int widest = sizeof(Real) == 4 ? 8 + max_widening : max_width;
+  if constexpr (Vectors < row_vectors(widest, sizeof(Value), Bytes)) {
     if (vectors > Vectors) {
-      return choose_loops<Vectors + 1>(vectors);
+      return choose_loops<Bytes, Vectors + 1>(vectors);
     }
   }
-  spread_ = Loops<Vectors>::spread;
-  interpolate_ = Loops<Vectors>::interpolate;
+  if constexpr (Bytes > 16) {
+    spread_ = Loops<Bytes, Vectors>::spread_wide;
+    interpolate_ = Loops<Bytes, Vectors>::interpolate_wide;
+  } else {
+    spread_ = Loops<Bytes, Vectors>::spread;
+    interpolate_ = Loops<Bytes, Vectors>::interpolate;
+  }
 }
 
 template <class Real>
-Footprints<Real>::Footprints(const Gridding& gridding, const Bins& bins)
-    : bins_(bins), tile_(gridding, bins), terms_(horner_terms(std::max(gridding.kernel.width, 4))) {
-  constexpr int lanes = vector_bytes / sizeof(Real);
-  const int vectors = row_vectors(gridding.kernel.width, sizeof(Value));
-  choose_loops(vectors);
+Footprints<Real>::Footprints(const Gridding& gridding, const Bins& bins, int vector_bytes)
+    : bins_(bins),
+      tile_(gridding, bins, vector_bytes),
+      terms_(horner_terms(std::max(gridding.kernel.width, 4))) {
+  constexpr int line = sizeof(CacheLine) / sizeof(Real);
+  const int lanes = vector_bytes / static_cast<int>(sizeof(Real));
+  const int vectors = row_vectors(gridding.kernel.width, sizeof(Value), vector_bytes);
+  vector_bytes > 16 ? choose_loops<32>(vectors) : choose_loops<16>(vectors);
+  const int row = (vectors + 1) / 2 * lanes;
+  coefficients_.resize(lanes / 2 * terms_ * row / line + 1);
   const auto fitted = fit_polynomials(gridding.kernel, terms_);
   for (int shift = 0; shift < lanes / 2; ++shift) {
-    for (int power = terms_ - 1; power >= 0; --power) {
-      const std::size_t start = coefficients_.size();
-      coefficients_.resize(start + (vectors + 1) / 2);
-      for (int cell = shift; cell < shift + gridding.kernel.width; ++cell) {
-        coefficients_[start + cell / lanes].items[cell % lanes] =
-            static_cast<Real>(fitted[cell - shift][power]);
+    for (int term = 0; term < terms_; ++term) {
+      for (int cell = 0; cell < gridding.kernel.width; ++cell) {
+        const int at = (shift * terms_ + term) * row + shift + cell;
+        coefficients_[at / line].items[at % line] =
+            static_cast<Real>(fitted[cell][terms_ - 1 - term]);
       }
     }
   }

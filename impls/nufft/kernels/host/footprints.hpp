@@ -13,17 +13,18 @@
 
 namespace fftarena::kernels::nufft {
 
-inline constexpr int vector_bytes = 32;
+/// 32 where the processor has AVX2 and FMA, and else 16.
+int native_vector_bytes();
 
 /// The vectors that hold a row of this width, wherever it starts.
-constexpr int row_vectors(int width, Size complex_bytes) {
+constexpr int row_vectors(int width, Size complex_bytes, int vector_bytes) {
   const auto cells = static_cast<int>(vector_bytes / complex_bytes);
   return (width + 2 * cells - 2) / cells;
 }
 
 /// A tile's cells on each axis, and the strides between them. Its rows have spare cells at the end.
 struct TileShape {
-  TileShape(const Gridding& gridding, const Bins& bins);
+  TileShape(const Gridding& gridding, const Bins& bins, int vector_bytes = native_vector_bytes());
 
   /// Of a footprint. An axis that the problem lacks has 1.
   Cell widths{};
@@ -40,7 +41,7 @@ class Footprints {
   using Value = Complex<Real>;
   using Points = std::span<const typename HostSortedPoints<Real>::Point>;
 
-  Footprints(const Gridding& gridding, const Bins& bins);
+  Footprints(const Gridding& gridding, const Bins& bins, int vector_bytes = native_vector_bytes());
 
   /// Tiles are aligned to a vector. To interpolate, their spare cells must be finite.
   void spread(Points points, const Value* strengths, Value* tile) const {
@@ -51,21 +52,22 @@ class Footprints {
   }
 
  private:
-  template <int Vectors>
+  template <int Bytes, int Vectors>
   struct Loops;
 
-  template <int Vectors = 1>
+  template <int Bytes, int Vectors = 1>
   void choose_loops(int vectors);
 
-  struct alignas(vector_bytes) Lanes {
-    Array<Real, vector_bytes / sizeof(Real)> items;
+  /// So that a std::vector is aligned.
+  struct alignas(64) CacheLine {
+    Array<Real, 64 / sizeof(Real)> items;
   };
 
   Bins bins_;
   TileShape tile_;
   int terms_;
   /// By the shift of the first cell, the power from the highest down, and the cell.
-  std::vector<Lanes> coefficients_;
+  std::vector<CacheLine> coefficients_;
   void (*spread_)(const Footprints&, Points, const Value*, Value*) = nullptr;
   void (*interpolate_)(const Footprints&, Points, const Value*, Value*) = nullptr;
 };
