@@ -157,6 +157,12 @@ void add_timing_options(CLI::App& command, RunOptions& options) {
   add_flush_option(command, options);
 }
 
+void add_input_option(CLI::App& command, RunOptions& options) {
+  add_list(
+      command, "--input", "[NAME=]FILE[:ARRAY]", options.inputs,
+      "Your own .npy, .npz, .mat, HDF5 or .cfl data; it gives the sizes that the case leaves out");
+}
+
 void add_run_options(CLI::App& command, RunOptions& options,
                      const std::vector<KnownSuite>& suites) {
   command.add_option("suite", options.suite, "Default: every suite");
@@ -165,9 +171,7 @@ void add_run_options(CLI::App& command, RunOptions& options,
   command.add_option("--preset", options.preset, "The cases to use where none is named")
       ->check(one_of(preset_names))
       ->default_str("quick");
-  add_list(
-      command, "--input", "[NAME=]FILE[:ARRAY]", options.inputs,
-      "Your own .npy, .npz, .mat, HDF5 or .cfl data; it gives the sizes that the case leaves out");
+  add_input_option(command, options);
   add_judging_options(command, options,
                       "fft also has f16 and bf16. Default: f32,f64, or an input file's own");
   command.add_flag("--audit", options.audit,
@@ -244,25 +248,69 @@ void add_export_options(CLI::App& command, ExportOptions& options) {
   add_gate_options(command, options.known_failures, options.junit);
 }
 
-void add_suite_commands(CLI::App& app, CommandLine& line, const std::vector<KnownSuite>& suites) {
+/// The suites that have a command of one name, with each one's command.
+using SuiteCommands = std::vector<std::pair<std::string, Command>>;
+
+/// Takes the suite that the first argument names, or else the first one.
+void choose_suite_command(const SuiteCommands& commands, CommandLine& line) {
   RunOptions& options = line.run;
+  auto chosen =
+      std::ranges::find(commands, options.cases.front(), &SuiteCommands::value_type::first);
+  if (chosen == commands.end()) {
+    chosen = commands.begin();
+  } else {
+    options.cases.erase(options.cases.begin());
+  }
+  const auto& [suite, command] = *chosen;
+  if (options.cases.size() != 1) {
+    throw CLI::ValidationError(
+        fmt::format("{} {} takes one {}", command.name, suite, command.argument));
+  }
+  std::vector<std::string> foreign(options.inputs.empty() || command.takes_inputs ? 0 : 1, "input");
+  for (const auto& [name, value] : options.suite_options) {
+    if (std::ranges::count(command.options, name, &Setting::name) == 0) {
+      foreign.push_back(name);
+    }
+  }
+  if (!foreign.empty()) {
+    throw CLI::ValidationError(
+        fmt::format("{} {} has no option --{}", command.name, suite, foreign[0]));
+  }
+  line.of_suite = command;
+  options.suite = suite;
+}
+
+void add_suite_commands(CLI::App& app, CommandLine& line, const std::vector<KnownSuite>& suites) {
+  std::map<std::string, SuiteCommands> by_name;
   for (const KnownSuite& known : suites) {
     for (const Command& command : known.suite ? known.suite->commands() : std::vector<Command>{}) {
-      CLI::App& parser = *app.add_subcommand(command.name, command.description);
-      parser.add_option(command.argument, options.cases, command.argument_help)
-          ->required()
-          ->expected(1);
-      parser.add_flag("--json", line.as_json, "For scripts");
-      for (const Setting& option : command.options) {
-        add_setting(parser, option, "", options.suite_options);
-      }
-      add_judging_options(parser, options, "Default: f32");
-      add_timing_options(parser, options);
-      parser.callback([&line, command, suite = known.name] {
-        line.of_suite = command;
-        line.run.suite = suite;
-      });
+      by_name[command.name].emplace_back(known.name, command);
     }
+  }
+  RunOptions& options = line.run;
+  for (const auto& [name, commands] : by_name) {
+    const Command& first = commands.front().second;
+    std::string description = first.description;
+    std::string argument_help = first.argument_help;
+    for (const auto& [suite, command] : commands | std::views::drop(1)) {
+      description += fmt::format(". After `{}`: {}", suite, command.description);
+      argument_help +=
+          fmt::format("; or `{}` and a {}: {}", suite, command.argument, command.argument_help);
+    }
+    CLI::App& parser = *app.add_subcommand(name, description);
+    parser.add_option(first.argument, options.cases, argument_help)->required();
+    parser.add_flag("--json", line.as_json, "For scripts");
+    for (const auto& [suite, command] : commands) {
+      for (const Setting& option : command.options) {
+        add_setting(parser, option, commands.size() > 1 ? suite + ": " : "", options.suite_options);
+      }
+      if (command.takes_inputs && parser.get_option_no_throw("--input") == nullptr) {
+        add_input_option(parser, options);
+      }
+    }
+    add_judging_options(parser, options, "Default: f32, or what the problem needs");
+    add_timing_options(parser, options);
+    parser.callback([&line, all = commands] { choose_suite_command(all, line); });
   }
 }
 

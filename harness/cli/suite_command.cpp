@@ -20,7 +20,8 @@ Measurement measurement_of(const Record& record) {
                      .status = to_string(record.status),
                      .reason = record.reason,
                      .seconds = Numbers(times.seconds.begin(), times.seconds.end()),
-                     .cold = Numbers(times.cold.begin(), times.cold.end())};
+                     .cold = Numbers(times.cold.begin(), times.cold.end()),
+                     .error = record.l2()};
   if (record.execute()) {
     result.timings = {{"execute", record.timing()}, {"end_to_end", record.timing("end_to_end")}};
     result.reason = times.unreliable.value_or(times.unreliable_end_to_end.value_or(""));
@@ -86,7 +87,13 @@ class CommandReferee final : public Referee {
                   [&](const Entry& entry) { return entry.label != variant; });
     Scheduler& scheduler = schedulers_.try_emplace(variant, timeout_).first->second;
     Record result;
-    Agenda({{prototype, case_text}}).for_each_task([&](const CaseTask& task) {
+    const Agenda agenda({{prototype, case_text}});
+    for (const std::string& warning : agenda.warnings()) {
+      if (warnings_.insert(warning).second) {
+        complain("warning: " + warning);
+      }
+    }
+    agenda.for_each_task([&](const CaseTask& task) {
       progress_.begin(fmt::format("{} {} {}", task.key, task.precision, variant));
       scheduler.run(
           task, [&](Record record) { result = std::move(record); },
@@ -98,6 +105,7 @@ class CommandReferee final : public Referee {
   TaskTemplate prototype_;
   double timeout_;
   std::map<std::string, Scheduler> schedulers_;
+  std::set<std::string> warnings_;
   Progress progress_;
   Summary& summary_;
 };
@@ -117,7 +125,9 @@ ExitCode suite_command(const Command& command, RunOptions options, bool as_json)
   Summary summary(options, catalogue, 0);
   const std::string text = [&] {
     CommandReferee referee(prototype, options, summary);
-    return command.run({options.cases.front(), prototype.precisions, settings, as_json}, referee);
+    return command.run(
+        {options.cases.front(), prototype.precisions, settings, as_json, prototype.task.run.inputs},
+        referee);
   }();
   print(text);
   return conclude(summary.exit_code(), missing);

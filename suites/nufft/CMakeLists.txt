@@ -4,6 +4,9 @@ target_include_directories(fftarena_nufft INTERFACE include)
 target_link_libraries(fftarena_nufft INTERFACE fftarena_harness)
 
 add_library(nufft_suite STATIC
+  advise/advice.cpp
+  advise/command.cpp
+  advise/printing.cpp
   arrays.cpp
   data.cpp
   files.cpp
@@ -15,7 +18,8 @@ add_library(nufft_suite STATIC
   python_variant.cpp
   scenario.cpp
   workload.cpp)
-target_link_libraries(nufft_suite PUBLIC fftarena_nufft nufft_reference)
+target_link_libraries(nufft_suite PUBLIC fftarena_nufft nufft_reference
+                      PRIVATE nlohmann_json::nlohmann_json)
 fftarena_one_unit(nufft_suite)
 
 fftarena_module(suite-nufft KIND suite SUITE nufft CSV_PHASES setpts

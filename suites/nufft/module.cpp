@@ -4,6 +4,7 @@
 #include <fftarena/suite.hpp>
 
 #include "reference/nufft/tight_transform.hpp"
+#include "suites/nufft/advise/command.hpp"
 #include "suites/nufft/judge.hpp"
 #include "suites/nufft/presets.hpp"
 #include "suites/nufft/python_variant.hpp"
@@ -63,7 +64,8 @@ class NufftSuite final : public python::Suite {
         .examples = {{"modes=128x128,points=1e5", "Type 1, from points to modes"},
                      {"type=2,modes=64x64,dist=radial,batch=8",
                       "From modes to radial spokes, for 8 coils"},
-                     {"type=3,modes=1000,tol=1e-4", "From points to other points, to four digits"}},
+                     {"type=3,modes=1000,tol=1e-4", "From points to other points, to four digits"},
+                     {"modes=128x128,tol=1e-2..1e-6", "The same case at five tolerances"}},
         .table_phases = {phase::set_points}};
   }
 
@@ -74,6 +76,18 @@ class NufftSuite final : public python::Suite {
   [[nodiscard]] std::vector<PresetEntry> preset(const std::string& name) const override {
     return preset_entries(name);
   }
+
+  [[nodiscard]] std::optional<Sweep> sweep(const std::string& text) const override try {
+    const std::vector<std::string> cases = expand_tolerances(text);
+    if (cases.empty()) {
+      return std::nullopt;
+    }
+    return Sweep{std::ssize(cases), [cases](Size index) { return cases[index]; }};
+  } catch (const UsageError& error) {
+    refuse_case(text, error);
+  }
+
+  [[nodiscard]] std::vector<Command> commands() const override { return {advise_command()}; }
 
   [[nodiscard]] std::vector<Case> resolve(const std::string& text,
                                           const std::vector<Precision>& precisions,

@@ -63,6 +63,36 @@ Notation parse_notation(std::string_view text) {
   return n;
 }
 
+std::vector<std::string> expand_tolerances(std::string_view text) {
+  std::vector<std::string> parts = split(plain_spelling(text), ',');
+  const auto range = std::ranges::find_if(parts, [](const std::string& part) {
+    return trim(split(part + "=", '=').front()) == "tol" && part.find("..") != std::string::npos;
+  });
+  if (range == parts.end()) {
+    return {};
+  }
+  const std::size_t dots = range->find("..");
+  const auto end = [](const std::string& part) {
+    return parse_notation(part).tolerance.value_or(0);
+  };
+  const double first = end(range->substr(0, dots));
+  const double last = end("tol=" + range->substr(dots + 2));
+  std::vector tolerances{first, last};
+  for (int digits = 1; digits <= 17; ++digits) {
+    const double power = end(fmt::format("tol=1e-{}", digits));
+    if (power > std::min(first, last) && power < std::max(first, last)) {
+      tolerances.push_back(power);
+    }
+  }
+  std::ranges::sort(tolerances, {}, [&](double each) { return first > last ? -each : each; });
+  std::vector<std::string> cases;
+  for (const double tolerance : tolerances) {
+    *range = "tol=" + format_scientific(tolerance);
+    cases.push_back(fmt::format("{}", fmt::join(parts, ",")));
+  }
+  return cases;
+}
+
 void check_sizes(const Problem& problem) {
   double modes = 1;
   for (const Size length : problem.modes) {

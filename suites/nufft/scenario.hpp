@@ -37,6 +37,10 @@ struct Notation {
 /// Throws UsageError.
 Notation parse_notation(std::string_view text);
 
+/// A case for each power of ten in a range such as `tol=1e-2..1e-6`, and for both of its ends.
+/// Empty if the text has no such range. Throws UsageError.
+std::vector<std::string> expand_tolerances(std::string_view text);
+
 /// Throws UsageError for sizes past the suite's limits, within which no product of sizes overflows.
 void check_sizes(const Problem& problem);
 

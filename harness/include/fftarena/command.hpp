@@ -1,10 +1,12 @@
 #pragma once
 
 // A subcommand that a suite adds to the program, such as `advise`. The suite chooses what to
-// measure and what to print, and the harness does the measuring.
+// measure and what to print, and the harness does the measuring. If several suites have a command
+// of one name, its first argument may name the suite.
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,8 @@ struct Measurement {
   Numbers cold;
   /// With the keys "execute" and "end_to_end", if the status is "ok" or "unreliable".
   std::map<std::string, Timing> timings = {};
+  /// The relative l2 error on the main input, if it was measured.
+  std::optional<double> error = {};
 };
 
 /// The harness, as a command sees it.
@@ -54,6 +58,8 @@ struct CommandCall {
   std::vector<Precision> precisions;
   Settings options;
   bool as_json = false;
+  /// Files by input name.
+  Strings inputs = {};
 };
 
 struct Command {
@@ -67,6 +73,8 @@ struct Command {
   std::string default_variants;
   /// Returns what to print. Throws UsageError.
   std::function<std::string(const CommandCall& call, Referee& referee)> run;
+  /// Whether it has `--input`, whose files every measurement then gets.
+  bool takes_inputs = false;
 };
 
 }  // namespace fftarena

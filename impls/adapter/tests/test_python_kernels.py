@@ -5,8 +5,10 @@ import functools
 import itertools
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import kzg_files
 import lattice_model
@@ -220,3 +222,13 @@ print(abs(kernels.nufft1([0.0], [1.0], 8, tol=1e-9) - 1).max())
 """
     env = {**os.environ, "PYTHONPATH": str(arena.root / "lib/python")}
     assert float(subprocess.check_output([sys.executable, "-c", script], env=env)) < 1e-8
+
+
+def test_the_mri_example_improves_on_gridding(arena, tmp_path):
+    example = Path(__file__).parents[3] / "docs/examples/python/radial_mri.py"
+    environment = {**os.environ, "PYTHONPATH": str(arena.root / "lib/python")}
+    command = [sys.executable, example, tmp_path / "picture.png"]
+    printed = subprocess.check_output(command, env=environment, text=True)
+    gridding, solved = map(int, re.findall(r"error (\d+)%", printed))
+    assert solved <= 12 < 18 <= gridding
+    assert (tmp_path / "picture.png").read_bytes().startswith(b"\x89PNG")

@@ -4,7 +4,8 @@ namespace fftarena::fuzz {
 namespace {
 
 const Registration nufft_cases("nufft-cases",
-                               case_target("nufft", {"modes=2^4x1k,points=2.5e3,order=centered"}));
+                               case_target("nufft", {"modes=2^4x1k,points=2.5e3,order=centered",
+                                                     "modes=8,tol=1e-2..3e-5"}));
 
 // The parts are the case, the points, the values and the targets.
 const Registration nufft_arrays(
