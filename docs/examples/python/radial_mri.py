@@ -1,8 +1,6 @@
 """Reconstructs a phantom from radial multi-coil MRI data by conjugate gradients (CG-SENSE).
 
-    python radial_mri.py picture.png
-
-It runs on the host. With CuPy's arrays in place of NumPy's, the same plans run on a GPU.
+python radial_mri.py picture.png
 """
 
 import sys

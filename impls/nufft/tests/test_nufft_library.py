@@ -42,7 +42,7 @@ Problem = sized_struct(
 Tuning = sized_struct(
     **dict.fromkeys(["bin", "subproblem", "rows", "groups", "sort", "prune"], c_int),
     tune_seconds=c_double,
-    widening=c_int,
+    widening=c_int64,
 )
 Points = sized_struct(count=c_int64, coordinates=c_void_p * 3, stride=c_int64)
 PLACES = ("host", "emulated", "gpu")

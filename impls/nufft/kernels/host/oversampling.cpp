@@ -53,7 +53,8 @@ Kernel host_kernel(const Problem& problem, const Tuning& tuning) {
     return usual;
   }
   const double roundoff = problem.precision == Precision::f32 ? 0x1p-24 : 0x1p-53;
-  const int widest = std::min(usual.width + tuned(tuning.widening, max_widening), max_width);
+  const int widest =
+      std::min(usual.width + tuned(static_cast<int>(tuning.widening), max_widening), max_width);
   Kernel best = usual;
   for (int width = usual.width + 1; width <= widest; ++width) {
     const Kernel kernel = widened(problem, usual, width);

@@ -50,16 +50,13 @@ class Step(NamedTuple):
         return tuple(shape), real if self.real_length and self.sign > 0 else complex_
 
 
-def is_aligned(space: Space, x: Any) -> bool:
-    """Whether it lies as complex values would."""
-    return space.address(x) % (8 if working_types(x)[0] == "float32" else 16) == 0
-
-
 def transform_last_axes(space: Space, x: Any, step: Step, out: Any) -> Any:
     """`x` is dense. So is `out`, which may be x or None."""
-    if out is None or not is_aligned(space, out):
+    # Real arrays must be aligned like complex ones.
+    alignment = 8 if working_types(x)[0] == "float32" else 16
+    if out is None or (step.real_length and space.address(out) % alignment):
         out = space.empty(*step.result_of(x, -1))
-    if not is_aligned(space, x):
+    if step.real_length and space.address(x) % alignment:
         x, given = space.empty(tuple(x.shape), dtype_name(x)), x
         x[...] = given
     shape, rank = (*x.shape[:-1], step.real_length or x.shape[-1]), len(step.axes)

@@ -82,7 +82,7 @@ typedef struct fftarena_nufft_tuning {
   /* Host, types 1 and 2, up to 4: by how many cells the kernel is widened, so that a fine grid of
    * less than twice the modes is enough. It is widened less where rounding would spoil the result.
    * With -1 it is not widened. The automatic choice goes by `problem.points`. */
-  int widening;
+  int64_t widening;
 } fftarena_nufft_tuning;
 
 typedef struct fftarena_nufft_points {
