@@ -160,6 +160,11 @@ class Arena:
         folder = self.folder / f"out-{next(self._numbers)}"
         return self(*arguments, "--out", folder, env=env, folder=folder)
 
+    @property
+    def examples(self):
+        installed = self.root / "share/fftarena/examples"
+        return installed if installed.exists() else Path(__file__).parent / "docs/examples"
+
     def verify(self, *arguments, env=None):
         return self._into_new_folder("verify", *arguments, env=env)
 
@@ -188,6 +193,15 @@ class Side:
         return (command or self.arena.verify)(
             self.suite, *arguments, "--variant", ",".join(names), "--threads=2", *plugins
         )
+
+    def right_records(self, *cases, variants):
+        """Each variant must take each case, and be right at its first attempt."""
+        outcome = self(*cases, variants=variants)
+        records = outcome.records
+        assert [(r["case"], r["variant"], r["reason"]) for r in records if "reason" in r] == []
+        assert not any("attempts" in record for record in records)
+        assert outcome.code == 0
+        return records
 
     def outputs(self, case, **arrays):
         """Those of all variants that take the case, which must be right. The last one must."""

@@ -175,8 +175,6 @@ def test_other_array_libraries(arena, arrays, device):
 @pytest.mark.gpu
 def test_the_example_of_a_cuda_kernel(arena):
     pytest.importorskip("cupy")
-    examples = arena.root / "share/fftarena/examples"
-    examples = examples if examples.exists() else Path(__file__).parents[2] / "docs/examples"
-    options = ["--variant=direct-sum", "--plugin", examples / "python/direct_sum.py", F32]
+    options = ["--variant=direct-sum", "--plugin", arena.examples / "python/direct_sum.py", F32]
     outcome = arena.run("fft", "64*100", "ocb255", *options, env=arena.python())
     assert [record["status"] for record in outcome.records] == ["ok", "ok"]

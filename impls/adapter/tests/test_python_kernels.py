@@ -8,7 +8,6 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import kzg_files
 import lattice_model
@@ -79,13 +78,14 @@ def assert_close(found, expected, limit):
 
 @pytest.mark.usefixtures("_device_for_ffts")
 @pytest.mark.parametrize("name", ["fftn", "ifftn"])
-def test_ffts_take_numpys_arguments(put, name):
+@pytest.mark.parametrize("length", [8, 6], ids=["prebuilt", "compiled"])
+def test_ffts_take_numpys_arguments(put, name, length):
     ours, numpys = getattr(kernels, name), getattr(np.fft, name)
     norms = itertools.cycle([None, "ortho", "forward", "backward", "ortho"])
     for axes, dtype in itertools.product(
         [None, (-2, -1), [0], (3, 1)], ["complex64", "complex128"]
     ):
-        x, norm = noise(2, 6, 4, 16, dtype=dtype), next(norms)
+        x, norm = noise(2, length, 4, 16, dtype=dtype), next(norms)
         given = put(x)
         found = put.back(ours(given, axes, norm))
         assert found.dtype == dtype
@@ -98,6 +98,13 @@ def test_ffts_take_numpys_arguments(put, name):
     for out in (put(0 * x), put(0 * x.T).T, given):
         assert ours(given, out=out) is out
         assert_close(put.back(out), numpys(x), 1e-14)
+
+
+@pytest.mark.usefixtures("_device_for_ffts")
+def test_one_plan_of_a_power_of_two_serves_every_norm_and_axis(put):
+    for axis, norm in itertools.product([0, 1], [None, "ortho", "forward"]):
+        kernels.fftn(put(noise(8, 8)), [axis], norm)
+    assert sum(key[0] == "fft" for _, key in _library._cache) == 1
 
 
 @pytest.mark.usefixtures("_device_for_ffts")
@@ -225,7 +232,7 @@ print(abs(kernels.nufft1([0.0], [1.0], 8, tol=1e-9) - 1).max())
 
 
 def test_the_mri_example_improves_on_gridding(arena, tmp_path):
-    example = Path(__file__).parents[3] / "docs/examples/python/radial_mri.py"
+    example = arena.examples / "python/radial_mri.py"
     environment = {**os.environ, "PYTHONPATH": str(arena.root / "lib/python")}
     command = [sys.executable, example, tmp_path / "picture.png"]
     printed = subprocess.check_output(command, env=environment, text=True)

@@ -8,11 +8,7 @@ SUITE, VARIANTS = "fft", ["fused"]
 
 
 def records_of(side, *cases, settings=("",)):
-    outcome = side(*cases, variants=[f"fused{each}" for each in settings])
-    assert [(r["case"], r["variant"], r["reason"]) for r in outcome.records if "reason" in r] == []
-    assert not any("attempts" in record for record in outcome.records)
-    assert outcome.code == 0
-    return outcome.records
+    return side.right_records(*cases, variants=[f"fused{each}" for each in settings])
 
 
 def random_case(draw, least_bits, most_bits):

@@ -10,11 +10,9 @@ FLAGS = ["ocf", "icb", "orf", "orb", "irf", "irb"]
 
 
 def records_of(side, *cases, settings=("",)):
-    outcome = side(*cases, variants=[f"fused[kernel=compiled{each}]" for each in settings])
-    assert [(r["case"], r["variant"], r["reason"]) for r in outcome.records if "reason" in r] == []
-    assert not any("attempts" in record for record in outcome.records)
-    assert outcome.code == 0
-    return outcome.records
+    return side.right_records(
+        *cases, variants=[f"fused[kernel=compiled{each}]" for each in settings]
+    )
 
 
 def random_case(draw, min_points, max_points):

@@ -313,6 +313,7 @@ def test_a_large_plan_stays_within_its_estimate(place, case_):
         ({"tolerance": 9e-7, "precision": F32}, UNSUPPORTED, "reaches only 1e-06"),
         ({"points": 2**63 - 1}, UNSUPPORTED, "points exceed the limit"),
         ({"type": TYPE3, "targets": 2**31}, UNSUPPORTED, "points exceed the limit"),
+        ({"modes": (2**29 + 1,), "points": 0}, UNSUPPORTED, "exceeds the limits"),
         ({"modes": (2**30 - 1,)}, UNSUPPORTED, "exceeds the limits"),
         ({"rank": 3, "modes": (2**29,) * 3}, UNSUPPORTED, "exceeds the limits"),
         ({"type": SPREAD, "modes": (11,)}, UNSUPPORTED, "each axis needs 12 cells"),
@@ -336,7 +337,7 @@ def test_a_bad_tuning_is_refused(place):
             pass
     name, value = ("bin", 1024) if place.name == "host" else ("sort", OFF)
     for kind in (TYPE1, TYPE3):
-        case = Case(kind, (400, 400, 400), tuning={name: value})
+        case = Case(kind, (300, 300, 300), tuning={name: value, "widening": -1})
         with refused(UNSUPPORTED, name):
             case.estimate(place, None)
 

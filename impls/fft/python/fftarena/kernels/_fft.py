@@ -65,6 +65,7 @@ def transform_last_axes(space: Space, x: Any, step: Step, out: Any) -> Any:
     is_compiled = location == DEVICE_MEMORY and (
         step.real_length > 0 or math.prod(shape[-rank:]).bit_count() > 1
     )
+    kernel_scale = step.scale if is_compiled else 1
 
     def make() -> Plan:
         problem = Problem(
@@ -77,16 +78,17 @@ def transform_last_axes(space: Space, x: Any, step: Step, out: Any) -> Any:
             dimensions=len(shape),
             rank=rank,
             shape=(c_int64 * len(shape))(*shape),
-            scale=step.scale if is_compiled else 1,
+            scale=kernel_scale,
         )
         tuning = Tuning(kernel=COMPILED_KERNEL * is_compiled)
         return Plan("fft", problem, tuning, tune=space.device is not None)
 
-    plan = cached(("fft", space, shape, dtype_name(x), step, source == target), make)
+    kind = (rank, step.sign, step.real_length, source == target)
+    plan = cached(("fft", space, shape, dtype_name(x), kind, kernel_scale), make)
     call("fft_execute", plan, source, target, space.stream)
     if space.device is None:
         call("plan_wait", plan, space.stream)
-    if step.scale != 1 and not is_compiled:
+    if step.scale != kernel_scale:
         out *= step.scale
     return out
 
