@@ -266,15 +266,14 @@ void choose_suite_command(const SuiteCommands& commands, CommandLine& line) {
     throw CLI::ValidationError(
         fmt::format("{} {} takes one {}", command.name, suite, command.argument));
   }
-  std::vector<std::string> foreign(options.inputs.empty() || command.takes_inputs ? 0 : 1, "input");
+  const std::string lacks = fmt::format("{} {} has no option --", command.name, suite);
+  if (!options.inputs.empty() && !command.takes_inputs) {
+    throw CLI::ValidationError(lacks + "input");
+  }
   for (const auto& [name, value] : options.suite_options) {
     if (std::ranges::count(command.options, name, &Setting::name) == 0) {
-      foreign.push_back(name);
+      throw CLI::ValidationError(lacks + name);
     }
-  }
-  if (!foreign.empty()) {
-    throw CLI::ValidationError(
-        fmt::format("{} {} has no option --{}", command.name, suite, foreign[0]));
   }
   line.of_suite = command;
   options.suite = suite;

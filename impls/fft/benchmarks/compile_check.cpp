@@ -3,11 +3,12 @@
 //
 //   compile_check FOLDER f32|f64 ocf|ocb|orf|orb BATCH LENGTH...
 
-#include <chrono>
 #include <fstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <fftarena/runtime/clock.hpp>
 
 #include "impls/fft/kernels/mixed/loader.hpp"
 #include "impls/fft/tests/mixed_cases.hpp"
@@ -33,11 +34,6 @@ std::string describe(const mixed::Route& route) {
   return text;
 }
 
-double milliseconds_since(std::chrono::steady_clock::time_point& start) {
-  const auto before = std::exchange(start, std::chrono::steady_clock::now());
-  return std::chrono::duration<double, std::milli>(start - before).count();
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -51,18 +47,18 @@ int main(int argc, char** argv) try {
   }
   const Transform transform = mixed::contiguous(
       words[3], lengths, std::stoll(words[4]), words[2] == "f64" ? Precision::f64 : Precision::f32);
-  auto clock = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   const std::vector<mixed::Route> routes = mixed::find_routes(transform, mixed::h100);
   std::vector<mixed::LaunchCode> codes;
   for (const mixed::Launch& launch : routes.at(0).launches) {
     codes.emplace_back(launch, transform.sign, false);
   }
-  const double planning = milliseconds_since(clock);
+  const double planning = 1e3 * watch.seconds();
   for (std::size_t i = 0; i < codes.size(); ++i) {
     std::ofstream(fmt::format("{}/{}.cu", words[1], i)) << codes[i].source();
     std::ofstream(fmt::format("{}/{}.cubin", words[1], i)) << mixed::compile_kernel(codes[i], 90);
   }
-  fmt::print("planner {:.1f} ms, compiler {:.1f} ms\n", planning, milliseconds_since(clock));
+  fmt::print("planner {:.1f} ms, compiler {:.1f} ms\n", planning, 1e3 * watch.seconds() - planning);
   for (const mixed::Route& route : routes) {
     fmt::print("{}\n", describe(route));
   }

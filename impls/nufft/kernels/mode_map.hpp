@@ -15,7 +15,7 @@ struct AxisMap {
   /// The deconvolution factors, indexed by |k|.
   const Real* factors = nullptr;
 
-  /// `place` is a mode's cell, or a cell's mode. It is -1 for a cell that has no mode.
+  /// `place` is a mode's cell.
   struct Link {
     int place;
     Real factor;
@@ -24,14 +24,6 @@ struct AxisMap {
   [[nodiscard]] FFTARENA_HOST_DEVICE Link from_mode(int position) const {
     const int k = wave_number(position, modes, order);
     return {k < 0 ? k + length : k, factors[k < 0 ? -k : k]};
-  }
-
-  [[nodiscard]] FFTARENA_HOST_DEVICE Link from_cell(int cell) const {
-    const int k = cell < (modes + 1) / 2 ? cell : cell - length;
-    if (k < -(modes / 2)) {
-      return {-1, 0};
-    }
-    return {mode_position(k, modes, order), factors[k < 0 ? -k : k]};
   }
 };
 

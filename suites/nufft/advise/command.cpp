@@ -13,10 +13,12 @@ namespace {
 
 /// Checks the case. The default is the files' precision, or f32, unless the error needs f64.
 std::vector<Precision> precisions_to_try(const CommandCall& call, const Need& need) try {
-  if (call.argument.find("..") != std::string::npos || parse_notation(call.argument).tolerance) {
+  // A range of tolerances has no notation of its own.
+  const bool is_range = call.argument.find("..") != std::string::npos;
+  const Notation notation = is_range ? Notation{} : parse_notation(call.argument);
+  if (is_range || notation.tolerance) {
     throw UsageError("it takes no tol, which it chooses; give the error that you need as --error");
   }
-  const Notation notation = parse_notation(call.argument);
   if (notation.type > Type::three) {
     throw UsageError("it takes types 1 to 3, since the others are defined by their tolerance");
   }

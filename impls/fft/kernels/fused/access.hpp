@@ -38,20 +38,12 @@ __device__ Complex<Real> load_constant(const Complex<Real>* from) {
 #endif
 }
 
-template <class Real>
-__device__ void stream_value(Complex<Real>* to, Complex<Real> value) {
-#ifdef __CUDA_ARCH__
-  __stcs(reinterpret_cast<Pair<Real>*>(to), {value.re, value.im});
-#else
-  *to = value;
-#endif
-}
-
-/// A plain assignment may become two stores, of one real each.
-template <class Real>
+/// A streaming store is evict-first. A plain assignment may become two stores, of one real each.
+template <bool Streams, class Real>
 __device__ void store_value(Complex<Real>* to, Complex<Real> value) {
 #ifdef __CUDA_ARCH__
-  __stwb(reinterpret_cast<Pair<Real>*>(to), {value.re, value.im});
+  auto* pair = reinterpret_cast<Pair<Real>*>(to);
+  Streams ? __stcs(pair, {value.re, value.im}) : __stwb(pair, {value.re, value.im});
 #else
   *to = value;
 #endif

@@ -99,7 +99,7 @@ struct Registers {
     const auto& strides = pass.rounds[pass.round_count - 1].write;
     if (pass.streams_writes) {
       for_each(to + start, strides,
-               [&](const Value& value, Value* at) { stream_value(at, value); });
+               [&](const Value& value, Value* at) { store_value<true>(at, value); });
     } else if (is_whole) {
       for_each(to + start, strides, [&](const Value& value, Value* at) { *at = value; });
     } else {

@@ -99,9 +99,9 @@ __device__ FFTARENA_INLINE void store_complex(const Tile<Real>& tile, Size offse
     value = value * tile.scale;
   }
   if (Code.target.streams != 0) {
-    fused::stream_value(to, value);
+    fused::store_value<true>(to, value);
   } else {
-    fused::store_value(to, value);
+    fused::store_value<false>(to, value);
   }
 }
 

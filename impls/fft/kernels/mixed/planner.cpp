@@ -149,7 +149,8 @@ class Router {
     return cost;
   }
 
-  /// The constants are those of the power-of-two kernel, which are fitted to an H100.
+  /// The constants are estimates. Some are the power-of-two kernel's, and none is fitted to this
+  /// one.
   [[nodiscard]] std::optional<Launch> make_launch(int first, std::vector<Store> stores) const {
     const std::vector<bool> in_slab = slab_indices(first, stores);
     const std::optional<double> joined_cost = join(first, in_slab, stores);
@@ -191,9 +192,8 @@ class Router {
 std::vector<Route> find_routes(const Transform& transform, const Limits& limits) {
   std::vector<Cuts> all;
   for (const Block& block : blocks_for(transform, limits)) {
-    const Size usual = std::min(Size{block.threads} * block.values, block.max_elements());
     for (const Size run_bytes : {32, 64, 128}) {
-      for (const Size capacity : {usual, block.max_elements()}) {
+      for (const Size capacity : {block.capacity(), block.max_elements()}) {
         add_cuts(transform, capacity, run_bytes / transform.complex_bytes(), all);
       }
     }

@@ -98,7 +98,7 @@ double tile_cost(const Pass& pass, const std::vector<Digit>& digits, double used
 /// Takes whole dimensions into the tile while they fit, nearest first, and cuts the next.
 void fill_tile(Pass& pass, std::vector<Digit> digits, const std::vector<Digit>& others,
                const Block& block) {
-  const Size capacity = std::min(Size{block.threads} * block.values, block.max_elements());
+  const Size capacity = block.capacity();
   auto next = others.begin();
   for (; next != others.end() && length_of(digits) * next->length <= capacity; ++next) {
     digits.push_back(*next);

@@ -2,6 +2,7 @@
 
 // A pass's tile: the parts that it transforms, and as much of the other indices as fills it.
 
+#include <algorithm>
 #include <optional>
 
 #include "impls/fft/kernels/mixed/code.hpp"
@@ -21,6 +22,8 @@ struct Block {
   [[nodiscard]] Size max_elements() const {
     return (shared_bytes - tile_offset) / (2 * real_bytes) * 15 / 16;
   }
+  /// The elements of a tile that gives each thread its values.
+  [[nodiscard]] Size capacity() const { return std::min(Size{threads} * values, max_elements()); }
 };
 
 /// A part as the pass transforms it.

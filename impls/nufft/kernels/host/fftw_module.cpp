@@ -37,7 +37,7 @@ void* own_symbol(const char* name) {
   return dlsym(dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD), name);
 }
 
-/// Only FFTW's execution is thread-safe. It is recursive because a failure destroys earlier plans.
+/// Only FFTW's execution is thread-safe. It is recursive because a failure destroys the new plan.
 std::recursive_mutex planner_mutex;
 
 /// Locks the planner, and at its end restores the wisdom and the number of threads.

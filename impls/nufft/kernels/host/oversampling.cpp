@@ -20,7 +20,7 @@ double cells_of(const Problem& problem, const Kernel& kernel) {
   return cells;
 }
 
-/// In nanoseconds on one core, fitted to an AMD EPYC with AVX2.
+/// An estimate in nanoseconds, for one core of an AMD EPYC with AVX2.
 double cost(const Problem& problem, const Kernel& kernel) {
   const double rows = std::pow(kernel.width, problem.rank() - 1);
   const double vectors = row_vectors(kernel.width, problem.complex_bytes(), native_vector_bytes());
@@ -52,7 +52,7 @@ Kernel host_kernel(const Problem& problem, const Tuning& tuning) {
       (is_automatic && (problem.points == 0 || cells_of(problem, usual) < min_cells))) {
     return usual;
   }
-  const double roundoff = problem.precision == Precision::f32 ? 0x1p-24 : 0x1p-53;
+  const double roundoff = precision_traits(problem.precision).epsilon() / 2;
   const int widest =
       std::min(usual.width + tuned(static_cast<int>(tuning.widening), max_widening), max_width);
   Kernel best = usual;

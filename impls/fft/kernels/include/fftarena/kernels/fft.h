@@ -1,7 +1,6 @@
 /* Batched discrete Fourier transforms on a CUDA device:
  *
- *     output[k] = scale * sum over j of input[j] exp(sign 2 pi i j k / n), over the transformed
- * axes.
+ *     output[k] = scale * sum over j of input[j] exp(sign 2 pi i j k / n)
  *
  * Arrays on the device get the fused FFT. Arrays in the host's memory get the decomposed FFT, which
  * streams them through the device in chunks, so they may be larger than its memory. */
