@@ -48,7 +48,7 @@ int main(int argc, char** argv) try {
   const Transform transform = mixed::contiguous(
       words[3], lengths, std::stoll(words[4]), words[2] == "f64" ? Precision::f64 : Precision::f32);
   const Stopwatch watch;
-  const std::vector<mixed::Route> routes = mixed::find_routes(transform, mixed::h100);
+  const std::vector<mixed::Route> routes = mixed::find_routes(transform, mixed::h100, 1);
   std::vector<mixed::LaunchCode> codes;
   for (const mixed::Launch& launch : routes.at(0).launches) {
     codes.emplace_back(launch, transform.sign, false);

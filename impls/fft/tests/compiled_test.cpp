@@ -35,7 +35,7 @@ struct EmptyCache {
 LaunchCode first_launch(const std::string& flags, const std::vector<Size>& lengths, Size batch,
                         Precision precision = Precision::f32) {
   const auto transform = contiguous(flags, lengths, batch, precision);
-  return {find_routes(transform, h100).at(0).launches.at(0), transform.sign, true};
+  return {find_routes(transform, h100, 1).at(0).launches.at(0), transform.sign, true};
 }
 
 }  // namespace
@@ -94,11 +94,11 @@ TEST_CASE("any shape with small factors has a route that fits an H100") {
     const auto transform = contiguous(flags, lengths, divide_up(Size{1} << 25, points),
                                       trial % 2 == 0 ? Precision::f32 : Precision::f64);
     CAPTURE(flags, lengths, trial);
-    const std::vector<Route> routes = find_routes(transform, h100);
+    const std::vector<Route> routes = find_routes(transform, h100, 1);
     REQUIRE(!routes.empty());
     for (const Launch& launch : routes[0].launches) {
       const LaunchCode code(launch, transform.sign, false);
-      CHECK((code.shared_bytes + kibibyte) * code.blocks_per_sm <= h100.shared_bytes_per_sm);
+      CHECK((code.shared_bytes + kibibyte) * code.block.per_sm <= h100.shared_bytes_per_sm);
     }
   }
 }

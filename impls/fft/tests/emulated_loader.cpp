@@ -16,12 +16,13 @@ using Meanwhile = std::function<void()>;
 template <class Real>
 using RunRound = void (*)(const Tile<Real>&, const Meanwhile&);
 
-/// For a radix of 0, the mirror round. Null for one that the planner must not choose.
-template <class Real, int Radix>
+/// Null for a radix that the planner must not choose.
+template <class Real, bool Mirrors, int Radix>
 constexpr RunRound<Real> round_function() {
-  if constexpr (Radix == 0) {
-    return run_round<MirrorPair<Real, current_round>, current_round>;
-  } else if constexpr (Radix <= max_prime || first_stage(Radix) < Radix) {
+  if constexpr (Mirrors && Radix > 0 && Radix <= max_values(sizeof(Real)) / 4) {
+    return run_round<MirrorPairs<Real, current_round, Radix>, current_round>;
+  } else if constexpr (!Mirrors && Radix > 0 &&
+                       (Radix <= max_prime || first_stage(Radix) < Radix)) {
     return run_round<Butterfly<Real, current_round, Radix>, current_round>;
   } else {
     return nullptr;
@@ -29,26 +30,47 @@ constexpr RunRound<Real> round_function() {
 }
 
 template <class Real>
-void run_thread(const LaunchCode& code, const Arguments& arguments) {
+void run_one_round(const RoundCode& round, const Tile<Real>& tile, const Meanwhile& meanwhile) {
   static constexpr auto functions = []<int... Radix>(std::integer_sequence<int, Radix...>) {
-    return std::array{round_function<Real, Radix>()...};
+    return std::array{
+        std::array{round_function<Real, false, Radix>(), round_function<Real, true, Radix>()}...};
   }(std::make_integer_sequence<int, max_values(sizeof(Real)) + 1>());
-  const auto run_tile = [&](const Task& task, const Meanwhile& meanwhile) {
+  current_round = round;
+  functions.at(round.radix)[is_mirror_round(round) ? 1 : 0](tile, meanwhile);
+}
+
+/// What a block gets from its cluster.
+struct Inbox {
+  std::vector<std::byte> memory;
+  Size received_bytes = 0;
+  Size expected_bytes = 0;
+};
+
+/// A launch of clusters runs twice: the first rounds of all its blocks, and then their other
+/// rounds.
+bool is_sending = false;
+std::vector<Inbox> inboxes;
+BlockCode current_block;
+
+template <class Real>
+void run_thread(const LaunchCode& code, const Arguments& arguments) {
+  const auto run_tile = [&](const Task& task, const Meanwhile& meanwhile,
+                            const Meanwhile& barrier) {
     const Tile<Real> tile(code.passes[task.pass], arguments.passes[task.pass], task);
     const std::vector<RoundCode>& rounds = code.rounds[task.pass].codes;
-    for (std::size_t i = 0; i < rounds.size(); ++i) {
-      if (i > 0) {
-        __syncthreads();
-      }
-      current_round = rounds[i];
-      functions.at(is_mirror_round(rounds[i]) ? 0 : rounds[i].radix)(tile,
-                                                                     i > 0 ? Nothing() : meanwhile);
+    if (code.block.cluster == 1 || is_sending) {
+      run_one_round(rounds[0], tile, meanwhile);
+    }
+    for (std::size_t i = 1; i < rounds.size() && !is_sending; ++i) {
+      i == 1 ? barrier() : __syncthreads();
+      run_one_round(rounds[i], tile, Nothing());
     }
   };
   if (code.passes.size() > 1) {
     run_tasks(arguments, run_tile);
   } else {
-    run_tile({0, block_number(), 0, 0, {}}, Nothing());
+    current_block = code.block_code;
+    run_block<Real, current_block>(code.passes[0], arguments, run_tile);
   }
 }
 
@@ -85,15 +107,62 @@ std::vector<Task> most_hostile_order(const Arguments& arguments, bool runs_ahead
 
 }  // namespace
 
+void prefetch_line(const void* /*address*/) {}
+
+/// A read of both ends shows a sanitizer, or a guard page, where a prefetch leaves the array.
+void prefetch_bytes(const char* start, int bytes) {
+  [[maybe_unused]] const volatile char ends = start[0] ^ start[bytes - 1];
+}
+
+int rank_in_cluster() {
+  return block_number() % static_cast<int>(current_block.cluster);
+}
+
+void open_to_cluster(int bytes) {
+  inboxes[block_number()].expected_bytes = bytes;
+}
+
+void await_open_cluster() {}
+
+template <class Real>
+void store_in_block(int rank, Complex<Real>* own, Complex<Real> value) {
+  Inbox& inbox = inboxes.at(block_number() - rank_in_cluster() + rank);
+  const auto offset = reinterpret_cast<std::byte*>(own) - shared_at<std::byte>(0);
+  std::memcpy(&inbox.memory.at(offset), &value, sizeof value);
+  inbox.received_bytes += sizeof value;
+}
+
+void await_received_bytes() {
+  const Inbox& inbox = inboxes[block_number()];
+  if (inbox.received_bytes != inbox.expected_bytes) {
+    std::fputs("a block expects other bytes than its cluster sends it\n", stderr);
+    std::abort();
+  }
+  if (thread_number() == 0) {
+    std::ranges::copy(inbox.memory, shared_at<std::byte>(0));
+  }
+  __syncthreads();
+}
+
 Kernel load_kernel(const LaunchCode& code) {
-  return [code, runs_ahead = false](Arguments arguments, Size block_count, cudaStream_t) mutable {
+  return [code, runs_ahead = false](Arguments arguments, Size block_count, bool /*follows*/,
+                                    cudaStream_t) mutable {
     runs_ahead = !runs_ahead;
     const std::vector<Task> tasks = most_hostile_order(arguments, runs_ahead);
     arguments.tasks = tasks.data();
     const auto run = code.block.real_bytes == 4 ? run_thread<float> : run_thread<double>;
-    cuda::check(emulation::run(dim3(block_count), dim3(code.block.threads), code.shared_bytes,
-                               [&] { run(code, arguments); }),
-                "starting a kernel");
+    const auto run_blocks = [&] {
+      cuda::check(emulation::run(dim3(block_count), dim3(code.block.threads), code.shared_bytes,
+                                 [&] { run(code, arguments); }),
+                  "starting a kernel");
+    };
+    if (code.block.cluster > 1) {
+      inboxes.assign(block_count, {std::vector(code.shared_bytes, std::byte{0xff})});
+      is_sending = true;
+      run_blocks();
+      is_sending = false;
+    }
+    run_blocks();
   };
 }
 

@@ -23,7 +23,7 @@ struct Driver {
   decltype(&cuModuleUnload) unload_module = FFTARENA_FIND(cuModuleUnload);
   decltype(&cuModuleGetFunction) find_function = FFTARENA_FIND(cuModuleGetFunction);
   decltype(&cuFuncSetAttribute) set_attribute = FFTARENA_FIND(cuFuncSetAttribute);
-  decltype(&cuLaunchKernel) launch = FFTARENA_FIND(cuLaunchKernel);
+  decltype(&cuLaunchKernelEx) launch = FFTARENA_FIND(cuLaunchKernelEx);
 #undef FFTARENA_FIND
 };
 
@@ -73,16 +73,21 @@ CompiledKernel::CompiledKernel(const std::string& machine_code, const char* name
   check_driver(driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                       static_cast<int>(shared_bytes)),
                "asking for shared memory");
+  driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
 }
 
-void CompiledKernel::launch(Size block_count, cudaStream_t stream, void* argument) const {
+void CompiledKernel::launch(Size block_count, bool starts_early, cudaStream_t stream,
+                            void* argument) const {
   if (block_count > INT32_MAX) {
     throw std::runtime_error("a kernel needs more blocks than CUDA can start");
   }
-  const auto start = [&] {
-    return driver().launch(function_, block_count, 1, 1, threads_, 1, 1, shared_bytes_, stream,
-                           &argument, nullptr);
-  };
+  CUlaunchAttribute early{};
+  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig config{
+      static_cast<unsigned>(block_count),   1,      1,      static_cast<unsigned>(threads_), 1, 1,
+      static_cast<unsigned>(shared_bytes_), stream, &early, starts_early ? 1U : 0U};
+  const auto start = [&] { return driver().launch(&config, function_, &argument, nullptr); };
   check_driver(in_context(context_, start), "starting a kernel");
 }
 

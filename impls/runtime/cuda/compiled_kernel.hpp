@@ -31,8 +31,8 @@ class CompiledKernel {
  public:
   CompiledKernel(const std::string& machine_code, const char* name, int threads, Size shared_bytes);
 
-  /// The kernel has one parameter.
-  void launch(Size block_count, cudaStream_t stream, void* argument) const;
+  /// The kernel has one parameter. If it `starts_early`, it must itself wait for the launch before.
+  void launch(Size block_count, bool starts_early, cudaStream_t stream, void* argument) const;
 
  private:
   CUctx_st* context_ = nullptr;

@@ -4,6 +4,7 @@
 
 #include "impls/fft/kernels/fused/access.hpp"
 #include "impls/fft/kernels/mixed/butterflies.hpp"
+#include "impls/fft/kernels/mixed/hopper.hpp"
 
 namespace fftarena::kernels::fft::mixed {
 
@@ -29,28 +30,48 @@ struct Place {
   }
 };
 
-/// Adds the steps of a number's digits. If `Mirrors`, each transformed axis's index is negated.
-template <bool Mirrors = false>
-__device__ FFTARENA_INLINE Place locate(Place place, const Digits& digits, unsigned number) {
-  [[maybe_unused]] bool borrows = false;
+/// Calls `visit(digit, value)` for each digit of a number.
+template <class Visit>
+__device__ FFTARENA_INLINE void for_each_digit(const Digits& digits, unsigned number,
+                                               const Visit& visit) {
   FFTARENA_UNROLL
   for (int i = 0; i < digits.count; ++i) {
     const Digit& digit = digits.items[i];
-    const auto length = static_cast<unsigned>(digit.length);
     unsigned value = number;
     if (i + 1 < digits.count) {
-      value = number % length;
-      number /= length;
+      value = number % static_cast<unsigned>(digit.length);
+      number /= static_cast<unsigned>(digit.length);
     }
-    if (Mirrors && digit.mirror != mirror::unchanged) {
-      borrows = borrows && digit.mirror == mirror::higher_digit;
-      const unsigned taken = value + (borrows ? 1 : 0);
+    visit(digit, value);
+  }
+}
+
+/// Adds the steps of a number's digits.
+__device__ FFTARENA_INLINE Place locate(Place place, const Digits& digits, unsigned number) {
+  for_each_digit(digits, number, [&](const Digit& digit, unsigned value) {
+    place = place.moved(digit.step, value);
+  });
+  return place;
+}
+
+struct Image {
+  Place place;
+  /// Whether the negation borrows from a digit above the last.
+  bool borrows;
+};
+
+/// The same, with each transformed axis's index negated.
+__device__ FFTARENA_INLINE Image locate_image(Place place, const Digits& digits, unsigned number) {
+  bool borrows = false;
+  for_each_digit(digits, number, [&](const Digit& digit, unsigned value) {
+    if (digit.mirror != mirror::unchanged) {
+      const unsigned taken = value + (borrows && digit.mirror == mirror::higher_digit ? 1 : 0);
       borrows = taken > 0;
-      value = borrows ? length - taken : 0;
+      value = borrows ? static_cast<unsigned>(digit.length) - taken : 0;
     }
     place = place.moved(digit.step, value);
-  }
-  return place;
+  });
+  return {place, borrows};
 }
 
 template <class Real>
@@ -79,6 +100,35 @@ struct Tile {
   Size columns;
   Real scale;
 };
+
+/// Starts to bring a tile from device memory into L2.
+template <class Real>
+__device__ FFTARENA_INLINE void prefetch(const BlockCode& code, const Tile<Real>& tile, int mode) {
+  const Runs& runs = code.runs;
+  if (mode == 0 || (code.columns > 0 && tile.columns < code.columns)) {
+    return;
+  }
+  const auto each_piece = [&](int bytes, int spacing, const auto& fetch) {
+    const auto pieces = static_cast<unsigned>((runs.bytes + bytes - 1) / bytes);
+    const int thread = thread_in_cluster(code.threads, code.cluster);
+    if (thread % spacing != 0) {
+      return;
+    }
+    FFTARENA_LOOP
+    for (unsigned i = thread / spacing; i < pieces * runs.count;
+         i += code.threads * code.cluster / spacing) {
+      const Real* run = tile.from + locate({}, runs.digits, i / pieces).read;
+      const int start = static_cast<int>(i % pieces) * bytes;
+      const int left = static_cast<int>(runs.bytes) - start;
+      fetch(reinterpret_cast<const char*>(run) + start, left < bytes ? left : bytes);
+    }
+  };
+  if (mode == 1) {
+    each_piece(128, 1, [](const char* at, int) { prefetch_line(at); });
+  } else {
+    each_piece(4096, 32, prefetch_bytes);
+  }
+}
 
 template <class Real>
 __device__ FFTARENA_INLINE Complex<Real>& in_shared(const Place& place) {

@@ -71,6 +71,9 @@ inline constexpr Size half = 3;
 inline constexpr Size folded = 4;
 /// The half spectrum of 2 length reals, whose pairs the tile transforms as complex values.
 inline constexpr Size paired = 5;
+/// In the shared memory of a cluster's blocks, of which each gets `length` of a butterfly's
+/// outputs.
+inline constexpr Size distributed = 6;
 }  // namespace form
 
 struct Side {
@@ -107,11 +110,15 @@ inline constexpr double root_unit = 0x1p-62;
 struct RoundCode {
   Size radix;
   Step step;
+  /// In a mirror round, an item has a pair for each value of this digit, which may be mirrored too.
+  Size mirror;
   Size sign;
   /// The other digits. Neighbouring threads differ in the first.
   Digits digits;
   Size items;
   Size threads;
+  /// The first round of a cluster is shared among so many blocks. Else 1.
+  Size blocks;
   /// How many items a thread loads before it works on any.
   Size batch;
   /// Whether the last tiles reach past the array's edge.
@@ -135,6 +142,25 @@ struct PassCode {
   Size write_slot;
 };
 
+/// The runs of memory that a tile reads, which an earlier block asks L2 for. It may have none.
+struct Runs {
+  Digits digits;
+  Size count;
+  Size bytes;
+};
+
+/// For a launch of one pass, in which each block has one tile, or its share of one.
+struct BlockCode {
+  Size threads;
+  /// How many blocks share a tile.
+  Size cluster;
+  /// Of a whole tile, if the last tiles have fewer. Else 0.
+  Size columns;
+  /// What a block gets from its cluster: for each column if there are any, and else in all.
+  Size received_bytes;
+  Runs runs;
+};
+
 /// Until a counter has reached a count.
 struct Wait {
   int counter;
@@ -150,12 +176,14 @@ struct alignas(16) Task {
   Array<Wait, 2> waits;
 };
 
-/// Counter 0 numbers the tasks. Each other one counts the finished tiles of one slab in one pass.
+/// Counter 0 numbers the tasks, and counter 1 counts the blocks that have ended. Each other one
+/// counts the finished tiles of one slab in one pass. All are 0 before and after a launch.
 FFTARENA_HOST_DEVICE constexpr int counter_of(int slab, int pass) {
-  return 1 + slab * max_passes + pass;
+  return 2 + slab * max_passes + pass;
 }
 
-/// Shared memory holds two tasks, and then the tile.
+/// Shared memory holds two tasks, a word for the block's own use, and then the tile.
+inline constexpr int word_offset = 2 * sizeof(Task);
 inline constexpr int tile_offset = 128;
 
 struct PassArguments {
@@ -169,10 +197,14 @@ struct PassArguments {
 /// What may differ between two launches of one compiled kernel.
 struct Arguments {
   Array<PassArguments, max_passes> passes;
-  /// Null with one pass, where each tile has its own block.
+  /// With several passes.
   const Task* tasks;
   int task_count;
   int* counters;
+  int counter_count;
+  /// With one: each block prefetches the tile of the block that comes so many later.
+  int prefetch_distance;
+  int prefetch;
 };
 
 }  // namespace fftarena::kernels::fft::mixed

@@ -44,13 +44,12 @@ class Cutter {
     if (!is_empty) {
       in_new_pass(position, left);
     }
-    // The mirror images of a real transform would not lie in the tile.
-    if (is_empty || !(is_real || has_real_axis())) {
+    // The mirror images of a real axis's part would not lie in the tile.
+    if (is_empty || !is_real) {
       const Size part = best_part(left, capacity_ / held / (has_contiguous_axis() ? 1 : run_));
-      if (part > 1) {
-        cuts_.parts.push_back({axis, part, length / left, left / part});
-        in_new_pass(position, left / part);
-        cuts_.parts.pop_back();
+      cut(position, left, part);
+      if (transform_.is_real && !is_real) {
+        cut(position, left, aligning_part(left, part));
       }
     }
   }
@@ -62,15 +61,11 @@ class Cutter {
     return transform_.axes[axis].in_stride == 1 && transform_.axes[axis].out_stride == 1;
   }
 
-  /// These two are of the open pass.
+  /// Of the open pass.
   [[nodiscard]] bool has_contiguous_axis() const {
     return std::any_of(
         cuts_.parts.begin() + cuts_.stops.back(), cuts_.parts.end(),
         [&](const Part& part) { return part.before == 1 && has_unit_stride(part.axis); });
-  }
-
-  [[nodiscard]] bool has_real_axis() const {
-    return transform_.is_real_to_complex() && cuts_.stops.back() == 0 && !cuts_.parts.empty();
   }
 
   /// The largest divisor that fits, or if the pass is empty, the smallest that needs no more
@@ -86,6 +81,26 @@ class Cutter {
       }
     }
     return part;
+  }
+
+  /// The rows of a half spectrum mostly have odd lengths, and only a multiple of four of them is
+  /// aligned. This is the largest part, up to `part`, that leaves the column pass such rows.
+  [[nodiscard]] Size aligning_part(Size left, Size part) const {
+    const Size multiple = std::gcd(left, 4);
+    while (part > 1 &&
+           (left % part != 0 || (transform_.sign < 0 ? part : left / part) % multiple != 0)) {
+      --part;
+    }
+    return part;
+  }
+
+  void cut(std::size_t position, Size left, Size part) {
+    if (part > 1) {
+      const int axis = order_[position];
+      cuts_.parts.push_back({axis, part, transform_.axes[axis].length / left, left / part});
+      in_new_pass(position, left / part);
+      cuts_.parts.pop_back();
+    }
   }
 
   void in_new_pass(std::size_t position, Size left) {

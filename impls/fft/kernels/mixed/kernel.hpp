@@ -7,140 +7,18 @@
 // a pass finds in L2 what the one before has just written. A task waits only for tasks that were
 // taken before it, so no grid size can deadlock.
 
-#include "impls/fft/kernels/mixed/access.hpp"
+#include "impls/fft/kernels/mixed/items.hpp"
 
 namespace fftarena::kernels::fft::mixed {
-
-/// One butterfly of a round. With a radix of 1 it only copies, in the order of device memory.
-template <class Real, const RoundCode& Code, int Radix>
-struct Butterfly {
-  using Value = Complex<Real>;
-  static constexpr int value_count = Radix;
-
-  __device__ FFTARENA_INLINE void find(const Tile<Real>& tile, unsigned number) {
-    place = locate(tile.start(), Code.digits, number);
-  }
-
-  __device__ FFTARENA_INLINE void read(const Tile<Real>& tile) {
-    FFTARENA_UNROLL
-    for (int i = 0; i < Radix; ++i) {
-      values[i] = load<Code>(tile, place.moved(Code.step, i));
-    }
-  }
-
-  __device__ FFTARENA_INLINE void twiddle(const Tile<Real>& tile) {
-    Array<Value, table_rows(Radix)> powers;
-    const Value* inner = tile.twiddles + Code.inner.start + place.inner;
-    const Value* outer = tile.twiddles + Code.outer.start + place.outer;
-    FFTARENA_UNROLL
-    for (int row = 0; row < table_rows(Radix); ++row) {
-      powers[row] = Code.inner.columns > 0 ? fused::load_constant(inner + row * Code.inner.columns)
-                                           : fused::load_constant(outer + row * Code.outer.columns);
-      if (Code.inner.columns > 0 && Code.outer.columns > 0) {
-        powers[row] = powers[row] * fused::load_constant(outer + row * Code.outer.columns);
-      }
-    }
-    apply_twiddles(values, powers);
-  }
-
-  __device__ FFTARENA_INLINE void finish(const Tile<Real>& tile) {
-    FFTARENA_UNROLL
-    for (int i = 0; i < Radix; ++i) {
-      values[i] = loaded<Code>(values[i], place.moved(Code.step, i));
-    }
-    if constexpr (Radix > 1) {
-      Dft<Real, Code, Radix>::of(values);
-      if (Code.inner.columns + Code.outer.columns > 0) {
-        twiddle(tile);
-      }
-    }
-    FFTARENA_UNROLL
-    for (int i = 0; i < Radix; ++i) {
-      store<Code>(tile, place.moved(Code.step, i), values[i]);
-    }
-  }
-
-  Place place;
-  Array<Value, Radix> values;
-};
-
-/// A frequency k and its mirror image m - k, in the round that converts between the spectrum of m
-/// pairs of reals and the half spectrum of those reals. In either direction, with a the value at k
-/// and b the conjugate of its image, they become a + b + t and the conjugate of a + b - t, where
-/// t = (a - b) sign i exp(sign pi i k / m). The forward direction halves both, through its scale.
-template <class Real, const RoundCode& Code>
-struct MirrorPair {
-  using Value = Complex<Real>;
-  static constexpr int value_count = 4;
-
-  __device__ static FFTARENA_INLINE const Side& spectrum() {
-    return Code.sign < 0 ? Code.target : Code.source;
-  }
-
-  /// From frequency 0 to frequency m, which is its image in the half spectrum.
-  __device__ static FFTARENA_INLINE Size wrap() { return spectrum().length * spectrum().stride; }
-
-  __device__ FFTARENA_INLINE void find(const Tile<Real>& tile, unsigned number) {
-    const auto length = static_cast<unsigned>(spectrum().length);
-    k = number % (length / 2 + 1);
-    const unsigned index = number / (length / 2 + 1) * length + k;
-    place = locate(tile.start(), Code.digits, index);
-    image = locate<true>(tile.start(), Code.digits, index);
-  }
-
-  __device__ FFTARENA_INLINE void read(const Tile<Real>& tile) {
-    factor = fused::load_constant(tile.twiddles + Code.inner.start + k);
-    if (Code.sign < 0) {
-      values[0] = in_shared<Real>(place);
-      values[1] = in_shared<Real>(image);
-      return;
-    }
-    values[0] = load_complex<Code>(tile, place.read);
-    values[1] = load_complex<Code>(tile, image.read + (k == 0 ? wrap() : 0));
-    if (k == 0) {
-      values[2] = load_complex<Code>(tile, image.read);
-      values[3] = load_complex<Code>(tile, place.read + wrap());
-    }
-  }
-
-  __device__ FFTARENA_INLINE void finish(const Tile<Real>& tile) {
-    Value a = values[0];
-    Value b = conjugate(values[1]);
-    if (Code.sign > 0 && k == 0) {
-      // As in NumPy, only the Hermitian part of frequencies 0 and m counts.
-      a = (a + conjugate(values[2])) * Real{0.5};
-      b = (b + values[3]) * Real{0.5};
-    }
-    const Value t = (a - b) * factor;
-    const bool has_image = 2 * k != static_cast<unsigned>(spectrum().length);
-    if (Code.sign < 0) {
-      store_complex<Code>(tile, place.write, a + b + t);
-      if (has_image) {
-        store_complex<Code>(tile, image.write + (k == 0 ? wrap() : 0), conjugate(a + b - t));
-      }
-    } else {
-      in_shared<Real>(place) = a + b + t;
-      if (has_image && k > 0) {
-        in_shared<Real>(image) = conjugate(a + b - t);
-      }
-    }
-  }
-
-  unsigned k = 0;
-  Place place;
-  Place image;
-  Value factor;
-  Array<Value, value_count> values;
-};
 
 /// `meanwhile` is called while the first loads are in flight.
 template <class Item, const RoundCode& Code, class Real, class Meanwhile>
 __device__ FFTARENA_INLINE void run_round(const Tile<Real>& tile, const Meanwhile& meanwhile) {
   constexpr int max_batch = max_values(sizeof(Real)) / Item::value_count;
-  const auto threads = static_cast<int>(Code.threads);
+  const auto threads = static_cast<int>(Code.threads * Code.blocks);
   const auto stride = static_cast<int>(Code.batch) * threads;
   const auto rest = static_cast<int>(Code.items % stride);
-  const int thread = thread_number();
+  const int thread = thread_in_cluster(Code.threads, Code.blocks);
   FFTARENA_LOOP
   for (int first = 0; first < Code.items; first += stride) {
     // Undefined values would count as live across the whole kernel, and take its registers.
@@ -173,6 +51,33 @@ struct Nothing {
   __device__ void operator()() const {}
 };
 
+/// For a launch of one pass. It calls `run_tile(task, meanwhile, barrier)`, which calls `barrier`
+/// after its first round.
+template <class Real, const BlockCode& Code, class RunTile>
+__device__ FFTARENA_INLINE void run_block(const PassCode& pass, const Arguments& arguments,
+                                          const RunTile& run_tile) {
+  const Task task{0, block_number(), 0, 0, {}};
+  if (Code.cluster > 1) {
+    const Size left = Tile<Real>(pass, arguments.passes[0], task).columns;
+    const Size columns = Code.columns == 0 ? 1 : left < Code.columns ? left : Code.columns;
+    open_to_cluster(static_cast<int>(columns * Code.received_bytes));
+  }
+  const auto meanwhile = [] {
+    if (Code.cluster > 1) {
+      await_open_cluster();
+    }
+  };
+  run_tile(task, meanwhile, [&] {
+    Code.cluster > 1 ? await_received_bytes() : __syncthreads();
+    // From here on, the block's own loads are done, and memory would be idle.
+    const Size later = Size{task.tile} + arguments.prefetch_distance;
+    if (Code.runs.count > 0 && later < gridDim.x) {
+      prefetch(Code, Tile<Real>(pass, arguments.passes[0], {0, static_cast<int>(later), 0, 0, {}}),
+               arguments.prefetch);
+    }
+  });
+}
+
 __device__ inline Task numbered_task(const Arguments& arguments, int number) {
   return number < arguments.task_count ? arguments.tasks[number] : Task{-1, 0, 0, 0, {}};
 }
@@ -181,7 +86,24 @@ __device__ inline bool is_over(const Arguments& arguments, Wait wait) {
   return wait.count == 0 || fused::acquire(arguments.counters + wait.counter) == wait.count;
 }
 
-/// For a launch of several passes. Calls `run_tile(task, meanwhile)` until no task is left.
+/// So that the next launch needs no memset before it.
+__device__ inline void clear_counters_if_last(const Arguments& arguments) {
+  int& ended = *shared_at<int>(word_offset);
+  if (thread_number() == 0) {
+    __threadfence();
+    ended = atomicAdd(arguments.counters + 1, 1) + 1;
+    __threadfence();
+  }
+  __syncthreads();
+  if (ended == static_cast<int>(gridDim.x)) {
+    for (int i = thread_number(); i < arguments.counter_count; i += static_cast<int>(blockDim.x)) {
+      arguments.counters[i] = 0;
+    }
+  }
+}
+
+/// For a launch of several passes. Calls `run_tile(task, meanwhile, barrier)` until no task is
+/// left.
 template <class RunTile>
 __device__ FFTARENA_INLINE void run_tasks(const Arguments& arguments, const RunTile& run_tile) {
   const bool is_leader = thread_number() == 0;
@@ -203,6 +125,7 @@ __device__ FFTARENA_INLINE void run_tasks(const Arguments& arguments, const RunT
     Task& next = tasks[1 - turn];
     if (task.pass < 0) {
       publish();
+      clear_counters_if_last(arguments);
       return;
     }
     if (task.waits[0].count + task.waits[1].count > 0) {
@@ -214,12 +137,15 @@ __device__ FFTARENA_INLINE void run_tasks(const Arguments& arguments, const RunT
     }
     const int number = is_leader ? atomicAdd(arguments.counters, 1) : 0;
     // These two wait for memory too, so they come where their latency overlaps the loads'.
-    run_tile(task, [&] {
-      publish();
-      if (is_leader) {
-        next = numbered_task(arguments, number);
-      }
-    });
+    run_tile(
+        task,
+        [&] {
+          publish();
+          if (is_leader) {
+            next = numbered_task(arguments, number);
+          }
+        },
+        [] { __syncthreads(); });
     unpublished = counter_of(task.slab, task.pass);
     if (is_leader && is_over(arguments, next.waits[0]) && is_over(arguments, next.waits[1])) {
       next.waits = {};

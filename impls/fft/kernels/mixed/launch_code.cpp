@@ -34,16 +34,16 @@ Size sum_of(const std::vector<Size>& counts) {
 }  // namespace
 
 LaunchCode::LaunchCode(const Launch& launch, int sign, bool scales)
-    : block(launch.block),
-      blocks_per_sm(launch.blocks_per_sm),
-      slab_count(length_of(launch.passes.front().slabs)) {
+    : block(launch.block), slab_count(length_of(launch.passes.front().slabs)) {
   const auto slot = [](const Store& store) { return store.kind == Store::ring ? store.reals : 0; };
   for (std::size_t i = 0; i < launch.passes.size(); ++i) {
     const Pass& pass = launch.passes[i];
-    passes.push_back({open_ended(pass.tiles), open_ended(pass.slabs), slot(launch.stores[i]),
-                      slot(launch.stores[i + 1])});
-    tile_counts.push_back(length_of(pass.tiles));
     Rounds& made = rounds.emplace_back(pass, block, sign);
+    std::vector<Digit> tiles = pass.tiles;
+    tiles.insert(tiles.begin(), {block.cluster, {0, made.rank_write, 0, 0, 0, 0, 0}, 0});
+    passes.push_back({open_ended(tiles), open_ended(pass.slabs), slot(launch.stores[i]),
+                      slot(launch.stores[i + 1])});
+    tile_counts.push_back(length_of(tiles));
     const bool is_last = i + 1 == launch.passes.size();
     made.codes.back().is_scaled = (scales && is_last) || pass.target.form == form::paired ? 1 : 0;
     shared_bytes = std::max(shared_bytes, made.shared_bytes);
@@ -52,7 +52,12 @@ LaunchCode::LaunchCode(const Launch& launch, int sign, bool scales)
     const Store::Kind kind = launch.stores[0].kind;
     rounds.front().codes.front().source.streams = kind != launch.stores[1].kind ? 1 : 0;
     rounds.back().codes.back().target.streams = 1;
+    return;
   }
+  const Pass& pass = launch.passes.front();
+  const Size columns = pass.ragged_length > 0 ? pass.spectators.back().length : 0;
+  block_code = {block.threads, block.cluster, columns,
+                rounds.front().block_bytes / std::max<Size>(columns, 1), rounds.front().runs};
 }
 
 std::string LaunchCode::source() const {
@@ -68,14 +73,17 @@ std::string LaunchCode::source() const {
       const RoundCode& code = rounds[i].codes[j];
       const std::string name = fmt::format("round_{}_{}", i, j);
       constants += constant("RoundCode", name, code);
-      const std::string item = is_mirror_round(code)
-                                   ? fmt::format("MirrorPair<Real, {}>", name)
-                                   : fmt::format("Butterfly<Real, {}, {}>", name, code.radix);
-      body += fmt::format("{}      run_round<{}, {}>(tile, {});\n",
-                          j > 0 ? "      __syncthreads();\n" : "", item, name,
+      if (j > 0) {
+        body += j == 1 ? "      barrier();\n" : "      __syncthreads();\n";
+      }
+      body += fmt::format("      run_round<{0}<Real, {1}, {2}>, {1}>(tile, {3});\n",
+                          is_mirror_round(code) ? "MirrorPairs" : "Butterfly", name, code.radix,
                           j > 0 ? "Nothing()" : "meanwhile");
     }
     body += "      return;\n    }\n";
+  }
+  if (passes.size() == 1) {
+    constants += constant("BlockCode", "block", block_code);
   }
   return fmt::format(
       "#include \"impls/fft/kernels/mixed/kernel.hpp\"\n"
@@ -83,16 +91,19 @@ std::string LaunchCode::source() const {
       "using namespace fftarena::kernels::fft::mixed;\n"
       "using Real = {};\n"
       "{}"
-      "extern \"C\" __global__ void __launch_bounds__({}, {}) {}(const Arguments arguments) {{\n"
-      "  const auto run_tile = [&](const Task& task, const auto& meanwhile) {{\n"
+      "extern \"C\" __global__ void {} __launch_bounds__({}, {}) {}(const Arguments arguments) {{\n"
+      "  const auto run_tile = [&](const Task& task, const auto& meanwhile, const auto& barrier) "
+      "{{\n"
       "{}"
       "  }};\n"
+      "  overlap_launches();\n"
       "  {};\n"
       "}}\n",
-      block.real_bytes == 4 ? "float" : "double", constants, block.threads, blocks_per_sm,
-      kernel_name, body,
+      block.real_bytes == 4 ? "float" : "double", constants,
+      block.cluster > 1 ? fmt::format("__cluster_dims__({}, 1, 1)", block.cluster) : "",
+      block.threads, block.per_sm, kernel_name, body,
       passes.size() > 1 ? "run_tasks(arguments, run_tile)"
-                        : "run_tile(Task{0, block_number(), 0, 0, {}}, Nothing())");
+                        : "run_block<Real, block>(pass_0, arguments, run_tile)");
 }
 
 Schedule::Schedule(const LaunchCode& code, Size block_count)
@@ -102,9 +113,11 @@ Schedule::Schedule(const LaunchCode& code, Size block_count)
   }
   // With a shorter lead, the next pass waits. With a longer one, L2 has more to hold.
   const double in_flight =
-      1.4 * static_cast<double>(block_count) / static_cast<double>(sum_of(tile_counts_));
+      knobs.lead * static_cast<double>(block_count) / static_cast<double>(sum_of(tile_counts_));
   lead_ = 1 + in_flight;
-  slot_count_ = std::min(slab_count_, static_cast<int>(std::ceil(2 * lead_)));
+  slot_count_ =
+      std::min(slab_count_,
+               static_cast<int>(std::max(std::ceil(knobs.slots * lead_), std::ceil(lead_ + 1))));
 }
 
 Size Schedule::task_count() const {

@@ -19,13 +19,14 @@ struct LaunchCode {
   [[nodiscard]] std::string source() const;
 
   Block block;
-  int blocks_per_sm;
   std::vector<PassCode> passes;
   std::vector<Rounds> rounds;
   /// Of a slab, in each pass.
   std::vector<Size> tile_counts;
   Size slab_count;
   Size shared_bytes = 0;
+  /// With one pass.
+  BlockCode block_code = {};
 };
 
 /// For a launch of several passes, on so many blocks at once.

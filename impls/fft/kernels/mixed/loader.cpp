@@ -16,8 +16,8 @@ Kernel load_kernel(const LaunchCode& code) {
                          cuda::attribute(cudaDevAttrComputeCapabilityMinor);
   const auto kernel = std::make_shared<cuda::CompiledKernel>(
       compile_kernel(code, capability), kernel_name, code.block.threads, code.shared_bytes);
-  return [kernel](Arguments arguments, Size block_count, cudaStream_t stream) {
-    kernel->launch(block_count, stream, &arguments);
+  return [kernel](Arguments arguments, Size block_count, bool follows, cudaStream_t stream) {
+    kernel->launch(block_count, follows, stream, &arguments);
   };
 }
 

@@ -8,7 +8,9 @@
 
 namespace fftarena::kernels::fft::mixed {
 
-using Kernel = std::function<void(const Arguments&, Size block_count, cudaStream_t)>;
+/// If it `follows` another launch of the same execution, its blocks may start before that has
+/// ended.
+using Kernel = std::function<void(const Arguments&, Size block_count, bool follows, cudaStream_t)>;
 
 /// Compiles it for the current device, or finds it on disk. The emulation has its own definition.
 Kernel load_kernel(const LaunchCode& code);

@@ -1,8 +1,8 @@
-// The plan of the fused FFT's mixed-radix kernel: what it takes, its memory, and its launches.
+// The plan of the fused FFT's mixed-radix kernel: what it takes, and which route.
 
 #include <fmt/format.h>
 
-#include "impls/fft/kernels/mixed/loader.hpp"
+#include "impls/fft/kernels/mixed/program.hpp"
 #include "impls/fft/kernels/plan.hpp"
 #include "impls/fft/kernels/strides.hpp"
 
@@ -26,79 +26,38 @@ Transform simplified(const Request& request) {
   return transform;
 }
 
-/// A launch, and where its data lies in the workspace.
-struct Stage {
-  Launch launch;
-  LaunchCode code;
-  Size block_count;
-  std::optional<Schedule> schedule = {};
-  /// For each store, in bytes.
-  std::vector<Size> offsets = {};
-};
-
-/// All of a plan that needs neither the device's memory nor a compiler.
-struct Design {
-  explicit Design(const Request& request) {
-    const Transform transform = simplified(request);
-    const Limits limits{cuda::attribute(cudaDevAttrMultiProcessorCount),
-                        cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
-                        cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-                        fused::max_slab_bytes(request), request.tuning.block_threads};
-    std::vector<Route> routes = find_routes(transform, limits);
-    if (routes.empty()) {
-      throw Unsupported("no tile of so few threads fits the device's shared memory");
-    }
-    Route& route = routes[std::clamp<Size>(request.tuning.route, 1, std::ssize(routes)) - 1];
-    for (Launch& launch : route.launches) {
-      const bool scales = request.scale != 1 && &launch == &route.launches.back();
-      LaunchCode code(launch, transform.sign, scales);
-      const Size tiles = code.tile_counts.front();
-      add({std::move(launch), std::move(code), tiles}, limits.sm_count);
-    }
+/// Clusters of 16 need that many SMs in a GPC, which only the largest chips have when they are
+/// whole.
+int max_cluster() {
+  const int major = cuda::attribute(cudaDevAttrComputeCapabilityMajor);
+  if (major < 9) {
+    return 1;
   }
+  return major <= 10 && cuda::attribute(cudaDevAttrMultiProcessorCount) >= 128 ? 16 : 8;
+}
 
-  std::vector<Stage> stages;
-  Size workspace_bytes = 0;
-  /// A bound on the rest.
-  Size table_bytes = 0;
-
- private:
-  void add(Stage stage, Size sm_count) {
-    const Size real_bytes = stage.code.block.real_bytes;
-    Size slots = 0;
-    if (stage.code.passes.size() > 1) {
-      const Schedule& schedule =
-          stage.schedule.emplace(stage.code, sm_count * stage.code.blocks_per_sm);
-      stage.block_count = std::min(sm_count * stage.code.blocks_per_sm, schedule.task_count());
-      slots = schedule.slot_count();
-      table_bytes +=
-          schedule.task_count() * Size{sizeof(Task)} + schedule.counter_count() * Size{sizeof(int)};
-    }
-    stage.offsets.push_back(stages.empty() ? 0 : stages.back().offsets.back());
-    for (std::size_t i = 0; i < stage.code.passes.size(); ++i) {
-      const Store& store = stage.launch.stores[i + 1];
-      stage.offsets.push_back(workspace_bytes);
-      workspace_bytes += round_up(
-          store.reals * real_bytes * (store.kind == Store::ring ? slots : 1), buffer_alignment);
-      table_bytes += stage.code.rounds[i].twiddle_count * 2 * real_bytes + kibibyte;
-    }
-    stages.push_back(std::move(stage));
+Design design_for(const Request& request) {
+  const Transform transform = simplified(request);
+  const Limits limits{cuda::attribute(cudaDevAttrMultiProcessorCount),
+                      cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+                      cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
+                      fused::max_slab_bytes(request),
+                      max_cluster(),
+                      request.tuning.block_threads};
+  const std::vector<Route> routes =
+      find_routes(transform, limits, std::max(request.tuning.route, 1));
+  if (routes.empty()) {
+    throw Unsupported("no tile of so few threads fits the device's shared memory");
   }
-};
+  return {routes.back(), transform.sign, request.scale, limits.sm_count};
+}
 
 class MixedPlan final : public Plan {
  public:
   MixedPlan(const Request& request, Context& context)
       : Plan(request.transform, context),
-        design_(request),
-        workspace_(Buffer::scratch(context, design_.workspace_bytes)) {
-    for (const Stage& stage : design_.stages) {
-      loaded_.push_back(load(stage));
-    }
-    loaded_.back()
-        .arguments.passes[static_cast<int>(design_.stages.back().code.passes.size()) - 1]
-        .scale *= request.scale;
-  }
+        program_(design_for(request), context),
+        workspace_(Buffer::scratch(context, program_.design().workspace_bytes)) {}
 
   /// Reals move in pairs.
   void check_array(const char* name, const void* array, Size /*alignment*/) const override {
@@ -106,35 +65,13 @@ class MixedPlan final : public Plan {
   }
 
   void execute(const void* input, void* output) override {
-    cudaStream_t stream = context().stream();
-    for (std::size_t i = 0; i < loaded_.size(); ++i) {
-      const Stage& stage = design_.stages[i];
-      const auto array = [&](std::size_t store) -> void* {
-        const Store::Kind kind = stage.launch.stores[store].kind;
-        if (kind == Store::input) {
-          // Only a plan in place writes there.
-          return const_cast<void*>(input);
-        }
-        return kind == Store::output ? output : workspace_.data() + stage.offsets[store];
-      };
-      Arguments arguments = loaded_[i].arguments;
-      for (int pass = 0; pass < std::ssize(stage.code.passes); ++pass) {
-        arguments.passes[pass].from = array(pass);
-        arguments.passes[pass].to = array(pass + 1);
-      }
-      if (stage.schedule) {
-        cuda::fill_with_zeros(arguments.counters,
-                              stage.schedule->counter_count() * Size{sizeof(int)}, stream);
-      }
-      loaded_[i].kernel(arguments, stage.block_count, stream);
-    }
+    program_.run(input, output, workspace_.data(), context().stream());
   }
 
   [[nodiscard]] Numbers metrics() const override {
-    Numbers numbers{{"compiled", 1},
-                    {"launches", static_cast<double>(loaded_.size())},
-                    {"work_area_bytes", static_cast<double>(workspace_.bytes())}};
-    for (const Stage& stage : design_.stages) {
+    Numbers numbers{{"compiled", 1}, {"work_area_bytes", static_cast<double>(workspace_.bytes())}};
+    for (const Stage& stage : program_.design().stages) {
+      numbers["launches"] += 1;
       numbers["passes"] += static_cast<double>(stage.code.passes.size());
       numbers["tile_bytes"] = std::max(numbers["tile_bytes"],
                                        static_cast<double>(stage.code.shared_bytes - tile_offset));
@@ -143,43 +80,12 @@ class MixedPlan final : public Plan {
   }
 
  private:
-  struct Loaded {
-    Kernel kernel;
-    Arguments arguments = {};
-    std::vector<Buffer> buffers = {};
-  };
-
-  Loaded load(const Stage& stage) {
-    Loaded made{load_kernel(stage.code)};
-    const auto keep = [&](Buffer buffer) -> Buffer& {
-      return made.buffers.emplace_back(std::move(buffer));
-    };
-    for (int i = 0; i < std::ssize(stage.code.passes); ++i) {
-      const Rounds& rounds = stage.code.rounds[i];
-      const Pass& pass = stage.launch.passes[i];
-      const Buffer& twiddles =
-          keep(stage.code.block.real_bytes == 4
-                   ? Buffer::copy_of(context(), rounds.twiddle_values<float>())
-                   : Buffer::copy_of(context(), rounds.twiddle_values<double>()));
-      made.arguments.passes[i] = {nullptr, nullptr, twiddles.data(), pass.ragged_length,
-                                  pass.target.form == form::paired ? 0.5 : 1};
-    }
-    if (stage.schedule) {
-      made.arguments.tasks = keep(Buffer::copy_of(context(), stage.schedule->tasks())).data<Task>();
-      made.arguments.task_count = static_cast<int>(stage.schedule->task_count());
-      made.arguments.counters =
-          keep(Buffer(context(), stage.schedule->counter_count() * Size{sizeof(int)})).data<int>();
-    }
-    return made;
-  }
-
-  Design design_;
+  Program program_;
   Buffer workspace_;
-  std::vector<Loaded> loaded_;
 };
 
 Size estimate_bytes(const Request& request, const Context& /*context*/) {
-  const Design design(request);
+  const Design design = design_for(request);
   return design.workspace_bytes + design.table_bytes;
 }
 

@@ -6,11 +6,19 @@
 
 namespace fftarena::kernels::fft::mixed {
 
-/// Strides in shared memory for digits of these lengths, fastest first. They are padded against
-/// bank conflicts as far as `max_elements` allows. Each of `lanes` lists the digits that one
-/// round's threads run through, fastest first. `banks` elements fill all the banks.
-std::vector<Size> padded_strides(const std::vector<Size>& lengths,
-                                 const std::vector<std::vector<int>>& lanes, int banks,
-                                 Size max_elements);
+/// The digit that a round transforms, or `none` if it copies or mirrors, and the digits that its
+/// threads run through, fastest first.
+struct Sweep {
+  static constexpr int none = -1;
+
+  int digit = none;
+  std::vector<int> lanes = {};
+};
+
+/// Strides in shared memory for digits of these lengths, fastest first, and then the whole size.
+/// They are padded against bank conflicts by multiples of `unit`, as far as `max_elements` allows.
+/// `banks` elements fill all the banks.
+std::vector<Size> padded_strides(const std::vector<Size>& lengths, const std::vector<Sweep>& sweeps,
+                                 int banks, int unit, Size max_elements, double& conflicts);
 
 }  // namespace fftarena::kernels::fft::mixed

@@ -1,34 +1,58 @@
 #include "impls/fft/kernels/mixed/planner.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
+#include "impls/fft/kernels/mixed/cost.hpp"
 #include "impls/fft/kernels/mixed/cuts.hpp"
 
 namespace fftarena::kernels::fft::mixed {
 namespace {
-
-/// An SM's registers hold so many threads of 128 registers.
-constexpr int threads_per_sm = 512;
 
 Size data_bytes(const Transform& transform) {
   return transform.points() * transform.members() * transform.complex_bytes() /
          (transform.is_real ? 2 : 1);
 }
 
-/// Smallest first. Data that would not fill the device gets smaller tiles.
+/// Threads, blocks for each SM, and the values in f32 that the registers of so many threads hold.
+struct Occupancy {
+  int threads;
+  int per_sm;
+  int values;
+};
+
+constexpr auto occupancies = std::to_array<Occupancy>({{128, 4, 32},
+                                                       {256, 2, 32},
+                                                       {512, 1, 32},
+                                                       {128, 3, 32},
+                                                       {128, 5, 25},
+                                                       {192, 3, 25},
+                                                       {128, 6, 20},
+                                                       {256, 3, 20},
+                                                       {384, 2, 20},
+                                                       {256, 4, 16},
+                                                       {512, 2, 16},
+                                                       {1024, 1, 16}});
+/// Data that would not fill the device may take smaller tiles.
+constexpr auto small_occupancies =
+    std::to_array<Occupancy>({{64, 16, 16}, {128, 8, 16}, {256, 4, 8}});
+
 std::vector<Block> blocks_for(const Transform& transform, const Limits& limits) {
+  std::vector<Occupancy> wanted(occupancies.begin(), occupancies.end());
+  if (limits.threads > 0) {
+    wanted = {{limits.threads, 512 / limits.threads, max_radix}};
+  } else if (data_bytes(transform) < 128 * kibibyte * limits.sm_count) {
+    wanted.insert(wanted.end(), small_occupancies.begin(), small_occupancies.end());
+  }
   const Size real_bytes = transform.complex_bytes() / 2;
-  const bool is_small = data_bytes(transform) < 64 * kibibyte * limits.sm_count;
   std::vector<Block> blocks;
-  for (int threads = 32; threads <= threads_per_sm; threads *= 2) {
-    if (limits.threads > 0 ? threads == limits.threads : threads >= (is_small ? 64 : 128)) {
-      // The system takes 1 KiB for each block.
-      const Size share = limits.shared_bytes_per_sm * threads / threads_per_sm - kibibyte;
-      blocks.push_back({threads, max_values(real_bytes) / (is_small ? 2 : 1),
-                        std::min(share, limits.shared_bytes_per_block), real_bytes});
-    }
+  for (const auto& [threads, per_sm, values] : wanted) {
+    // The system takes 1 KiB for each block.
+    const Size share = limits.shared_bytes_per_sm / per_sm / 128 * 128 - kibibyte;
+    blocks.push_back({threads, per_sm, std::max(values * max_values(real_bytes) / max_radix, 8), 1,
+                      std::min(share, limits.shared_bytes_per_block), real_bytes});
   }
   return blocks;
 }
@@ -36,14 +60,13 @@ std::vector<Block> blocks_for(const Transform& transform, const Limits& limits) 
 /// The routes that have the same cuts.
 class Router {
  public:
-  Router(const Transform& transform, const Cuts& cuts, const Limits& limits)
-      : layouts_(transform, cuts.parts),
-        stops_(cuts.stops),
-        limits_(limits),
-        blocks_(blocks_for(transform, limits)) {}
+  Router(const Transform& transform, const Cuts& cuts, const Limits& limits,
+         const std::vector<Block>& blocks)
+      : layouts_(transform, cuts.parts), stops_(cuts.stops), limits_(limits), blocks_(blocks) {}
 
-  /// Bit i of `joins` says that passes i and i + 1 share a launch.
-  [[nodiscard]] std::optional<Route> route(unsigned joins) const {
+  /// Bit i of `joins` says that passes i and i + 1 share a launch. Empty unless it costs less than
+  /// `limit`.
+  [[nodiscard]] std::optional<Route> route(unsigned joins, double limit) const {
     const std::vector<Store> stores = choose_stores(joins);
     Route made;
     for (int first = 0, end = 0; first < pass_count(); first = end) {
@@ -54,6 +77,11 @@ class Router {
       }
       made.cost += launch->cost;
       made.launches.push_back(std::move(*launch));
+      if (made.cost + least_time(data_bytes(transform()), pass_count() - end,
+                                 std::popcount(joins >> end), limits_.sm_count) >=
+          limit) {
+        return std::nullopt;
+      }
     }
     return made;
   }
@@ -117,7 +145,8 @@ class Router {
     return in_slab;
   }
 
-  /// What the passes after the first add by going through L2. Empty if they cannot.
+  /// Lays out the rings, and returns the share of their time that the passes lose to a full L2.
+  /// Empty if they cannot meet there.
   [[nodiscard]] std::optional<double> join(int first, const std::vector<bool>& in_slab,
                                            std::vector<Store>& stores) const {
     const int count = static_cast<int>(stores.size()) - 1;
@@ -139,40 +168,66 @@ class Router {
       }
       const double fullness =
           static_cast<double>(bytes * (count - 1)) / static_cast<double>(limits_.slab_bytes);
-      cost += (i == 1 ? 0.38 : 0.7) + 0.2 * fullness * fullness;
+      cost += crowding(fullness, stores[i].kind == Store::ring);
       if (stores[i].kind == Store::ring) {
         stores[i] = {Store::ring, std::move(slab.strides), round_up(slab.reals, 64)};
-        // A ring that does not stay in L2 is written back to memory.
-        cost += std::min(0.3, fullness);
       }
     }
     return cost;
   }
 
-  /// The constants are estimates. Some are the power-of-two kernel's, and none is fitted to this
-  /// one.
+  /// A cluster serves a pass whose tile, with runs of a cache line, is too large for one block.
+  [[nodiscard]] std::vector<Block> with_clusters(const Outline& outline) const {
+    const Pass& pass = outline.pass;
+    const bool is_contiguous = pass.factors[0].step.read == 2 && pass.factors[0].step.write == 2;
+    const Size wanted = pass.elements() * (is_contiguous ? 1 : 128 / transform().complex_bytes());
+    const Size dealt = pass.factors[pass.slowest_factor()].length;
+    std::vector<Block> all = blocks_;
+    for (Block block : blocks_) {
+      while (block.per_sm > 1 && block.max_elements() * 3 / 4 < wanted &&
+             ++block.cluster <= limits_.max_cluster) {
+        if (dealt % block.cluster == 0) {
+          all.push_back(block);
+        } else if (block.max_elements() * 3 / 4 >= wanted) {
+          for (Block next = block; ++next.cluster <= limits_.max_cluster;) {
+            if (dealt % next.cluster == 0) {
+              all.push_back(next);
+              break;
+            }
+          }
+        }
+      }
+    }
+    return all;
+  }
+
   [[nodiscard]] std::optional<Launch> make_launch(int first, std::vector<Store> stores) const {
     const std::vector<bool> in_slab = slab_indices(first, stores);
-    const std::optional<double> joined_cost = join(first, in_slab, stores);
+    const std::optional<double> crowded = join(first, in_slab, stores);
+    if (!crowded) {
+      return std::nullopt;
+    }
+    std::vector<Outline> outlines;
+    for (std::size_t i = 0; i + 1 < stores.size(); ++i) {
+      outlines.push_back(outline_of(layouts_, stops_[first + i], stops_[first + i + 1],
+                                    stores[i].strides, stores[i + 1].strides, in_slab));
+    }
     std::optional<Launch> best;
-    for (const Block& block : blocks_) {
-      // The fewer blocks share an SM, the less one's arithmetic hides behind another's loads.
-      const double alone = block.threads == threads_per_sm ? 1.15 : 1 + block.threads * 1e-4;
-      if (!joined_cost || (best && best->cost < alone + *joined_cost)) {
-        break;
-      }
-      Launch launch{block, threads_per_sm / block.threads, {}, {}, alone + *joined_cost};
-      for (std::size_t i = 0; i + 1 < stores.size(); ++i) {
-        if (auto pass = make_pass(layouts_, stops_[first + i], stops_[first + i + 1],
-                                  stores[i].strides, stores[i + 1].strides, in_slab, block)) {
-          const auto tiles = static_cast<double>(length_of(pass->tiles) * length_of(pass->slabs));
-          const double idle = std::log2(std::max(1.0, limits_.sm_count / tiles));
-          launch.cost += pass->cost + 0.1 * idle;
+    for (const Block& block : outlines.size() > 1 ? blocks_ : with_clusters(outlines[0])) {
+      Launch launch{block, {}, {}, 0};
+      Demand sum;
+      for (std::size_t i = 0; i < outlines.size() && launch.passes.size() == i; ++i) {
+        if (auto pass =
+                make_pass(outlines[i], {block, limits_.sm_count, i > 0, i + 1 < outlines.size()})) {
+          sum = sum + pass->demand;
           launch.passes.push_back(std::move(*pass));
         }
       }
-      if (launch.passes.size() + 1 == stores.size() && (!best || launch.cost < best->cost)) {
-        best = std::move(launch);
+      if (launch.passes.size() == outlines.size()) {
+        launch.cost = time_of(sum, block, limits_.sm_count) * (1 + *crowded) * noise(1);
+        if (!best || launch.cost < best->cost) {
+          best = std::move(launch);
+        }
       }
     }
     if (best) {
@@ -183,36 +238,61 @@ class Router {
 
   Layouts layouts_;
   std::vector<int> stops_;
-  Limits limits_;
-  std::vector<Block> blocks_;
+  const Limits& limits_;
+  const std::vector<Block>& blocks_;
 };
+
+std::vector<Cuts> cuts_for(const Transform& transform, const Limits& limits,
+                           const std::vector<Block>& blocks) {
+  const auto [smallest, largest] = std::ranges::minmax(blocks, {}, &Block::max_elements);
+  std::vector<Cuts> all;
+  const Size most =
+      std::max(largest.max_elements(),
+               transform.is_real ? 0 : largest.max_elements() / 3 * limits.max_cluster);
+  for (Size power = std::bit_floor<std::uint64_t>(smallest.max_elements() / 2); power / 2 < most;
+       power *= 2) {
+    for (const Size run_bytes : {32, 64, 128}) {
+      for (const Size capacity : {power, power * 3 / 2}) {
+        add_cuts(transform, std::min(capacity, most * 7 / 8), run_bytes / transform.complex_bytes(),
+                 all);
+      }
+    }
+  }
+  return all;
+}
 
 }  // namespace
 
-std::vector<Route> find_routes(const Transform& transform, const Limits& limits) {
-  std::vector<Cuts> all;
-  for (const Block& block : blocks_for(transform, limits)) {
-    for (const Size run_bytes : {32, 64, 128}) {
-      for (const Size capacity : {block.capacity(), block.max_elements()}) {
-        add_cuts(transform, capacity, run_bytes / transform.complex_bytes(), all);
-      }
+std::vector<Route> find_routes(const Transform& transform, const Limits& limits, Size count) {
+  const std::vector<Block> blocks = blocks_for(transform, limits);
+  const std::vector<Cuts> all = cuts_for(transform, limits, blocks);
+  struct Candidate {
+    const Cuts* cuts;
+    unsigned joins;
+    double least;
+  };
+  std::vector<Candidate> candidates;
+  for (const Cuts& cuts : all) {
+    const int passes = static_cast<int>(cuts.stops.size()) - 1;
+    for (unsigned joins = 0; joins < 1U << (passes - 1); ++joins) {
+      candidates.push_back(
+          {&cuts, joins,
+           least_time(data_bytes(transform), passes, std::popcount(joins), limits.sm_count)});
     }
   }
-  // One pass more than needed may make the slabs small enough for L2.
-  std::ranges::stable_sort(all, {}, [](const Cuts& cuts) { return cuts.stops.size(); });
+  std::ranges::stable_sort(candidates, {}, &Candidate::least);
   std::vector<Route> routes;
-  for (const Cuts& cuts : all) {
-    if (cuts.stops.size() > all.front().stops.size() + 1) {
+  for (const auto& [cuts, joins, least] : candidates) {
+    const double limit = std::ssize(routes) < count ? HUGE_VAL : routes.back().cost;
+    if (least >= limit) {
       break;
     }
-    const Router router(transform, cuts, limits);
-    for (unsigned joins = 0; joins < 1U << (router.pass_count() - 1); ++joins) {
-      if (auto route = router.route(joins)) {
-        routes.push_back(std::move(*route));
-      }
+    if (auto route = Router(transform, *cuts, limits, blocks).route(joins, limit)) {
+      const auto place = std::ranges::upper_bound(routes, route->cost, {}, &Route::cost);
+      routes.insert(place, std::move(*route));
+      routes.resize(std::min(std::ssize(routes), count));
     }
   }
-  std::ranges::stable_sort(routes, {}, &Route::cost);
   return routes;
 }
 

@@ -12,6 +12,8 @@ struct Limits {
   Size shared_bytes_per_block;
   /// The most that may pass through L2 between two passes.
   Size slab_bytes;
+  /// The most blocks in a cluster, which is 1 before compute capability 9.0.
+  int max_cluster;
   /// 0 leaves it to the planner.
   int threads;
 };
@@ -35,7 +37,6 @@ struct Store {
 
 struct Launch {
   Block block;
-  int blocks_per_sm;
   std::vector<Pass> passes;
   /// One more than there are passes.
   std::vector<Store> stores;
@@ -44,12 +45,13 @@ struct Launch {
 
 struct Route {
   std::vector<Launch> launches;
-  /// An estimate of its time, in copies of the data.
+  /// An estimate of its time, in microseconds on an H100.
   double cost = 0;
 };
 
-/// Best first. The transform has no axis of length 1 that it could do without, no prime factor
-/// above `max_prime`, and if it is in place, sides that coincide.
-std::vector<Route> find_routes(const Transform& transform, const Limits& limits);
+/// The best `count`, or all if there are fewer, in order. The transform has no axis of length 1
+/// that it could do without, no prime factor above `max_prime`, and if it is in place, sides that
+/// coincide.
+std::vector<Route> find_routes(const Transform& transform, const Limits& limits, Size count);
 
 }  // namespace fftarena::kernels::fft::mixed

@@ -26,14 +26,6 @@ struct TileDigit {
   Size output_weight = 0;
 };
 
-/// The digit that a round transforms, or `none` if it copies or mirrors, and its threads' digits.
-struct Sweep {
-  static constexpr int none = -1;
-
-  int digit = none;
-  std::vector<int> lanes = {};
-};
-
 /// A tile's digits in the order of its source, which is also their order in shared memory.
 std::vector<TileDigit> digits_of(const Pass& pass, int sign) {
   std::vector<TileDigit> digits;
@@ -57,15 +49,16 @@ std::vector<TileDigit> digits_of(const Pass& pass, int sign) {
 /// Chooses a tile's rounds, and the threads' order in each.
 class Sweeper {
  public:
-  Sweeper(const Pass& pass, const std::vector<TileDigit>& digits, Size real_bytes)
-      : pass_(pass), digits_(digits), real_bytes_(real_bytes) {}
+  Sweeper(const Pass& pass, const std::vector<TileDigit>& digits, const Block& block)
+      : pass_(pass), digits_(digits), real_bytes_(block.real_bytes), cluster_(block.cluster) {}
 
   [[nodiscard]] std::vector<Sweep> sweeps() const {
     std::vector<Sweep> all;
     for (const int digit : sequence()) {
       all.push_back({digit});
     }
-    if (all.empty() || needs_own_round(pass_.source, &Step::read, all.front().digit)) {
+    if (all.empty() ||
+        (cluster_ == 1 && needs_own_round(pass_.source, &Step::read, all.front().digit))) {
       all.insert(all.begin(), Sweep{});
     }
     if (needs_own_round(pass_.target, &Step::write, all.back().digit)) {
@@ -131,7 +124,15 @@ class Sweeper {
   const Pass& pass_;
   const std::vector<TileDigit>& digits_;
   Size real_bytes_;
+  int cluster_;
 };
+
+/// The part whose twiddle factors for a later pass come in the mirror round, since they would spoil
+/// the symmetry that it relies on. Null if there is none.
+const Factor* twiddled_late(const Pass& pass) {
+  const Factor& last = pass.factors.back();
+  return pass.target.form == form::paired && last.after > 1 ? &last : nullptr;
+}
 
 /// The threads' digits, with the steps that this round uses. The others are 0, so that more join.
 std::vector<Digit> lane_digits(const RoundCode& code, const Sweep& sweep,
@@ -141,7 +142,7 @@ std::vector<Digit> lane_digits(const RoundCode& code, const Sweep& sweep,
     const TileDigit& each = digits[i];
     Digit digit = each.digit;
     digit.step.read *= code.source.form == form::shared ? 0 : 1;
-    digit.step.write *= code.target.form == form::shared ? 0 : 1;
+    digit.step.write *= code.target.form == form::shared || code.blocks > 1 ? 0 : 1;
     digit.step.outer *= code.outer.columns > 0 ? 1 : 0;
     digit.step.frequency *= code.source.length + code.target.length > 0 ? 1 : 0;
     if (sweep.digit != Sweep::none && each.factor == digits[sweep.digit].factor &&
@@ -151,20 +152,62 @@ std::vector<Digit> lane_digits(const RoundCode& code, const Sweep& sweep,
     if (is_mirror_round(code) && each.factor != nullptr) {
       const bool is_lowest = (code.sign < 0 ? each.output_weight : each.input_weight) == 1;
       digit.mirror = is_lowest ? mirror::lowest_digit : mirror::higher_digit;
+      digit.step.outer = each.factor->after > 1 ? each.output_weight * code.outer.columns : 0;
     }
     lanes.push_back(digit);
   }
   return is_mirror_round(code) ? lanes : joined(lanes);
 }
 
+/// A mirror round's item takes several rows, from the threads' last digit, and finds their places
+/// with little more arithmetic than one row's.
+void take_rows(RoundCode& code, Digit& last, const Block& block) {
+  code.radix = block.values / 4;
+  while (last.length % code.radix != 0) {
+    --code.radix;
+  }
+  last.length /= code.radix;
+  code.step = scaled(last.step, last.length);
+  code.mirror = last.mirror;
+}
+
+/// The powers in the rows of a butterfly's table.
+std::vector<Size> powers_for(Size radix) {
+  const int low = low_powers(static_cast<int>(radix));
+  std::vector<Size> powers;
+  for (Size k = 1; k < radix; k += k < low ? 1 : low) {
+    powers.push_back(k);
+  }
+  return powers;
+}
+
 /// Loads from device memory go out together as far as the registers allow. For shared memory a few
 /// are enough, and a loop keeps the code short.
 Size batch_of(const RoundCode& code, const Block& block) {
-  const Size values = is_mirror_round(code) ? 4 : std::max<Size>(code.radix, 2);
-  const Size few = is_mirror_round(code) ? 16 : 8;
-  const Size wanted = code.source.form == form::shared ? few : max_values(block.real_bytes);
-  const Size each = divide_up(code.items, block.threads);
+  const Size values = is_mirror_round(code) ? 4 * code.radix : std::max<Size>(code.radix, 2);
+  const Size few = std::min(is_mirror_round(code) ? 16 : 8, block.values);
+  const Size wanted = code.source.form == form::shared ? few : block.values;
+  const Size each = divide_up(code.items, code.threads * code.blocks);
   return divide_up(each, divide_up(each, std::max<Size>(wanted / values, 1)));
+}
+
+/// None for the forms whose tiles read only some of their places.
+Runs runs_of(const Pass& pass, const std::vector<TileDigit>& digits, const Block& block) {
+  if (pass.source.form == form::half || pass.source.form == form::folded) {
+    return {};
+  }
+  Size reals = pass.source.form == form::real ? 1 : 2;
+  std::vector<Digit> others;
+  for (const TileDigit& each : digits) {
+    // A row of a half spectrum has one more value than the tile has.
+    const Size gap = each.digit.step.read - reals;
+    if (others.empty() && (gap == 0 || (gap == 2 && pass.source.form == form::paired))) {
+      reals += each.digit.step.read * (each.digit.length - 1);
+    } else {
+      others.push_back({each.digit.length, {each.digit.step.read, 0, 0, 0, 0, 0, 0}, 0});
+    }
+  }
+  return {listed(joined(others)), length_of(others), reals * block.real_bytes};
 }
 
 }  // namespace
@@ -180,52 +223,67 @@ Digits listed(const std::vector<Digit>& digits) {
 
 Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
   std::vector<TileDigit> digits = digits_of(pass, sign);
-  const std::vector<Sweep> sweeps = Sweeper(pass, digits, block.real_bytes).sweeps();
+  const std::vector<Sweep> sweeps = Sweeper(pass, digits, block).sweeps();
+  runs = runs_of(pass, digits, block);
+  if (block.cluster > 1) {
+    Digit& dealt = digits[sweeps.front().digit].digit;
+    dealt.length /= block.cluster;
+    rank_write = dealt.length * dealt.step.write;
+  }
   std::vector<Size> lengths(digits.size());
   std::ranges::transform(digits, lengths.begin(),
                          [](const auto& each) { return each.digit.length; });
-  std::vector<std::vector<int>> lanes(sweeps.size());
-  std::ranges::transform(sweeps, lanes.begin(), &Sweep::lanes);
   const Size complex_bytes = 2 * block.real_bytes;
+  block_bytes = std::accumulate(lengths.begin(), lengths.end(), complex_bytes, std::multiplies());
   const std::vector<Size> strides =
-      padded_strides(lengths, lanes, static_cast<int>(128 / complex_bytes),
-                     (block.shared_bytes - tile_offset) / complex_bytes);
+      padded_strides(lengths, sweeps, static_cast<int>(128 / complex_bytes),
+                     padding_unit(block, lengths.empty() ? 1 : lengths[0]),
+                     (block.shared_bytes - tile_offset) / complex_bytes, conflicts);
   for (std::size_t i = 0; i < digits.size(); ++i) {
     digits[i].digit.step.shared = strides[i];
   }
   shared_bytes = tile_offset + (sweeps.size() > 1 ? strides.back() * complex_bytes : 0);
 
-  const auto add_table = [&](Size columns, Size order, Size radix) {
-    const Table table{twiddle_count, columns};
-    twiddles.push_back({table, order, static_cast<int>(radix)});
-    twiddle_count += columns * (radix > 0 ? table_rows(static_cast<int>(radix)) : 1);
-    return table;
-  };
+  const Factor* late = twiddled_late(pass);
   for (const Sweep& sweep : sweeps) {
     RoundCode code{};
     code.radix = 1;
     code.sign = sign;
     code.threads = block.threads;
+    code.blocks = &sweep == &sweeps.front() ? block.cluster : 1;
     code.is_ragged = pass.ragged_length > 0 ? 1 : 0;
     code.source = &sweep == &sweeps.front() ? pass.source : Side{};
     code.target = &sweep == &sweeps.back() ? pass.target : Side{};
     if (sweep.digit != Sweep::none) {
       const auto& [digit, factor, later, earlier] = digits[sweep.digit];
-      code.radix = digit.length;
+      code.radix = digit.length * code.blocks;
+      if (code.blocks > 1) {
+        code.target = {form::distributed, 0, digit.length, 0, 0};
+      }
       code.step = digit.step;
-      code.inner = later > 1 ? add_table(later, code.radix * later, code.radix) : Table{};
-      code.outer = factor->after > 1
-                       ? add_table(factor->after, code.radix * later * factor->after, code.radix)
-                       : Table{};
+      const Size order = code.radix * later;
+      if (later > 1) {
+        code.inner = add_table(later, order, powers_for(code.radix));
+      }
+      if (factor->after > 1 && factor != late) {
+        code.outer = add_table(factor->after, order * factor->after, powers_for(code.radix));
+      }
+    } else if (is_mirror_round(code) && late != nullptr) {
+      std::vector<Size> powers(late->length);
+      std::iota(powers.begin(), powers.end(), 0);
+      code.outer = add_table(late->after, late->length * late->after, std::move(powers));
     }
-    const std::vector<Digit> threads = lane_digits(code, sweep, digits);
-    code.digits = listed(threads);
+    std::vector<Digit> threads = lane_digits(code, sweep, digits);
     code.items = length_of(threads);
     if (is_mirror_round(code)) {
       const Size pairs = code.source.length + code.target.length;
-      code.items = code.items / pairs * (pairs / 2 + 1);
-      code.inner = add_table(pairs / 2 + 1, 2 * pairs, 0);
+      if (code.items > pairs) {
+        take_rows(code, threads.back(), block);
+      }
+      code.items = length_of(threads) / pairs * (pairs / 2 + 1);
+      code.inner = add_table(pairs / 2 + 1, 2 * pairs, {1}, {0, static_cast<long double>(sign)});
     }
+    code.digits = listed(threads);
     code.batch = batch_of(code, block);
     for (int j = 0; j < code.radix; ++j) {
       const auto root = root_of_unity(sign, j, code.radix);
@@ -236,16 +294,21 @@ Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
   }
 }
 
+Table Rounds::add_table(Size columns, Size order, std::vector<Size> powers,
+                        std::complex<long double> factor) {
+  const Table table{twiddle_count, columns};
+  twiddle_count += columns * std::ssize(powers);
+  twiddles.push_back({table, order, std::move(powers), factor});
+  return table;
+}
+
 template <class Real>
 std::vector<Complex<Real>> Rounds::twiddle_values() const {
   const auto sign = static_cast<int>(codes.front().sign);
   std::vector<Complex<Real>> values;
   values.reserve(twiddle_count);
-  for (const auto& [table, order, radix] : twiddles) {
-    const int low = low_powers(radix);
-    const std::complex<long double> factor(radix > 0 ? 1 : 0, radix > 0 ? 0 : sign);
-    for (int row = 0; row < (radix > 0 ? table_rows(radix) : 1); ++row) {
-      const Size k = radix == 0 || row + 1 < low ? row + 1 : (row + 2 - low) * low;
+  for (const auto& [table, order, powers, factor] : twiddles) {
+    for (const Size k : powers) {
       // A product of two roots costs far less than a sine, and long double leaves bits to spare.
       std::vector<std::complex<long double>> fine(std::lround(std::sqrt(table.columns)));
       for (Size m = 0; m < std::ssize(fine); ++m) {

@@ -2,16 +2,19 @@
 
 // A pass in the kernel's terms.
 
+#include <complex>
+
 #include "impls/fft/kernels/mixed/tile.hpp"
 
 namespace fftarena::kernels::fft::mixed {
 
-/// A table of exp(sign 2 pi i k m / order), with a row for each k of a radix and a column for each
-/// m. With a radix of 0 it is a mirror round's one row, times sign i.
+/// A table of factor exp(sign 2 pi i k m / order), with a row for each k of `powers` and a column
+/// for each m.
 struct Twiddles {
   Table table;
   Size order;
-  int radix;
+  std::vector<Size> powers;
+  std::complex<long double> factor;
 };
 
 struct Rounds {
@@ -25,6 +28,16 @@ struct Rounds {
   Size twiddle_count = 0;
   /// The tile's, with its padding, and the tasks'.
   Size shared_bytes = 0;
+  /// What a block's rank in its cluster adds to the place that it writes.
+  Size rank_write = 0;
+  /// Of a block's share of the tile, without padding.
+  Size block_bytes = 0;
+  Runs runs = {};
+  double conflicts = 0;
+
+ private:
+  Table add_table(Size columns, Size order, std::vector<Size> powers,
+                  std::complex<long double> factor = 1);
 };
 
 inline bool is_mirror_round(const RoundCode& code) {

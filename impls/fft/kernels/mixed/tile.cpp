@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "impls/fft/kernels/mixed/cost.hpp"
+
 namespace fftarena::kernels::fft::mixed {
 namespace {
 
@@ -40,6 +42,39 @@ std::vector<Size> radices_of(Size length, Size limit) {
   return radices;
 }
 
+/// The last radix of a contiguous axis is the fastest digit in shared memory. An odd one needs no
+/// padding there, and a larger even one needs less. The first `kept` stay where they are.
+void put_last_for_padding(std::vector<Size>& radices, Size kept) {
+  if (std::ssize(radices) > kept) {
+    const auto best = std::ranges::max_element(
+        radices.begin() + kept, radices.end(), {},
+        [](Size radix) { return std::tuple(radix % 16 == 0, radix % 2, radix); });
+    std::rotate(best, best + 1, radices.end());
+  }
+}
+
+/// A cluster's first round deals its outputs out to the blocks, so its radix is a multiple of their
+/// number. It is as large as it can be if a block's share becomes a run of the output. Empty if
+/// there is none.
+std::vector<Size> radices_for_cluster(const Factor& factor, const Block& block) {
+  std::vector<Size> best;
+  const auto rank = [&](const std::vector<Size>& radices) {
+    const Size largest = std::ranges::max(radices);
+    return factor.step.write == 2 ? std::pair(-radices[0], largest)
+                                  : std::pair<Size, Size>(std::ssize(radices), largest);
+  };
+  for (Size first = block.cluster; first <= block.values; first += block.cluster) {
+    if (factor.length % first == 0) {
+      std::vector<Size> radices = radices_of(factor.length / first, block.values);
+      radices.insert(radices.begin(), first);
+      if (best.empty() || rank(radices) <= rank(best)) {
+        best = std::move(radices);
+      }
+    }
+  }
+  return best;
+}
+
 /// For a pass over a part of the real axis. `factor` is that part.
 void choose_real_forms(const Layouts& layouts, int index, const PerIndex& spectrum_strides,
                        Pass& pass, Factor& factor) {
@@ -64,73 +99,63 @@ void choose_real_forms(const Layouts& layouts, int index, const PerIndex& spectr
   }
 }
 
-/// What short or misaligned runs of memory cost. Sectors have 32 bytes, and cache lines 128.
-double run_cost(Size bytes) {
-  const double run = static_cast<double>(bytes);
-  const double straddling = bytes % 32 == 0 ? 0 : 0.25 * std::min(32 / run, 1.0);
-  return 0.015 * std::max(0.0, std::log2(128 / run)) + 0.15 * std::max(0.0, 64 / run - 1) +
-         straddling;
+/// Whether a tile fits with the padding that it needs. Unless a warp's accesses follow a spectator,
+/// the fastest digit needs some, if its length is even.
+bool fits(const Pass& pass, const Block& block) {
+  const Factor& fastest =
+      *std::ranges::min_element(pass.factors, {}, [](const Factor& f) { return f.step.read; });
+  const Size elements = pass.elements();
+  Size padding = elements / 24;
+  if (!pass.spectators.empty() && pass.spectators[0].step.read < fastest.step.read) {
+    const Size run_bytes = pass.spectators[0].length * 2 * block.real_bytes;
+    padding = run_bytes % 128 == 0 ? 0 : elements / 16;
+  } else if (!fastest.radices.empty() && fastest.radices.back() % 2 == 0) {
+    const Size length = fastest.radices.back();
+    padding =
+        std::max(padding, elements * padding_unit(block, length) / std::max<Size>(length, 8)) +
+        elements / 100;
+  }
+  return elements + padding <= block.max_elements();
 }
 
-/// For a tile of these digits, of which the fraction `used` lies within the array.
-double tile_cost(const Pass& pass, const std::vector<Digit>& digits, double used,
-                 const Block& block) {
-  const Size elements = length_of(digits);
-  double rounds = pass.is_paired() ? 1 : 0;
-  for (const Factor& factor : pass.factors) {
-    for (const Size radix : factor.radices) {
-      rounds += static_cast<double>(round_up(elements / radix, block.threads) * radix) /
-                static_cast<double>(elements);
-    }
-  }
-  const double fullness =
-      used * static_cast<double>(elements) / static_cast<double>(block.threads * block.values);
-  double cost = 0.03 * rounds / used + 0.1 * std::max(0.0, 1 / fullness - 1) +
-                0.03 * std::max(0.0, fullness - 1);
-  for (const auto& [side, field] :
-       {std::pair(&pass.source, &Step::read), std::pair(&pass.target, &Step::write)}) {
-    const Size reals = side->form == form::real ? 1 : 2;
-    cost += run_cost(run_length(digits, field, reals) * reals * block.real_bytes);
-  }
-  return cost;
-}
-
-/// Takes whole dimensions into the tile while they fit, nearest first, and cuts the next.
-void fill_tile(Pass& pass, std::vector<Digit> digits, const std::vector<Digit>& others,
-               const Block& block) {
-  const Size capacity = block.capacity();
+/// Gives the tile `count` of the other indices' values, or a few less: whole dimensions, nearest
+/// first, and a piece of the next.
+void take_spectators(Pass& pass, const std::vector<Digit>& others, Size count) {
+  pass.spectators.clear();
+  pass.tiles.clear();
+  pass.ragged_length = 0;
   auto next = others.begin();
-  for (; next != others.end() && length_of(digits) * next->length <= capacity; ++next) {
-    digits.push_back(*next);
+  for (; next != others.end() && next->length <= count; ++next) {
     pass.spectators.push_back(*next);
+    count /= next->length;
   }
   if (next == others.end()) {
-    pass.cost = tile_cost(pass, digits, 1, block);
     return;
   }
-  const Size room = std::max<Size>(capacity / length_of(digits), 1);
-  const Size max_width = std::min(block.max_elements() / length_of(digits), next->length);
-  const Size even = divide_up(next->length, divide_up(next->length, room));
-  const auto power = static_cast<Size>(std::bit_floor<std::uint64_t>(room));
-  Size width = 0;
-  digits.push_back(*next);
-  for (const Size wanted : {power, 2 * power, room, even, round_up(even, 4), max_width / 4 * 4}) {
-    const Size tried = digits.back().length = std::clamp<Size>(wanted, 1, max_width);
-    const double used =
-        static_cast<double>(next->length) / static_cast<double>(round_up(next->length, tried));
-    if (const double cost = tile_cost(pass, digits, used, block); width == 0 || cost < pass.cost) {
-      pass.cost = cost;
-      width = tried;
-    }
-  }
   Step step = next->step;
-  if (next->length % width != 0) {
+  if (next->length % count != 0) {
     step.column = 1;
     pass.ragged_length = next->length;
   }
-  pass.spectators.push_back({width, step, mirror::unchanged});
-  pass.tiles.push_back({divide_up(next->length, width), scaled(step, width), mirror::unchanged});
+  pass.spectators.push_back({count, step, mirror::unchanged});
+  pass.tiles.push_back({divide_up(next->length, count), scaled(step, count), mirror::unchanged});
   pass.tiles.insert(pass.tiles.end(), next + 1, others.end());
+}
+
+/// The numbers of spectators that are worth an estimate, if there is room for so many: round ones,
+/// and those that cut the nearest dimension evenly.
+std::vector<Size> spectator_counts(Size room, Size nearest_length) {
+  const auto power = static_cast<Size>(std::bit_floor<std::uint64_t>(room));
+  std::vector<Size> counts{power, power / 2, power / 4, power / 4 * 3, power / 2 * 3};
+  for (const Size most : {room, room * 2 / 3}) {
+    const Size even = divide_up(nearest_length, divide_up(nearest_length, std::max<Size>(most, 1)));
+    counts.insert(counts.end(), {even, round_up(even, 4), most / 16 * 16});
+  }
+  std::erase_if(counts,
+                [&](Size count) { return count > room || count < std::max<Size>(power / 4, 1); });
+  std::ranges::sort(counts);
+  counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
+  return counts;
 }
 
 }  // namespace
@@ -182,14 +207,25 @@ bool can_pair(const Transform& transform) {
          std::ranges::all_of(transform.batch, is_even);
 }
 
-std::optional<Pass> make_pass(const Layouts& layouts, int first, int end, const PerIndex& read,
-                              const PerIndex& write, const std::vector<bool>& in_slab,
-                              const Block& block) {
+Size Pass::elements() const {
+  Size product = length_of(spectators);
+  for (const Factor& factor : factors) {
+    product *= factor.length;
+  }
+  return product;
+}
+
+std::size_t Pass::slowest_factor() const {
+  return std::ranges::max_element(factors, {}, [](const Factor& f) { return f.step.read; }) -
+         factors.begin();
+}
+
+Outline outline_of(const Layouts& layouts, int first, int end, const PerIndex& read,
+                   const PerIndex& write, const std::vector<bool>& in_slab) {
   const std::vector<Part>& parts = layouts.parts();
   const bool is_forward = layouts.transform().sign < 0;
   Pass pass{
       .factors = {}, .source = {form::complex, 0, 0, 0, 0}, .target = {form::complex, 0, 0, 0, 0}};
-  std::vector<Digit> digits;
   for (int i = first; i < end; ++i) {
     Factor factor{parts[i].length,
                   {read[i], write[i], 0, 0, 0, 0, 0},
@@ -198,14 +234,7 @@ std::optional<Pass> make_pass(const Layouts& layouts, int first, int end, const 
     if (factor.is_real) {
       choose_real_forms(layouts, i, is_forward ? write : read, pass, factor);
     }
-    digits.push_back({factor.length, factor.step, mirror::unchanged});
     pass.factors.push_back(std::move(factor));
-  }
-  if (length_of(digits) > block.max_elements()) {
-    return std::nullopt;
-  }
-  for (Factor& factor : pass.factors) {
-    factor.radices = radices_of(factor.length, block.values);
   }
 
   const bool is_folded = pass.source.form == form::folded || pass.target.form == form::folded;
@@ -226,7 +255,53 @@ std::optional<Pass> make_pass(const Layouts& layouts, int first, int end, const 
   }
   std::ranges::stable_sort(
       others, {}, [](const Digit& digit) { return std::min(digit.step.read, digit.step.write); });
-  fill_tile(pass, digits, joined(others), block);
+  return {std::move(pass), joined(others)};
+}
+
+std::optional<Pass> make_pass(const Outline& outline, const Situation& situation) {
+  const Block& block = situation.block;
+  const Size length = outline.pass.elements();
+  if (length > block.max_elements()) {
+    return std::nullopt;
+  }
+  Pass pass = outline.pass;
+  if (block.cluster > 1) {
+    Factor& slowest = pass.factors[pass.slowest_factor()];
+    slowest.radices = radices_for_cluster(slowest, block);
+    if (slowest.radices.empty() || length <= block.values || pass.source.form != form::complex ||
+        pass.target.form != form::complex) {
+      return std::nullopt;
+    }
+  }
+  for (Factor& factor : pass.factors) {
+    const bool is_dealt = !factor.radices.empty();
+    if (!is_dealt) {
+      factor.radices = radices_of(factor.length, block.values);
+    }
+    if (factor.step.read <= 2) {
+      put_last_for_padding(factor.radices, is_dealt ? 1 : 0);
+    }
+  }
+  const std::vector<Digit>& others = outline.others;
+  const Size room = std::min(block.max_elements() / length, length_of(others));
+  Size best = 0;
+  double best_time = HUGE_VAL;
+  for (const Size count : spectator_counts(room, others.empty() ? 1 : others[0].length)) {
+    take_spectators(pass, others, count);
+    if (fits(pass, block)) {
+      Demand demand = demand_of(pass, situation);
+      if (const double time = time_of(demand, block, situation.sm_count) * noise(0.6);
+          time < best_time) {
+        best = count;
+        best_time = time;
+        pass.demand = std::move(demand);
+      }
+    }
+  }
+  if (best == 0) {
+    return std::nullopt;
+  }
+  take_spectators(pass, others, best);
   return pass;
 }
 

@@ -38,7 +38,8 @@ enum cudaDeviceAttr {
   cudaDevAttrMaxSharedMemoryPerBlockOptin,
   cudaDevAttrMultiProcessorCount,
   cudaDevAttrL2CacheSize,
-  cudaDevAttrMaxSharedMemoryPerMultiprocessor
+  cudaDevAttrMaxSharedMemoryPerMultiprocessor,
+  cudaDevAttrComputeCapabilityMajor
 };
 
 struct cudaFuncAttributes {
@@ -108,8 +109,10 @@ cudaError_t cudaLaunchKernel(Kernel* kernel, dim3 blocks, dim3 threads, void** a
   return emulation::run(blocks, threads, shared, [&] { call(kernel); });
 }
 
+inline void __threadfence() {}  // NOLINT
+
 inline cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr which, int) {
-  const int values[] = {emulation::shared_limit(), 1, 1 << 20, emulation::shared_limit() + 1024};
+  const int values[] = {emulation::shared_limit(), 1, 1 << 20, emulation::shared_limit() + 1024, 9};
   *value = values[which];
   return cudaSuccess;
 }

@@ -1,0 +1,96 @@
+#include "impls/fft/kernels/mixed/program.hpp"
+
+namespace fftarena::kernels::fft::mixed {
+
+Design::Design(const Route& route, int sign, double result_scale, Size sm_count)
+    : scale(result_scale) {
+  for (const Launch& launch : route.launches) {
+    LaunchCode code(launch, sign, scale != 1 && &launch == &route.launches.back());
+    const Size tiles = code.tile_counts.front();
+    add({launch, std::move(code), tiles}, sm_count);
+  }
+}
+
+void Design::add(Stage stage, Size sm_count) {
+  const Size real_bytes = stage.code.block.real_bytes;
+  Size slots = 0;
+  if (stage.code.passes.size() > 1) {
+    const Size resident = sm_count * stage.code.block.per_sm;
+    const Schedule& schedule = stage.schedule.emplace(stage.code, resident);
+    stage.block_count = std::min(resident, schedule.task_count());
+    slots = schedule.slot_count();
+    table_bytes +=
+        schedule.task_count() * Size{sizeof(Task)} + schedule.counter_count() * Size{sizeof(int)};
+  }
+  stage.offsets.push_back(stages.empty() ? 0 : stages.back().offsets.back());
+  for (std::size_t i = 0; i < stage.code.passes.size(); ++i) {
+    const Store& store = stage.launch.stores[i + 1];
+    stage.offsets.push_back(workspace_bytes);
+    workspace_bytes += round_up(store.reals * real_bytes * (store.kind == Store::ring ? slots : 1),
+                                buffer_alignment);
+    table_bytes += stage.code.rounds[i].twiddle_count * 2 * real_bytes + kibibyte;
+  }
+  stages.push_back(std::move(stage));
+}
+
+Program::Program(Design design, Context& context) : design_(std::move(design)) {
+  for (const Stage& stage : design_.stages) {
+    loaded_.push_back(load(stage, context));
+  }
+  const auto last_pass = static_cast<int>(design_.stages.back().code.passes.size()) - 1;
+  loaded_.back().arguments.passes[last_pass].scale *= design_.scale;
+}
+
+Program::Loaded Program::load(const Stage& stage, Context& context) {
+  Loaded made{load_kernel(stage.code)};
+  const auto keep = [&](const auto& values) -> Buffer& {
+    return made.buffers.emplace_back(Buffer::copy_of(context, values));
+  };
+  for (int i = 0; i < std::ssize(stage.code.passes); ++i) {
+    const Rounds& rounds = stage.code.rounds[i];
+    const Pass& pass = stage.launch.passes[i];
+    const Buffer& twiddles = stage.code.block.real_bytes == 4
+                                 ? keep(rounds.twiddle_values<float>())
+                                 : keep(rounds.twiddle_values<double>());
+    made.arguments.passes[i] = {nullptr, nullptr, twiddles.data(), pass.ragged_length,
+                                pass.target.form == form::paired ? 0.5 : 1};
+  }
+  if (stage.schedule) {
+    made.arguments.tasks = keep(stage.schedule->tasks()).data<Task>();
+    made.arguments.task_count = static_cast<int>(stage.schedule->task_count());
+    made.arguments.counter_count = static_cast<int>(stage.schedule->counter_count());
+    made.arguments.counters = keep(std::vector<int>(made.arguments.counter_count)).data<int>();
+  }
+  return made;
+}
+
+void Program::run(const void* input, void* output, std::byte* workspace,
+                  cudaStream_t stream) const {
+  for (std::size_t i = 0; i < loaded_.size(); ++i) {
+    run_stage(i, input, output, workspace, stream);
+  }
+}
+
+void Program::run_stage(std::size_t i, const void* input, void* output, std::byte* workspace,
+                        cudaStream_t stream) const {
+  const Stage& stage = design_.stages[i];
+  const auto array = [&](std::size_t store) -> void* {
+    const Store::Kind kind = stage.launch.stores[store].kind;
+    if (kind == Store::input) {
+      // Only a plan in place writes there.
+      return const_cast<void*>(input);
+    }
+    return kind == Store::output ? output : workspace + stage.offsets[store];
+  };
+  Arguments arguments = loaded_[i].arguments;
+  for (int pass = 0; pass < std::ssize(stage.code.passes); ++pass) {
+    arguments.passes[pass].from = array(pass);
+    arguments.passes[pass].to = array(pass + 1);
+  }
+  arguments.prefetch = knobs.prefetch;
+  arguments.prefetch_distance = static_cast<int>(round_up(
+      static_cast<Size>(knobs.distance * 132 * stage.code.block.per_sm), stage.code.block.cluster));
+  loaded_[i].kernel(arguments, stage.block_count, i > 0, stream);
+}
+
+}  // namespace fftarena::kernels::fft::mixed

@@ -1,0 +1,59 @@
+#pragma once
+
+// A route made ready to run: its kernels, its tables, and its places in the workspace.
+
+#include <fftarena/runtime/context.hpp>
+
+#include "impls/fft/kernels/mixed/loader.hpp"
+
+namespace fftarena::kernels::fft::mixed {
+
+/// A launch, and where its data lies in the workspace.
+struct Stage {
+  Launch launch;
+  LaunchCode code;
+  Size block_count;
+  std::optional<Schedule> schedule = {};
+  /// For each store, in bytes.
+  std::vector<Size> offsets = {};
+};
+
+/// All of a program that needs neither the device's memory nor a compiler.
+struct Design {
+  Design(const Route& route, int sign, double result_scale, Size sm_count);
+
+  std::vector<Stage> stages;
+  double scale;
+  Size workspace_bytes = 0;
+  /// A bound on the rest.
+  Size table_bytes = 0;
+
+ private:
+  void add(Stage stage, Size sm_count);
+};
+
+class Program {
+ public:
+  Program(Design design, Context& context);
+
+  [[nodiscard]] const Design& design() const { return design_; }
+
+  void run(const void* input, void* output, std::byte* workspace, cudaStream_t stream) const;
+  /// One launch of `run`.
+  void run_stage(std::size_t stage, const void* input, void* output, std::byte* workspace,
+                 cudaStream_t stream) const;
+
+ private:
+  struct Loaded {
+    Kernel kernel;
+    Arguments arguments = {};
+    std::vector<Buffer> buffers = {};
+  };
+
+  static Loaded load(const Stage& stage, Context& context);
+
+  Design design_;
+  std::vector<Loaded> loaded_;
+};
+
+}  // namespace fftarena::kernels::fft::mixed
