@@ -2,12 +2,12 @@ fftarena_kernels(fft
   SOURCES decomposed/host_arrays.cpp
           decomposed/pass.cpp decomposed/planner.cpp decomposed/schedule.cpp decomposed/transfer.cpp
           decomposed/widened.cpp fused/pass.cpp fused/planner.cpp fused/tables.cpp strides.cpp
-  CUDA_SOURCES cufft_plan.cpp decomposed/copies.cpp decomposed/decomposed.cpp
+  CUDA_SOURCES automatic.cpp cufft_plan.cpp decomposed/copies.cpp decomposed/decomposed.cpp
                decomposed/fetch_rows.cu decomposed/pipeline.cpp fused/fused.cpp fused/kernel.cu
                fused/program.cpp mixed/mixed.cpp mixed/program.cpp reorder_kernel.cu)
 # A unit of its own, since the modules that link the rest would each carry a copy.
 add_library(fft_mixed_planner STATIC mixed/cost.cpp mixed/cuts.cpp mixed/launch_code.cpp mixed/layout.cpp
-            mixed/padding.cpp mixed/planner.cpp mixed/rounds.cpp mixed/tile.cpp)
+            mixed/padding.cpp mixed/planner.cpp mixed/pruned.cpp mixed/rounds.cpp mixed/tile.cpp)
 target_link_libraries(fft_mixed_planner PUBLIC runtime)
 target_link_libraries(fft_kernels PUBLIC fft_mixed_planner)
 if(TARGET fft_kernels_cuda)

@@ -3,6 +3,7 @@
 #include <fftarena/kernels/fft.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -94,11 +95,6 @@ fftarena_fft_tuning read_tuning(const fftarena_fft_tuning* given) {
   return tuning;
 }
 
-bool is_compiled(const Request& request) {
-  return request.location == FFTARENA_FFT_DEVICE_MEMORY &&
-         request.tuning.kernel == FFTARENA_FFT_COMPILED_KERNEL;
-}
-
 std::pair<Request, std::unique_ptr<Context>> read(const fftarena_fft_problem* given,
                                                   const fftarena_options* options,
                                                   const fftarena_fft_tuning* tuning) {
@@ -113,8 +109,8 @@ std::pair<Request, std::unique_ptr<Context>> read(const fftarena_fft_problem* gi
   if (!std::isfinite(request.scale)) {
     throw UsageError(fmt::format("scale is {}", request.scale));
   }
-  if (request.scale != 1 && !is_compiled(request)) {
-    throw Unsupported("only the compiled kernel scales its result");
+  if (request.scale != 1 && request.location != FFTARENA_FFT_DEVICE_MEMORY) {
+    throw Unsupported("only with its arrays on the device does the FFT scale its result");
   }
   if (problem.backend == FFTARENA_HOST) {
     throw Unsupported("the FFT has no kernels for the host; its backend is FFTARENA_CUDA");
@@ -125,11 +121,11 @@ std::pair<Request, std::unique_ptr<Context>> read(const fftarena_fft_problem* gi
 /// Without CUDA, `read` has thrown before this is used.
 Algorithm algorithm_for([[maybe_unused]] const Request& request) {
 #ifdef FFTARENA_HAVE_CUDA
-  if (is_compiled(request)) {
-    return mixed::algorithm();
+  if (request.location != FFTARENA_FFT_DEVICE_MEMORY) {
+    return decomposed::algorithm();
   }
-  return request.location == FFTARENA_FFT_DEVICE_MEMORY ? fused::algorithm()
-                                                        : decomposed::algorithm();
+  const std::array by_kernel{automatic::algorithm, fused::algorithm, mixed::algorithm};
+  return by_kernel.at(request.tuning.kernel)();
 #else
   return {};
 #endif

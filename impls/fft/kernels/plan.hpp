@@ -59,6 +59,11 @@ namespace mixed {
 Algorithm algorithm();
 }
 
+/// The compiled kernel, or the prebuilt one where there is no NVRTC.
+namespace automatic {
+Algorithm algorithm();
+}
+
 namespace decomposed {
 Algorithm algorithm();
 }

@@ -105,6 +105,28 @@ std::vector<Task> most_hostile_order(const Arguments& arguments, bool runs_ahead
   return order;
 }
 
+Kernel emulated(const LaunchCode& code) {
+  return [code, runs_ahead = false](Arguments arguments, Size block_count, bool /*follows*/,
+                                    cudaStream_t) mutable {
+    runs_ahead = !runs_ahead;
+    const std::vector<Task> tasks = most_hostile_order(arguments, runs_ahead);
+    arguments.tasks = tasks.data();
+    const auto run = code.block.real_bytes == 4 ? run_thread<float> : run_thread<double>;
+    const auto run_blocks = [&] {
+      cuda::check(emulation::run(dim3(block_count), dim3(code.block.threads), code.shared_bytes,
+                                 [&] { run(code, arguments); }),
+                  "starting a kernel");
+    };
+    if (code.block.cluster > 1) {
+      inboxes.assign(block_count, {std::vector(code.shared_bytes, std::byte{0xff})});
+      is_sending = true;
+      run_blocks();
+      is_sending = false;
+    }
+    run_blocks();
+  };
+}
+
 }  // namespace
 
 void prefetch_line(const void* /*address*/) {}
@@ -144,26 +166,11 @@ void await_received_bytes() {
   __syncthreads();
 }
 
-Kernel load_kernel(const LaunchCode& code) {
-  return [code, runs_ahead = false](Arguments arguments, Size block_count, bool /*follows*/,
-                                    cudaStream_t) mutable {
-    runs_ahead = !runs_ahead;
-    const std::vector<Task> tasks = most_hostile_order(arguments, runs_ahead);
-    arguments.tasks = tasks.data();
-    const auto run = code.block.real_bytes == 4 ? run_thread<float> : run_thread<double>;
-    const auto run_blocks = [&] {
-      cuda::check(emulation::run(dim3(block_count), dim3(code.block.threads), code.shared_bytes,
-                                 [&] { run(code, arguments); }),
-                  "starting a kernel");
-    };
-    if (code.block.cluster > 1) {
-      inboxes.assign(block_count, {std::vector(code.shared_bytes, std::byte{0xff})});
-      is_sending = true;
-      run_blocks();
-      is_sending = false;
-    }
-    run_blocks();
-  };
+std::vector<Kernel> load_kernels(const std::vector<const LaunchCode*>& codes) {
+  std::vector<Kernel> kernels(codes.size());
+  std::ranges::transform(codes, kernels.begin(),
+                         [](const LaunchCode* code) { return emulated(*code); });
+  return kernels;
 }
 
 }  // namespace fftarena::kernels::fft::mixed

@@ -56,7 +56,7 @@ def test_a_newer_programs_fields_must_be_zero(place):
     ],
 )
 def test_bad_options_are_refused(place, fields, message):
-    with refused(INVALID_ARGUMENT, message), Case((8,)).plan(place, Options(**fields)):
+    with refused(INVALID_ARGUMENT, message), Case((64,)).plan(place, Options(**fields)):
         pass
 
 
@@ -83,8 +83,8 @@ def test_null_pointers_are_refused(place):
 
 def test_a_failed_plan_is_null(place):
     plan = ctypes.c_void_p(8)
-    with refused(UNSUPPORTED, "powers of two"):
-        place.library("fft_plan", problem_of((3,)), None, None, ctypes.byref(plan))
+    with refused(UNSUPPORTED, "prime factor"):
+        place.library("fft_plan", problem_of((17,)), None, None, ctypes.byref(plan))
     assert plan.value is None
 
 

@@ -21,7 +21,7 @@ from kernel_library import (
 )
 
 DEVICE, PINNED, PAGEABLE = range(3)
-COMPILED = 2
+PREBUILT, COMPILED = 1, 2
 Lengths = POINTER(c_int64)
 Problem = sized_struct(
     **dict.fromkeys(
@@ -100,7 +100,11 @@ def out_of_core(shape, budget, phases=("transfer", "fft"), **fields):
 
 CASES = {
     "one-pass": Case((3, 16, 32), {"rank": 2, "sign": 1, "precision": F64}),
-    "with-a-workspace": Case((2, 32768), {"rank": 1, "in_place": 1}),
+    "with-a-workspace": Case(
+        (2, 32768), {"rank": 1, "in_place": 1}, tuning=Tuning(kernel=PREBUILT)
+    ),
+    "in-clusters": Case((3, 96, 128), {"rank": 2}, tuning=Tuning(block_threads=64)),
+    "two-launches": Case((30, 40, 54), {"real": 1}, tuning=Tuning(block_threads=64)),
     "compiled": Case(
         (9, 70, 90),
         {"rank": 2, "real": 1, "sign": 1, "scale": -0.3},
@@ -124,6 +128,8 @@ def test_the_cases_reach_what_they_are_named_for(place):
 
     assert metrics("with-a-workspace")["work_area_bytes"] == 2 * 32768 * 8
     assert (metrics("compiled")["passes"], metrics("compiled")["launches"]) == (2, 1)
+    assert metrics("in-clusters")["cluster_blocks"] > 1
+    assert metrics("two-launches")["launches"] == 2
     assert "host_copies" not in metrics("out-of-core")
     assert metrics("out-of-core")["passes"] == 2
     assert metrics("short-rows")["host_copies"] == 1
@@ -183,12 +189,14 @@ def test_real_rows_are_padded_in_place(place):
 
 @on_devices
 def test_tuning_gives_way_where_its_arrays_do_not_fit(place):
+    small = Case((64, 1024), {"rank": 1}, tuning=Tuning(kernel=PREBUILT))
+
     def plan_with(max_bytes):
         def allocate(_, size):
             return place.allocate(size) if size <= max_bytes else None
 
         options = Options(tune=1, allocate=Allocate(allocate), release=Release(lambda *_: None))
-        with (small := Case((64, 1024), {"rank": 1})).plan(place, options) as plan:
+        with small.plan(place, options) as plan:
             run(place, plan, small.job(place, plan, 0))
             return place.library.values("metrics", plan).get("tuned")
 
@@ -214,13 +222,12 @@ def test_tuning_gives_way_where_its_arrays_do_not_fit(place):
         ((4, 4), {"input_strides": lengths(1 << 62, 1)}, INVALID_ARGUMENT, "overflows"),
         ((4, 4), {"output_strides": lengths(2, 1)}, INVALID_ARGUMENT, "two elements in one place"),
         ((4, 4), {"input_strides": lengths(-4, 1)}, UNSUPPORTED, "positive strides"),
-        ((4, 4), {"input_strides": lengths(8, 1)}, UNSUPPORTED, "contiguous"),
         ((2, 2, 2, 2), {}, UNSUPPORTED, "rank is 4"),
-        ((12,), {}, UNSUPPORTED, "powers of two"),
+        ((34,), {}, UNSUPPORTED, "prime factor 17"),
         ((1 << 31,), {}, UNSUPPORTED, r"2\^30 points"),
         ((1 << 40, 2), {"rank": 1}, UNSUPPORTED, "1 TiB"),
         ((8,), {"scale": np.inf}, INVALID_ARGUMENT, "scale is inf"),
-        ((8,), {"scale": 0.5}, UNSUPPORTED, "only the compiled kernel scales"),
+        ((8,), {"scale": 0.5, "location": PINNED}, UNSUPPORTED, "does the FFT scale"),
         ((8,), {"max_device_bytes": -1}, INVALID_ARGUMENT, "max_device_bytes is -1"),
         ((1009,), {"location": PINNED, "max_device_bytes": 99}, UNSUPPORTED, "prime length 1009"),
     ],

@@ -1,14 +1,16 @@
-"""`fused` before the judge: with its kernel emulated, and on a GPU."""
+"""The prebuilt kernel of `fused` before the judge: emulated, and on a GPU."""
 
 import random
 
 import pytest
 
-SUITE, VARIANTS = "fft", ["fused"]
+SUITE, VARIANTS = "fft", ["fused[kernel=prebuilt]"]
 
 
 def records_of(side, *cases, settings=("",)):
-    return side.right_records(*cases, variants=[f"fused{each}" for each in settings])
+    return side.right_records(
+        *cases, variants=[f"fused[kernel=prebuilt{each}]" for each in settings]
+    )
 
 
 def random_case(draw, least_bits, most_bits):
@@ -32,10 +34,10 @@ def test_random_shapes(side):
 def test_a_device_with_less_shared_memory(arena):
     """A P100 has 48 KiB for a block."""
     plugins = arena.plugins("mock-device", "fft-emulated")
-    variants = "--variant=emulated-fused,emulated-fused[threads=512]"
+    variants = [f"--variant=emulated-fused[kernel=prebuilt{each}]" for each in ("", ",threads=512")]
     env = {"FFTARENA_EMULATED_SHARED_KIB": "48"}
-    outcome = arena.verify("fft", "32k", "64x512", variants, *plugins, env=env)
-    assert {(r["variant"].count("["), r["status"]) for r in outcome.records} == {
+    outcome = arena.verify("fft", "32k", "64x512", *variants, *plugins, env=env)
+    assert {(r["variant"].count("threads"), r["status"]) for r in outcome.records} == {
         (0, "ok"),
         (1, "unsupported"),
     }
@@ -44,7 +46,7 @@ def test_a_device_with_less_shared_memory(arena):
 def test_other_routes_than_the_best(side):
     draw = random.Random(8)
     settings = [
-        f"[threads={threads},route={route},slab={slab}]"
+        f",threads={threads},route={route},slab={slab}"
         for threads, slab in ((32, "64K"), (32, "4M"), (64, "256K"), (512, "1M"))
         for route in (draw.randint(2, 9), draw.randint(10, 60))
     ]
@@ -66,13 +68,14 @@ def test_a_timed_plan_tries_routes_and_is_right_afterwards(side):
 
 
 def test_a_plan_is_tuned_only_if_timing_chose_among_routes(side):
-    def tuned(command, *variants):
+    def tuned(command, *settings):
+        variants = [f"fused[kernel=prebuilt{each}]" for each in settings]
         outcome = side("1024", "--precision=f32", variants=variants, command=command)
         return [record["metrics"].get("tuned", 0) for record in outcome.records]
 
     # With one size of tile, so short a transform has one route worth trying.
-    assert tuned(side.arena.run, "fused", "fused[route=1]", "fused[threads=128]") == [1, 0, 0]
-    assert tuned(side.arena.verify, "fused") == [0]
+    assert tuned(side.arena.run, "", ",route=1", ",threads=128") == [1, 0, 0]
+    assert tuned(side.arena.verify, "") == [0]
 
 
 @pytest.mark.parametrize(
@@ -82,6 +85,7 @@ def test_a_plan_is_tuned_only_if_timing_chose_among_routes(side):
         ("ocf64x48", "powers of two only"),
         ("ocf64v4", "contiguous arrays only"),
         ("ocf64*4:80:80", "contiguous arrays only"),
+        ("ocf64,norm=ortho", "no scale"),
         ("ocf64,memory=1M", "takes no budget"),
     ],
 )
@@ -94,7 +98,8 @@ def test_what_it_declines(side, case, reason):
 @pytest.mark.gpu
 def test_blocks_that_wait_for_each_other(arena):
     cases = ["icf256x256*300", "ocb64k*257", "icf32k*500", "icb128x128x128*5", "ocf256x256x256"]
-    outcome = arena.verify("fft", *cases, "--variant=fused,fused[threads=32]", "--precision=f32")
+    variants = "--variant=fused[kernel=prebuilt],fused[kernel=prebuilt,threads=32]"
+    outcome = arena.verify("fft", *cases, variants, "--precision=f32")
     assert [record["status"] for record in outcome.records] == ["ok"] * 10
     for record in outcome.records:
         data = 8 * record["problem"]["points"] * record["problem"]["members"]

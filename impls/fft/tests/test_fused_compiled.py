@@ -1,4 +1,4 @@
-"""The mixed-radix kernel of `fused` before the judge: emulated, and on a GPU."""
+"""The compiled kernel of `fused` before the judge: emulated, and on a GPU."""
 
 import math
 import random

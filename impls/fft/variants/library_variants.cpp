@@ -81,7 +81,9 @@ class FusedVariant final : public LibraryVariant {
   [[nodiscard]] Refusal refusal(const Problem& problem,
                                 const VariantContext& context) const override {
     const Refusal reason = LibraryVariant::refusal(problem, context);
-    const bool is_shifted = problem.domain == Domain::real && problem.offset % 2 != 0;
+    // In place, the offset counts the input's elements.
+    const bool is_shifted = problem.domain == Domain::real && problem.offset % 2 != 0 &&
+                            !(problem.in_place && problem.sign() > 0);
     return !reason && is_shifted ? "it needs real arrays to be aligned like complex ones" : reason;
   }
 
@@ -92,8 +94,10 @@ class FusedVariant final : public LibraryVariant {
     tuning.block_threads = static_cast<int>(settings.number("threads", 0));
     tuning.route = static_cast<int>(settings.number("route", 0));
     tuning.slab_bytes = settings.number("slab", 0);
-    tuning.kernel = settings.text("kernel") == "compiled" ? FFTARENA_FFT_COMPILED_KERNEL
-                                                          : FFTARENA_FFT_PREBUILT_KERNEL;
+    if (const std::string kernel = settings.text("kernel"); kernel != "auto") {
+      tuning.kernel =
+          kernel == "compiled" ? FFTARENA_FFT_COMPILED_KERNEL : FFTARENA_FFT_PREBUILT_KERNEL;
+    }
     return tuning;
   }
 };
@@ -121,29 +125,28 @@ class DecomposedVariant final : public LibraryVariant {
 }  // namespace
 
 std::shared_ptr<Variant> make_fused(const std::string& prefix, const std::string& device) {
-  return std::make_shared<FusedVariant>(VariantInfo{
-      .name = prefix + "fused",
-      .description = "Our own kernel for powers of two, with fewer trips through memory",
-      .device = device,
-      .settings = {
-          {"threads",
-           "auto",
-           "The threads in a block. Its tile has 256 bytes for each",
-           {"auto", "32", "64", "128", "256", "512"}},
-          {"slab",
-           "auto",
-           "The most bytes that may stay in L2 from one pass to the next",
-           {"auto"},
-           gibibyte},
-          {"route",
-           "auto",
-           "Which division into passes to use: 1 is the best by the estimate",
-           {"auto"},
-           mebibyte},
-          {"kernel",
-           "prebuilt",
-           "The experimental `compiled` takes real transforms, strides and factors up to 13",
-           {"prebuilt", "compiled"}}}});
+  return std::make_shared<FusedVariant>(
+      VariantInfo{.name = prefix + "fused",
+                  .description = "Our own kernel, with fewer trips through memory",
+                  .device = device,
+                  .settings = {{"threads",
+                                "auto",
+                                "The threads in a block. Its tile has 256 bytes for each",
+                                {"auto", "32", "64", "128", "256", "512"}},
+                               {"slab",
+                                "auto",
+                                "The most bytes that may stay in L2 from one pass to the next",
+                                {"auto"},
+                                gibibyte},
+                               {"route",
+                                "auto",
+                                "Which division into passes to use: 1 is the best by the estimate",
+                                {"auto"},
+                                mebibyte},
+                               {"kernel",
+                                "auto",
+                                "`prebuilt` needs no NVRTC, but takes only complex powers of two",
+                                {"auto", "prebuilt", "compiled"}}}});
 }
 
 std::shared_ptr<Variant> make_decomposed(const std::string& prefix, const std::string& device) {

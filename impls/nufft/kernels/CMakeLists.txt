@@ -3,8 +3,11 @@ fftarena_kernels(nufft
           host/fftw_grid.cpp host/footprints.cpp host/gridder.cpp host/oversampling.cpp
           host/steps.cpp
   CUDA_SOURCES cuda/cufft_grid.cpp cuda/gridder.cpp cuda/sorter.cu cuda/steps.cu
-               tiled/point_interpolate.cu tiled/replicas.cu tiled/sweep_interpolate.cu
+               tiled/fused_grid.cpp tiled/point_interpolate.cu tiled/replicas.cu tiled/sweep_interpolate.cu
                tiled/sweep_spread.cu tiled/tiled.cpp)
+if(TARGET nufft_kernels_cuda)
+  target_link_libraries(nufft_kernels_cuda PRIVATE fft_kernels_cuda)
+endif()
 # In ISO mode, the compiler would not fuse a multiplication and an addition.
 set_property(SOURCE host/fftw_grid.cpp host/footprints.cpp host/gridder.cpp
              PROPERTY COMPILE_OPTIONS -ffp-contract=fast)

@@ -6,7 +6,7 @@
 #include "impls/runtime/boundary.hpp"
 
 #ifdef FFTARENA_HAVE_CUDA
-#include "impls/nufft/kernels/cuda/backend.hpp"
+#include "impls/nufft/kernels/tiled/backend.hpp"
 #endif
 
 using namespace fftarena;
@@ -58,7 +58,7 @@ Tuning read_tuning(const Tuning* given) {
   read_number(tuning.groups, "tuning.groups", 0, max_groups);
   read_number(tuning.widening, "tuning.widening", -1, max_widening);
   read_number(tuning.sort, "tuning.sort", 0, FFTARENA_NUFFT_OFF);
-  read_number(tuning.prune, "tuning.prune", 0, FFTARENA_NUFFT_OFF);
+  read_number(tuning.prune, "tuning.prune", 0, FFTARENA_NUFFT_FUSED);
   if (!std::isfinite(tuning.tune_seconds) || tuning.tune_seconds < 0) {
     throw UsageError(fmt::format("tuning.tune_seconds is {}, and must be finite and not negative",
                                  tuning.tune_seconds));
@@ -71,8 +71,7 @@ std::unique_ptr<Backend> make_backend(Context& context, const fftarena_nufft_pro
   const Precision precision = read_precision(problem.precision);
 #ifdef FFTARENA_HAVE_CUDA
   if (problem.backend == FFTARENA_CUDA) {
-    return std::make_unique<CudaBackend>(context, precision, read_tuning(tuning), Profile::bessel,
-                                         tiled_scheme);
+    return std::make_unique<TiledBackend>(context, precision, read_tuning(tuning));
   }
 #endif
   return std::make_unique<HostBackend>(context, precision, read_tuning(tuning));

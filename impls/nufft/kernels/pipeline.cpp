@@ -24,7 +24,24 @@ std::vector<Gridding> griddings_of(const Problem& problem, const Kernel& kernel,
   return griddings;
 }
 
+FineGridSpec fine_grid_spec(const Problem& problem, const std::vector<Gridding>& griddings) {
+  if (problem.type == Type::three) {
+    return {griddings.back(), griddings.front().lengths, Order::fft, problem.sign, true};
+  }
+  return {griddings.back(), problem.modes, problem.order, problem.sign, false};
+}
+
 }  // namespace
+
+void GridInSteps::to_modes(void* modes) {
+  context_.in_phase("fft", [&] { transform(); });
+  context_.in_phase("deconvolve", [&] { extract(modes); });
+}
+
+void GridInSteps::from_modes(const void* modes) {
+  context_.in_phase("deconvolve", [&] { insert(modes); });
+  context_.in_phase("fft", [&] { transform(); });
+}
 
 Problem::Problem(const fftarena_nufft_problem& given)
     : type(static_cast<Type>(given.type)),
@@ -47,7 +64,7 @@ Size estimate_bytes(const Problem& problem, const Backend& backend) {
   }
   if (problem.has_fft()) {
     // An axis has a deconvolution factor for every fourth cell.
-    bytes += backend.fine_grid_bytes(griddings.back()) +
+    bytes += backend.fine_grid_bytes(fine_grid_spec(problem, griddings)) +
              std::ranges::max(griddings.back().lengths) * problem.real_bytes();
   }
   if (problem.type == Type::three) {
@@ -100,12 +117,10 @@ void Pipeline::allocate(Size points, Size targets, const Grids& grids) {
   grids_ = grids;
 
   const auto griddings = griddings_of(problem_, kernel_, grids_);
-  const bool is_type3 = problem_.type == Type::three;
   if (problem_.has_fft() && !fine_grid_) {
-    fine_grid_ = backend_->make_fine_grid({griddings.back(), is_type3 ? grids_[0] : problem_.modes,
-                                           is_type3 ? Order::fft : problem_.order, problem_.sign});
+    fine_grid_ = backend_->make_fine_grid(fine_grid_spec(problem_, griddings));
   }
-  if (is_type3) {
+  if (problem_.type == Type::three) {
     source_grid_ = Buffer::scratch(context_, griddings.front().grid_bytes());
     strengths_ = Buffer::scratch(context_, points * problem_.complex_bytes());
     source_factors_ = Buffer(context_, points * problem_.complex_bytes());
@@ -177,8 +192,7 @@ void Pipeline::transform(const void* input, void* output) {
     context_.in_phase(name, work);
   };
   const auto type2 = [&](const void* modes) {
-    phase("deconvolve", [&] { fine_grid_->insert(modes); });
-    phase("fft", [&] { fine_grid_->transform(); });
+    fine_grid_->from_modes(modes);
     phase("interp", [&] { gridders_.back()->apply(fine_grid_->cells(), output); });
   };
   Gridder& gridder = *gridders_.front();
@@ -186,8 +200,7 @@ void Pipeline::transform(const void* input, void* output) {
     phase(problem_.spreads() ? "spread" : "interp", [&] { gridder.apply(input, output); });
   } else if (problem_.type == Type::one) {
     phase("spread", [&] { gridder.apply(input, fine_grid_->cells()); });
-    phase("fft", [&] { fine_grid_->transform(); });
-    phase("deconvolve", [&] { fine_grid_->extract(output); });
+    fine_grid_->to_modes(output);
   } else if (problem_.type == Type::two) {
     type2(input);
   } else {

@@ -47,18 +47,39 @@ struct FineGridSpec {
   Lengths modes;
   Order order;
   int sign;
+  /// In type 3, other points may need another grid.
+  bool follows_points;
 };
 
 /// The oversampled grid, which is in the workspace.
 class FineGrid : public Interface {
  public:
   [[nodiscard]] virtual void* cells() = 0;
+  /// The FFT, and the division by the kernel's Fourier transform. The first may overwrite the
+  /// cells.
+  virtual void to_modes(void* modes) = 0;
+  virtual void from_modes(const void* modes) = 0;
+};
+
+/// One whose FFT and division are two phases.
+class GridInSteps : public FineGrid {
+ public:
+  explicit GridInSteps(Context& context) : context_(context) {}
+
+  void to_modes(void* modes) final;
+  void from_modes(const void* modes) final;
+
+ protected:
+  [[nodiscard]] Context& context() const { return context_; }
+
+ private:
   /// The FFT, in place. After spreading, only the cells of the modes need be right.
   virtual void transform() = 0;
-  /// Both divide by the kernel's Fourier transform. After `insert`, `transform` takes the cells
-  /// with no mode for zeros.
+  /// After `insert`, `transform` takes the cells with no mode for zeros.
   virtual void extract(void* modes) = 0;
   virtual void insert(const void* modes) = 0;
+
+  Context& context_;
 };
 
 class Backend : public Interface {
@@ -74,7 +95,7 @@ class Backend : public Interface {
   [[nodiscard]] virtual std::unique_ptr<Gridder> make_gridder(const Gridding& gridding) = 0;
   [[nodiscard]] virtual std::unique_ptr<FineGrid> make_fine_grid(const FineGridSpec& spec) = 0;
   [[nodiscard]] virtual Size gridder_bytes(const Gridding& gridding) const = 0;
-  [[nodiscard]] virtual Size fine_grid_bytes(const Gridding& gridding) const = 0;
+  [[nodiscard]] virtual Size fine_grid_bytes(const FineGridSpec& spec) const = 0;
 
   /// There must be at least one point. It waits for the stream.
   [[nodiscard]] virtual Extent extent(const PointSet& points, int axis) = 0;

@@ -37,6 +37,9 @@ fftarena_status call(const Function& function, const Problem& problem, const Var
     words[setting.name] = context.settings.text(setting.name);
     numbers[setting.name] = static_cast<int>(context.settings.number(setting.name, 0));
   }
+  std::map<std::string, int> ffts{{"pruned", FFTARENA_NUFFT_ON},
+                                  {"whole", FFTARENA_NUFFT_OFF},
+                                  {"fused", FFTARENA_NUFFT_FUSED}};
   const int sort = words["sort"] == "on" ? FFTARENA_NUFFT_ON : 0;
   const fftarena_nufft_tuning tuning{
       .struct_size = sizeof(tuning),
@@ -45,7 +48,7 @@ fftarena_status call(const Function& function, const Problem& problem, const Var
       .rows = numbers["rows"],
       .groups = numbers["groups"],
       .sort = words["sort"] == "off" ? FFTARENA_NUFFT_OFF : sort,
-      .prune = words["fft"] == "whole" ? FFTARENA_NUFFT_OFF : FFTARENA_NUFFT_ON,
+      .prune = ffts[words["fft"]],
       .tune_seconds = 1,
       .widening = words["widening"] == "0" ? -1 : numbers["widening"]};
   options.tune = words["effort"] == "estimate" ? 0 : options.tune;
@@ -134,10 +137,6 @@ Setting bin_setting(Size maximum) {
 
 Setting subproblem_setting() {
   return count_setting("subproblem", "The maximum points for one block or thread", 1 << 20);
-}
-
-Setting fft_setting() {
-  return {"fft", "pruned", "In 3D, whether it skips planes without modes", {"pruned", "whole"}};
 }
 
 std::vector<Size> fine_grid(const Problem& problem, int backend) {

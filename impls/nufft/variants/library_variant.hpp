@@ -29,7 +29,6 @@ class LibraryVariant : public Variant {
 Setting count_setting(const char* name, const char* description, Size maximum);
 Setting bin_setting(Size maximum = 1024);
 Setting subproblem_setting();
-Setting fft_setting();
 
 /// The lengths of our fine grid for a problem.
 std::vector<Size> fine_grid(const Problem& problem, int backend);

@@ -14,7 +14,10 @@ void add_tiled(Registry& registry, const std::string& device, const std::string&
           count_setting("rows", "In 3D, the rows of a tile; rounded up to whole warps", 32),
           count_setting("groups", "To interpolate in 1D and 2D, the groups sorted apart", 1024),
           {"sort", "auto", "Whether it sorts to interpolate in 1D and 2D", {"auto", "on", "off"}},
-          fft_setting()}}));
+          {"fft",
+           "auto",
+           "Our own FFT, or cuFFT with or without the planes that hold no modes",
+           {"auto", "fused", "pruned", "whole"}}}}));
 }
 
 }  // namespace fftarena::nufft

@@ -59,7 +59,7 @@ CUresult in_context(CUcontext context, const Call& call) {
 }  // namespace
 
 CompiledKernel::CompiledKernel(const std::string& machine_code, const char* name, int threads,
-                               Size shared_bytes)
+                               Size shared_bytes, int cluster)
     : threads_(threads), shared_bytes_(shared_bytes) {
   // A plan has made its stream by now, and the runtime has made the device's context current.
   check_driver(driver().current_context(&context_), "finding the current context");
@@ -73,7 +73,11 @@ CompiledKernel::CompiledKernel(const std::string& machine_code, const char* name
   check_driver(driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                       static_cast<int>(shared_bytes)),
                "asking for shared memory");
-  driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+  if (cluster > 8) {
+    check_driver(
+        driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
+        "asking for a large cluster");
+  }
 }
 
 void CompiledKernel::launch(Size block_count, bool starts_early, cudaStream_t stream,

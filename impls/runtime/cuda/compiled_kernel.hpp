@@ -26,10 +26,12 @@ struct Header {
 /// without loading NVRTC. Throws Unsupported if NVRTC is missing, or does not know the capability.
 std::string compile(const std::string& source, const std::vector<Header>& headers, int capability);
 
-/// On the current device, for blocks of one size.
+/// On the current device, for blocks of one size. `cluster` repeats what its source declares, or
+/// is 1.
 class CompiledKernel {
  public:
-  CompiledKernel(const std::string& machine_code, const char* name, int threads, Size shared_bytes);
+  CompiledKernel(const std::string& machine_code, const char* name, int threads, Size shared_bytes,
+                 int cluster);
 
   /// The kernel has one parameter. If it `starts_early`, it must itself wait for the launch before.
   void launch(Size block_count, bool starts_early, cudaStream_t stream, void* argument) const;

@@ -12,9 +12,9 @@
 namespace fftarena::kernels::fft::fused {
 namespace {
 
-void need(bool holds, const char* what) {
+void need(bool holds, const char* what, const char* who = "the FFT's prebuilt kernel") {
   if (!holds) {
-    throw Unsupported(fmt::format("with its arrays on the device, the FFT takes {}", what));
+    throw Unsupported(fmt::format("{} takes {}", who, what));
   }
 }
 
@@ -25,6 +25,7 @@ Shape shape_of(const Request& request) {
        "lengths that are powers of two only");
   need(transform.input().is_contiguous() && transform.output().is_contiguous(),
        "contiguous arrays only, with one transform after another");
+  need(request.scale == 1, "no scale");
   check_limits(request);
   Shape shape{.complex_bytes = transform.complex_bytes(), .members = transform.members()};
   for (Size axis = 0; axis < std::ssize(transform.axes); ++axis) {
@@ -172,9 +173,10 @@ std::unique_ptr<Plan> make_plan(const Request& request, Context& context) {
 
 void check_limits(const Request& request) {
   const Transform& transform = request.transform;
-  need(transform.points() <= Size{1} << 30, "transforms of 2^30 points at most");
+  constexpr const char* both = "with its arrays on the device, the FFT";
+  need(transform.points() <= Size{1} << 30, "transforms of 2^30 points at most", both);
   need(std::max(transform.input().span_bytes(), transform.output().span_bytes()) <= 1024 * gibibyte,
-       "arrays of 1 TiB at most");
+       "arrays of 1 TiB at most", both);
   if (request.max_device_bytes > 0) {
     throw Unsupported("it keeps all data on the device, and takes no budget");
   }

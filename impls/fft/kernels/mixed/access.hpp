@@ -84,6 +84,7 @@ struct Tile {
         from(static_cast<const Real*>(arguments.from) + origin.read + task.slot * code.read_slot),
         to(static_cast<Real*>(arguments.to) + origin.write + task.slot * code.write_slot),
         twiddles(static_cast<const Value*>(arguments.twiddles)),
+        factors(static_cast<const Real*>(arguments.factors)),
         columns(arguments.columns - origin.column),
         scale(static_cast<Real>(arguments.scale)) {}
 
@@ -96,6 +97,7 @@ struct Tile {
   const Real* from;
   Real* to;
   const Value* twiddles;
+  const Real* factors;
   /// How many lie between its start and the array's edge.
   Size columns;
   Real scale;
@@ -155,6 +157,26 @@ __device__ FFTARENA_INLINE void store_complex(const Tile<Real>& tile, Size offse
   }
 }
 
+template <class Real>
+__device__ FFTARENA_INLINE Real load_factor(const Real* from) {
+#ifdef __CUDA_ARCH__
+  return __ldg(from);
+#else
+  return *from;
+#endif
+}
+
+/// Where a frequency lies in a band, or -1 if it is outside.
+__device__ FFTARENA_INLINE int in_band(const Side& side, int frequency) {
+  const auto count = static_cast<int>(side.band.count);
+  const auto origin = static_cast<int>(side.band.origin);
+  const int negative = frequency - static_cast<int>(side.length);
+  if (frequency < (count + 1) / 2) {
+    return origin + frequency;
+  }
+  return negative < -(count / 2) ? -1 : negative + (origin > 0 ? origin : count);
+}
+
 template <const RoundCode& Code, class Real>
 __device__ FFTARENA_INLINE Complex<Real> load(const Tile<Real>& tile, const Place& place) {
   // How far the frequency lies below its mirror image.
@@ -165,6 +187,11 @@ __device__ FFTARENA_INLINE Complex<Real> load(const Tile<Real>& tile, const Plac
   if (Code.source.form == form::real) {
     return {tile.from[place.read], 0};
   }
+  if (Code.source.form == form::band) {
+    const int at = in_band(Code.source, place.frequency);
+    const Size offset = place.read + (at - place.frequency) * Code.source.stride;
+    return at < 0 ? Complex<Real>{0, 0} : load_complex<Code>(tile, offset);
+  }
   if (Code.source.form == form::half) {
     return gap < 0 ? Complex<Real>{0, 0} : load_complex<Code>(tile, place.read);
   }
@@ -174,8 +201,13 @@ __device__ FFTARENA_INLINE Complex<Real> load(const Tile<Real>& tile, const Plac
 
 /// The arithmetic that a form needs after `load`. It is apart, so that no load waits for another.
 template <const RoundCode& Code, class Real>
-__device__ FFTARENA_INLINE Complex<Real> loaded(Complex<Real> value, const Place& place) {
+__device__ FFTARENA_INLINE Complex<Real> loaded(const Tile<Real>& tile, const Place& place,
+                                                Complex<Real> value) {
   const int gap = static_cast<int>(Code.source.length) - 2 * place.frequency;
+  if (Code.source.form == form::band) {
+    const int at = in_band(Code.source, place.frequency);
+    return at < 0 ? value : value * load_factor(tile.factors + Code.source.band.factors + at);
+  }
   if (Code.source.form == form::half) {
     return value * static_cast<Real>(place.frequency > 0 && gap > 0 ? 2 : 1);
   }
@@ -190,6 +222,11 @@ __device__ FFTARENA_INLINE void store(const Tile<Real>& tile, const Place& place
     in_shared<Real>(place) = value;
   } else if (Code.target.form == form::real) {
     tile.to[place.write] = Code.is_scaled != 0 ? value.re * tile.scale : value.re;
+  } else if (Code.target.form == form::band) {
+    if (const int at = in_band(Code.target, place.frequency); at >= 0) {
+      store_complex<Code>(tile, place.write + (at - place.frequency) * Code.target.stride,
+                          value * load_factor(tile.factors + Code.target.band.factors + at));
+    }
   } else if (Code.target.form == form::folded) {
     // With these two remainders, the pass computes the mirror image too.
     const unsigned twice = 2 * (place.frequency % static_cast<unsigned>(Code.target.modulus));

@@ -33,7 +33,7 @@ struct Step {
   /// The columns of a round's two tables of twiddle factors.
   Size inner;
   Size outer;
-  /// Along the real axis, for the forms `half` and `folded`.
+  /// Along the axis of the forms `half`, `folded` and `band`.
   Size frequency;
   /// Along the one dimension that the tiles cut into pieces.
   Size column;
@@ -74,7 +74,18 @@ inline constexpr Size paired = 5;
 /// In the shared memory of a cluster's blocks, of which each gets `length` of a butterfly's
 /// outputs.
 inline constexpr Size distributed = 6;
+/// Only the frequencies around 0, each times a factor of its own. A reader takes zeros for the
+/// rest.
+inline constexpr Size band = 7;
 }  // namespace form
+
+/// The frequencies from -(count / 2) on. Frequency 0 lies at `origin`, and those before it wrap.
+struct Band {
+  Size count = 0;
+  Size origin = 0;
+  /// Where its factors start in the table of all axes'.
+  Size factors = 0;
+};
 
 struct Side {
   Size form;
@@ -85,6 +96,7 @@ struct Side {
   Size stride;
   /// For `folded`: the pass has only the frequencies whose remainder by this is at most half of it.
   Size modulus;
+  Band band = {};
 };
 
 /// Twiddle factors w^(k m), with a column for each m. It is absent if it has no columns.
@@ -190,6 +202,7 @@ struct PassArguments {
   const void* from;
   void* to;
   const void* twiddles;
+  const void* factors;
   Size columns;
   double scale;
 };

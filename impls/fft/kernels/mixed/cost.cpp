@@ -79,7 +79,10 @@ Demand demand_of(const Pass& pass, const Situation& situation) {
   const Access read = access_of(pass, block, pass.source, &Step::read);
   const Access write = access_of(pass, block, pass.target, &Step::write);
   const auto share = [](const Side& side) {
-    return side.form == form::real || side.form == form::half ? 0.5 : 1;
+    if (side.form == form::band) {
+      return static_cast<double>(side.band.count) / static_cast<double>(side.length);
+    }
+    return side.form == form::real || side.form == form::half ? 0.5 : 1.0;
   };
   double memory =
       share(pass.source) * ((situation.reads_l2 ? 0.23 : 0.5) + 0.02 * read.excess(128) +

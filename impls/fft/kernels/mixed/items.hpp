@@ -41,7 +41,7 @@ struct Butterfly {
   __device__ FFTARENA_INLINE void finish(const Tile<Real>& tile) {
     FFTARENA_UNROLL
     for (int i = 0; i < Radix; ++i) {
-      values[i] = loaded<Code>(values[i], place.moved(Code.step, i));
+      values[i] = loaded<Code>(tile, place.moved(Code.step, i), values[i]);
     }
     if constexpr (Radix > 1) {
       Dft<Real, Code, Radix>::of(values);

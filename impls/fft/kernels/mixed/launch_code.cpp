@@ -40,7 +40,7 @@ LaunchCode::LaunchCode(const Launch& launch, int sign, bool scales)
     const Pass& pass = launch.passes[i];
     Rounds& made = rounds.emplace_back(pass, block, sign);
     std::vector<Digit> tiles = pass.tiles;
-    tiles.insert(tiles.begin(), {block.cluster, {0, made.rank_write, 0, 0, 0, 0, 0}, 0});
+    tiles.insert(tiles.begin(), {block.cluster, made.rank_step, mirror::unchanged});
     passes.push_back({open_ended(tiles), open_ended(pass.slabs), slot(launch.stores[i]),
                       slot(launch.stores[i + 1])});
     tile_counts.push_back(length_of(tiles));
@@ -49,8 +49,9 @@ LaunchCode::LaunchCode(const Launch& launch, int sign, bool scales)
     shared_bytes = std::max(shared_bytes, made.shared_bytes);
   }
   if (passes.size() > 1) {
-    const Store::Kind kind = launch.stores[0].kind;
-    rounds.front().codes.front().source.streams = kind != launch.stores[1].kind ? 1 : 0;
+    const Store::Kind kind = launch.stores[1].kind;
+    const bool is_in_place = kind == launch.stores[0].kind || kind == Store::same;
+    rounds.front().codes.front().source.streams = is_in_place ? 0 : 1;
     rounds.back().codes.back().target.streams = 1;
     return;
   }

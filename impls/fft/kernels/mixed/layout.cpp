@@ -5,8 +5,8 @@
 
 namespace fftarena::kernels::fft::mixed {
 
-Layouts::Layouts(const Transform& transform, std::vector<Part> parts)
-    : transform_(transform), parts_(std::move(parts)) {
+Layouts::Layouts(const Transform& transform, const Bands& bands, std::vector<Part> parts)
+    : transform_(transform), bands_(bands), parts_(std::move(parts)) {
   if (transform.is_real) {
     const auto count =
         static_cast<int>(std::ranges::count(parts_, std::ssize(transform.axes) - 1, &Part::axis));

@@ -9,6 +9,7 @@
 
 #include <vector>
 
+#include "impls/fft/kernels/mixed/code.hpp"
 #include "impls/fft/kernels/transform.hpp"
 
 namespace fftarena::kernels::fft::mixed {
@@ -24,15 +25,22 @@ struct Part {
   bool operator==(const Part&) const = default;
 };
 
+/// For a complex transform of rank 1, out of place: one of its sides may hold only a band.
+struct Bands {
+  Band input;
+  Band output;
+};
+
 /// A number for each index: the parts in the order of their transforms, and then the batch's axes.
 using PerIndex = std::vector<Size>;
 
 /// The data's shape once the first `done` parts are transformed. Strides count reals.
 class Layouts {
  public:
-  Layouts(const Transform& transform, std::vector<Part> parts);
+  Layouts(const Transform& transform, const Bands& bands, std::vector<Part> parts);
 
   [[nodiscard]] const Transform& transform() const { return transform_; }
+  [[nodiscard]] const Bands& bands() const { return bands_; }
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
   [[nodiscard]] int index_count() const;
 
@@ -66,6 +74,7 @@ class Layouts {
   [[nodiscard]] PerIndex in_array(int done, Size Axis::* stride, bool has_reals) const;
 
   const Transform& transform_;
+  Bands bands_;
   std::vector<Part> parts_;
   int real_first_ = 0;
   int real_end_ = 0;

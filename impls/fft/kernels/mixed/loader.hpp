@@ -12,8 +12,9 @@ namespace fftarena::kernels::fft::mixed {
 /// ended.
 using Kernel = std::function<void(const Arguments&, Size block_count, bool follows, cudaStream_t)>;
 
-/// Compiles it for the current device, or finds it on disk. The emulation has its own definition.
-Kernel load_kernel(const LaunchCode& code);
+/// Compiles them for the current device, all at once, or finds them on disk. The emulation has its
+/// own definition.
+std::vector<Kernel> load_kernels(const std::vector<const LaunchCode*>& codes);
 
 /// The machine code for a compute capability such as 90. It needs no device.
 std::string compile_kernel(const LaunchCode& code, int capability);

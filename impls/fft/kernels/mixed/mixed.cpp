@@ -26,24 +26,11 @@ Transform simplified(const Request& request) {
   return transform;
 }
 
-/// Clusters of 16 need that many SMs in a GPC, which only the largest chips have when they are
-/// whole.
-int max_cluster() {
-  const int major = cuda::attribute(cudaDevAttrComputeCapabilityMajor);
-  if (major < 9) {
-    return 1;
-  }
-  return major <= 10 && cuda::attribute(cudaDevAttrMultiProcessorCount) >= 128 ? 16 : 8;
-}
-
 Design design_for(const Request& request) {
   const Transform transform = simplified(request);
-  const Limits limits{cuda::attribute(cudaDevAttrMultiProcessorCount),
-                      cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
-                      cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-                      fused::max_slab_bytes(request),
-                      max_cluster(),
-                      request.tuning.block_threads};
+  Limits limits = device_limits();
+  limits.slab_bytes = fused::max_slab_bytes(request);
+  limits.threads = request.tuning.block_threads;
   const std::vector<Route> routes =
       find_routes(transform, limits, std::max(request.tuning.route, 1));
   if (routes.empty()) {
@@ -72,6 +59,8 @@ class MixedPlan final : public Plan {
     Numbers numbers{{"compiled", 1}, {"work_area_bytes", static_cast<double>(workspace_.bytes())}};
     for (const Stage& stage : program_.design().stages) {
       numbers["launches"] += 1;
+      numbers["cluster_blocks"] =
+          std::max<double>(numbers["cluster_blocks"], stage.code.block.cluster);
       numbers["passes"] += static_cast<double>(stage.code.passes.size());
       numbers["tile_bytes"] = std::max(numbers["tile_bytes"],
                                        static_cast<double>(stage.code.shared_bytes - tile_offset));

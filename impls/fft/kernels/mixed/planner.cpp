@@ -60,9 +60,12 @@ std::vector<Block> blocks_for(const Transform& transform, const Limits& limits) 
 /// The routes that have the same cuts.
 class Router {
  public:
-  Router(const Transform& transform, const Cuts& cuts, const Limits& limits,
+  Router(const Transform& transform, const Bands& bands, const Cuts& cuts, const Limits& limits,
          const std::vector<Block>& blocks)
-      : layouts_(transform, cuts.parts), stops_(cuts.stops), limits_(limits), blocks_(blocks) {}
+      : layouts_(transform, bands, cuts.parts),
+        stops_(cuts.stops),
+        limits_(limits),
+        blocks_(blocks) {}
 
   /// Bit i of `joins` says that passes i and i + 1 share a launch. Empty unless it costs less than
   /// `limit`.
@@ -106,7 +109,9 @@ class Router {
       ++last_input;
     }
     int first_output = pass_count();
-    while (!transform().is_complex_to_real() && first_output > 1 && !moves(first_output - 1)) {
+    const bool output_has_room =
+        !transform().is_complex_to_real() && layouts_.bands().output.count == 0;
+    while (output_has_room && first_output > 1 && !moves(first_output - 1)) {
       --first_output;
     }
     // In place, a launch that moves data could overwrite what it has yet to read.
@@ -263,7 +268,8 @@ std::vector<Cuts> cuts_for(const Transform& transform, const Limits& limits,
 
 }  // namespace
 
-std::vector<Route> find_routes(const Transform& transform, const Limits& limits, Size count) {
+std::vector<Route> find_routes(const Transform& transform, const Limits& limits, Size count,
+                               const Bands& bands) {
   const std::vector<Block> blocks = blocks_for(transform, limits);
   const std::vector<Cuts> all = cuts_for(transform, limits, blocks);
   struct Candidate {
@@ -287,7 +293,7 @@ std::vector<Route> find_routes(const Transform& transform, const Limits& limits,
     if (least >= limit) {
       break;
     }
-    if (auto route = Router(transform, *cuts, limits, blocks).route(joins, limit)) {
+    if (auto route = Router(transform, bands, *cuts, limits, blocks).route(joins, limit)) {
       const auto place = std::ranges::upper_bound(routes, route->cost, {}, &Route::cost);
       routes.insert(place, std::move(*route));
       routes.resize(std::min(std::ssize(routes), count));

@@ -26,7 +26,9 @@ struct Store {
     /// All of it, in the workspace.
     whole,
     /// A few slabs at a time, in the workspace, where later slabs overwrite them in L2.
-    ring
+    ring,
+    /// The place in the workspace that the pass reads.
+    same
   };
 
   Kind kind;
@@ -52,6 +54,7 @@ struct Route {
 /// The best `count`, or all if there are fewer, in order. The transform has no axis of length 1
 /// that it could do without, no prime factor above `max_prime`, and if it is in place, sides that
 /// coincide.
-std::vector<Route> find_routes(const Transform& transform, const Limits& limits, Size count);
+std::vector<Route> find_routes(const Transform& transform, const Limits& limits, Size count,
+                               const Bands& bands = {});
 
 }  // namespace fftarena::kernels::fft::mixed

@@ -2,6 +2,19 @@
 
 namespace fftarena::kernels::fft::mixed {
 
+Limits device_limits() {
+  const int major = cuda::attribute(cudaDevAttrComputeCapabilityMajor);
+  const int sm_count = cuda::attribute(cudaDevAttrMultiProcessorCount);
+  // Clusters of 16 need that many SMs in a GPC, which only the largest chips have, and only whole.
+  const int cluster = major <= 10 && sm_count >= 128 ? 16 : 8;
+  return {sm_count,
+          cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+          cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
+          cuda::attribute(cudaDevAttrL2CacheSize) / 3,
+          major < 9 ? 1 : cluster,
+          0};
+}
+
 Design::Design(const Route& route, int sign, double result_scale, Size sm_count)
     : scale(result_scale) {
   for (const Launch& launch : route.launches) {
@@ -25,24 +38,32 @@ void Design::add(Stage stage, Size sm_count) {
   stage.offsets.push_back(stages.empty() ? 0 : stages.back().offsets.back());
   for (std::size_t i = 0; i < stage.code.passes.size(); ++i) {
     const Store& store = stage.launch.stores[i + 1];
-    stage.offsets.push_back(workspace_bytes);
-    workspace_bytes += round_up(store.reals * real_bytes * (store.kind == Store::ring ? slots : 1),
-                                buffer_alignment);
+    stage.offsets.push_back(store.kind == Store::same ? stage.offsets.back() : workspace_bytes);
+    workspace_bytes +=
+        store.kind == Store::same
+            ? 0
+            : round_up(store.reals * real_bytes * (store.kind == Store::ring ? slots : 1),
+                       buffer_alignment);
     table_bytes += stage.code.rounds[i].twiddle_count * 2 * real_bytes + kibibyte;
   }
   stages.push_back(std::move(stage));
 }
 
-Program::Program(Design design, Context& context) : design_(std::move(design)) {
-  for (const Stage& stage : design_.stages) {
-    loaded_.push_back(load(stage, context));
+Program::Program(Design design, Context& context, const void* factors)
+    : design_(std::move(design)) {
+  std::vector<const LaunchCode*> codes(design_.stages.size());
+  std::ranges::transform(design_.stages, codes.begin(),
+                         [](const Stage& stage) { return &stage.code; });
+  for (Kernel& kernel : load_kernels(codes)) {
+    loaded_.push_back(load(design_.stages[loaded_.size()], std::move(kernel), context, factors));
   }
   const auto last_pass = static_cast<int>(design_.stages.back().code.passes.size()) - 1;
   loaded_.back().arguments.passes[last_pass].scale *= design_.scale;
 }
 
-Program::Loaded Program::load(const Stage& stage, Context& context) {
-  Loaded made{load_kernel(stage.code)};
+Program::Loaded Program::load(const Stage& stage, Kernel kernel, Context& context,
+                              const void* factors) {
+  Loaded made{std::move(kernel)};
   const auto keep = [&](const auto& values) -> Buffer& {
     return made.buffers.emplace_back(Buffer::copy_of(context, values));
   };
@@ -52,7 +73,11 @@ Program::Loaded Program::load(const Stage& stage, Context& context) {
     const Buffer& twiddles = stage.code.block.real_bytes == 4
                                  ? keep(rounds.twiddle_values<float>())
                                  : keep(rounds.twiddle_values<double>());
-    made.arguments.passes[i] = {nullptr, nullptr, twiddles.data(), pass.ragged_length,
+    made.arguments.passes[i] = {nullptr,
+                                nullptr,
+                                twiddles.data(),
+                                factors,
+                                pass.ragged_length,
                                 pass.target.form == form::paired ? 0.5 : 1};
   }
   if (stage.schedule) {

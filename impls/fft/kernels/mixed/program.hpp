@@ -8,6 +8,9 @@
 
 namespace fftarena::kernels::fft::mixed {
 
+/// Of the current device, with nothing overridden.
+Limits device_limits();
+
 /// A launch, and where its data lies in the workspace.
 struct Stage {
   Launch launch;
@@ -34,7 +37,9 @@ struct Design {
 
 class Program {
  public:
-  Program(Design design, Context& context);
+  /// `factors` are those of all bands, on the device. Throws Unsupported if NVRTC is needed, and
+  /// missing.
+  Program(Design design, Context& context, const void* factors = nullptr);
 
   [[nodiscard]] const Design& design() const { return design_; }
 
@@ -50,7 +55,7 @@ class Program {
     std::vector<Buffer> buffers = {};
   };
 
-  static Loaded load(const Stage& stage, Context& context);
+  static Loaded load(const Stage& stage, Kernel kernel, Context& context, const void* factors);
 
   Design design_;
   std::vector<Loaded> loaded_;

@@ -27,14 +27,14 @@ struct TileDigit {
 };
 
 /// A tile's digits in the order of its source, which is also their order in shared memory.
-std::vector<TileDigit> digits_of(const Pass& pass, int sign) {
+std::vector<TileDigit> digits_of(const Pass& pass) {
   std::vector<TileDigit> digits;
   for (const Factor& factor : pass.factors) {
     Size before = 1;
     for (const Size radix : factor.radices) {
       const Size after = factor.length / before / radix;
       Step step{factor.step.read * after, factor.step.write * before, 0, 0, 0, 0, 0};
-      step.frequency = factor.step.frequency * (sign < 0 ? before : after);
+      step.frequency = factor.step.frequency * (pass.writes_frequencies() ? before : after);
       digits.push_back({{radix, step, mirror::unchanged}, &factor, after, before});
       before *= radix;
     }
@@ -193,7 +193,7 @@ Size batch_of(const RoundCode& code, const Block& block) {
 
 /// None for the forms whose tiles read only some of their places.
 Runs runs_of(const Pass& pass, const std::vector<TileDigit>& digits, const Block& block) {
-  if (pass.source.form == form::half || pass.source.form == form::folded) {
+  if (pass.source.length > 0 && pass.source.form != form::paired) {
     return {};
   }
   Size reals = pass.source.form == form::real ? 1 : 2;
@@ -222,13 +222,14 @@ Digits listed(const std::vector<Digit>& digits) {
 }
 
 Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
-  std::vector<TileDigit> digits = digits_of(pass, sign);
+  std::vector<TileDigit> digits = digits_of(pass);
   const std::vector<Sweep> sweeps = Sweeper(pass, digits, block).sweeps();
   runs = runs_of(pass, digits, block);
   if (block.cluster > 1) {
     Digit& dealt = digits[sweeps.front().digit].digit;
     dealt.length /= block.cluster;
-    rank_write = dealt.length * dealt.step.write;
+    rank_step.write = dealt.length * dealt.step.write;
+    rank_step.frequency = pass.writes_frequencies() ? dealt.length * dealt.step.frequency : 0;
   }
   std::vector<Size> lengths(digits.size());
   std::ranges::transform(digits, lengths.begin(),

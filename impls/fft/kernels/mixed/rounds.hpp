@@ -29,7 +29,7 @@ struct Rounds {
   /// The tile's, with its padding, and the tasks'.
   Size shared_bytes = 0;
   /// What a block's rank in its cluster adds to the place that it writes.
-  Size rank_write = 0;
+  Step rank_step = {};
   /// Of a block's share of the tile, without padding.
   Size block_bytes = 0;
   Runs runs = {};

@@ -99,6 +99,18 @@ void choose_real_forms(const Layouts& layouts, int index, const PerIndex& spectr
   }
 }
 
+/// The first part of the axis reads a band, or the last one writes it.
+void choose_band_forms(const Layouts& layouts, const Part& part, Pass& pass, Factor& factor) {
+  const Axis& axis = layouts.transform().axes[part.axis];
+  if (layouts.bands().input.count > 0 && part.before == 1) {
+    factor.step.frequency = part.after;
+    pass.source = {form::band, 0, axis.length, 2 * axis.in_stride, 0, layouts.bands().input};
+  } else if (layouts.bands().output.count > 0 && part.after == 1) {
+    factor.step.frequency = part.before;
+    pass.target = {form::band, 0, axis.length, 2 * axis.out_stride, 0, layouts.bands().output};
+  }
+}
+
 /// Whether a tile fits with the padding that it needs. Unless a warp's accesses follow a spectator,
 /// the fastest digit needs some, if its length is even.
 bool fits(const Pass& pass, const Block& block) {
@@ -234,10 +246,13 @@ Outline outline_of(const Layouts& layouts, int first, int end, const PerIndex& r
     if (factor.is_real) {
       choose_real_forms(layouts, i, is_forward ? write : read, pass, factor);
     }
+    choose_band_forms(layouts, parts[i], pass, factor);
     pass.factors.push_back(std::move(factor));
   }
 
-  const bool is_folded = pass.source.form == form::folded || pass.target.form == form::folded;
+  const auto has_form = [&](Size form) {
+    return pass.source.form == form || pass.target.form == form;
+  };
   std::vector<Digit> others;
   for (int i = 0; i < layouts.index_count(); ++i) {
     if (i >= first && i < end) {
@@ -247,8 +262,9 @@ Outline outline_of(const Layouts& layouts, int first, int end, const PerIndex& r
     if (i >= end && i < std::ssize(parts) && parts[i].axis == parts[end - 1].axis) {
       step.outer = parts[i].after;
     }
-    if (is_folded && layouts.is_on_real_axis(i)) {
-      step.frequency = is_forward ? parts[i].before : parts[i].after;
+    if ((has_form(form::folded) && layouts.is_on_real_axis(i)) ||
+        (has_form(form::band) && i < std::ssize(parts))) {
+      step.frequency = pass.writes_frequencies() ? parts[i].before : parts[i].after;
     }
     (in_slab[i] ? others : pass.slabs)
         .push_back({layouts.extent_between(i, first, end), step, mirror::unchanged});
@@ -268,8 +284,8 @@ std::optional<Pass> make_pass(const Outline& outline, const Situation& situation
   if (block.cluster > 1) {
     Factor& slowest = pass.factors[pass.slowest_factor()];
     slowest.radices = radices_for_cluster(slowest, block);
-    if (slowest.radices.empty() || length <= block.values || pass.source.form != form::complex ||
-        pass.target.form != form::complex) {
+    if (slowest.radices.empty() || length <= block.values ||
+        std::ranges::any_of(pass.factors, &Factor::is_real)) {
       return std::nullopt;
     }
   }

@@ -90,6 +90,8 @@ struct Pass {
   /// The part that its first round transforms.
   [[nodiscard]] std::size_t slowest_factor() const;
 
+  /// Whether `Step::frequency` counts along its outputs, and not its inputs.
+  [[nodiscard]] bool writes_frequencies() const { return target.length > 0; }
   [[nodiscard]] bool is_paired() const {
     return source.form == form::paired || target.form == form::paired;
   }

@@ -6,7 +6,7 @@
 namespace fftarena::kernels::nufft {
 
 /// Its steps queue their work on the context's stream.
-class CudaBackend final : public Backend {
+class CudaBackend : public Backend {
  public:
   /// The algorithm that spreads and interpolates. It throws Unsupported for a tuning that it lacks.
   using SchemeFor = std::function<Scheme(const Gridding&, const Tuning&)>;
@@ -18,7 +18,7 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Gridder> make_gridder(const Gridding& gridding) override;
   std::unique_ptr<FineGrid> make_fine_grid(const FineGridSpec& spec) override;
   [[nodiscard]] Size gridder_bytes(const Gridding& gridding) const override;
-  [[nodiscard]] Size fine_grid_bytes(const Gridding& gridding) const override;
+  [[nodiscard]] Size fine_grid_bytes(const FineGridSpec& spec) const override;
   Extent extent(const PointSet& points, int axis) override;
   void tabulate(const Type3Factors& factors, void* table) override;
   void multiply(const void* values, const void* factors, void* products, Size count) override;
@@ -30,8 +30,6 @@ class CudaBackend final : public Backend {
   SchemeFor scheme_for_;
   Buffer block_extents_;
 };
-
-Scheme tiled_scheme(const Gridding& gridding, const Tuning& tuning);
 
 /// From the grid to the modes after spreading, or from the modes to the grid before interpolating.
 template <class Real>

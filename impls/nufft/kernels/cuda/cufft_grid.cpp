@@ -39,10 +39,10 @@ std::vector<Layout> layouts_of(const FineGridSpec& spec, bool prunes) {
 }
 
 template <class Real>
-class CufftGrid final : public FineGrid {
+class CufftGrid final : public GridInSteps {
  public:
   CufftGrid(Context& context, const FineGridSpec& spec, bool prunes)
-      : context_(context),
+      : GridInSteps(context),
         sign_(spec.sign),
         cells_(Buffer::scratch(context, spec.gridding.grid_bytes())),
         factors_(Buffer::copy_of(context, factor_table<Real>(spec))),
@@ -62,7 +62,7 @@ class CufftGrid final : public FineGrid {
 
   void transform() override {
     for (const FftStep& step : steps_) {
-      step.plan.use_stream(context_.stream());
+      step.plan.use_stream(context().stream());
       step.plan.use_work_area(cufft_workspace_.data());
       for (const Size start : step.starts) {
         Complex<Real>* first = cells_.data<Complex<Real>>() + start;
@@ -72,16 +72,15 @@ class CufftGrid final : public FineGrid {
   }
 
   void extract(void* modes) override {
-    deconvolve(map_, Direction::spread, cells(), modes, context_.stream());
+    deconvolve(map_, Direction::spread, cells(), modes, context().stream());
   }
 
   void insert(const void* modes) override {
-    cuda::fill_with_zeros(cells(), cells_.bytes(), context_.stream());
-    deconvolve(map_, Direction::interpolate, modes, cells(), context_.stream());
+    cuda::fill_with_zeros(cells(), cells_.bytes(), context().stream());
+    deconvolve(map_, Direction::interpolate, modes, cells(), context().stream());
   }
 
  private:
-  Context& context_;
   int sign_;
   Buffer cells_;
   Buffer factors_;
@@ -92,10 +91,10 @@ class CufftGrid final : public FineGrid {
 
 }  // namespace
 
-Size CudaBackend::fine_grid_bytes(const Gridding& gridding) const {
+Size CudaBackend::fine_grid_bytes(const FineGridSpec& spec) const {
   // This throws if cuFFT is not installed. Its workspace may be as large as the grid.
   cufft::release();
-  return 2 * gridding.grid_bytes();
+  return 2 * spec.gridding.grid_bytes();
 }
 
 std::unique_ptr<FineGrid> CudaBackend::make_fine_grid(const FineGridSpec& spec) {

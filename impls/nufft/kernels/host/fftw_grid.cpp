@@ -45,10 +45,11 @@ struct Range {
 };
 
 template <class Real>
-class FftwGrid final : public FineGrid {
+class FftwGrid final : public GridInSteps {
  public:
   FftwGrid(const Backend& backend, const FineGridSpec& spec)
-      : gridding_(spec.gridding),
+      : GridInSteps(backend.context),
+        gridding_(spec.gridding),
         threads_(cell_count(gridding_.lengths) > 16384 ? backend.context.threads() : 1),
         factors_(factor_table<Real>(spec)),
         map_(make_mode_map(spec, factors_.data())) {
@@ -232,7 +233,8 @@ const FftwModule& fftw_module() try {
   throw Unsupported(fmt::format("the host's NUFFT cannot load FFTW: {}", error.what()));
 }
 
-Size HostBackend::fine_grid_bytes(const Gridding& gridding) const {
+Size HostBackend::fine_grid_bytes(const FineGridSpec& spec) const {
+  const Gridding& gridding = spec.gridding;
   fftw_module();
   // FFTW measures on lines of its own, while the caller may already hold the workspace.
   const Size trial_cells = measures() ? 2 * std::ranges::max(gridding.lengths) : 0;

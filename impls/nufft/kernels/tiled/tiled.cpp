@@ -1,8 +1,8 @@
 // Chooses the CUDA kernel and the bins for each gridding.
 
-#include "impls/nufft/kernels/cuda/backend.hpp"
 #include "impls/nufft/kernels/polynomials.hpp"
 #include "impls/nufft/kernels/sums.hpp"
+#include "impls/nufft/kernels/tiled/backend.hpp"
 #include "impls/nufft/kernels/tiled/schemes.hpp"
 
 namespace fftarena::kernels::nufft {

@@ -75,7 +75,8 @@ void fftarena::nufft::add_baselines(Registry& registry, const std::string& devic
                        const char* remark) {
     VariantInfo info{prefix + algorithm.name + suffix, algorithm.description + remark,
                      Role::baseline, device, algorithm.settings};
-    info.settings.push_back(fft_setting());
+    info.settings.push_back(
+        {"fft", "pruned", "In 3D, whether it skips planes without modes", {"pruned", "whole"}});
     registry.add(std::make_shared<inner::Baseline>(std::move(info), algorithm, uses_horner));
   };
   using Ranks = std::vector<int>;

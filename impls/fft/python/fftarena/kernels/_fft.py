@@ -13,7 +13,6 @@ Norm = Literal["backward", "ortho", "forward"] | None
 Axes = Sequence[int] | None
 
 DEVICE_MEMORY, PAGEABLE_MEMORY = 0, 2
-COMPILED_KERNEL = 2
 MAX_RANK = 3
 
 Problem = struct(
@@ -24,11 +23,6 @@ Problem = struct(
     max_device_bytes=c_int64,
     max_host_bytes=c_int64,
     scale=c_double,
-)
-Tuning = struct(
-    block_threads=c_int,
-    route=c_int,
-    **dict.fromkeys(["slab_bytes", "chunk_bytes", "kept_bytes", "slots", "kernel"], c_int64),
 )
 
 
@@ -62,10 +56,7 @@ def transform_last_axes(space: Space, x: Any, step: Step, out: Any) -> Any:
     shape, rank = (*x.shape[:-1], step.real_length or x.shape[-1]), len(step.axes)
     source, target = space.address(x), space.address(out)
     location = PAGEABLE_MEMORY if space.device is None else DEVICE_MEMORY
-    is_compiled = location == DEVICE_MEMORY and (
-        step.real_length > 0 or math.prod(shape[-rank:]).bit_count() > 1
-    )
-    kernel_scale = step.scale if is_compiled else 1
+    kernel_scale = step.scale if location == DEVICE_MEMORY else 1
 
     def make() -> Plan:
         problem = Problem(
@@ -80,8 +71,7 @@ def transform_last_axes(space: Space, x: Any, step: Step, out: Any) -> Any:
             shape=(c_int64 * len(shape))(*shape),
             scale=kernel_scale,
         )
-        tuning = Tuning(kernel=COMPILED_KERNEL * is_compiled)
-        return Plan("fft", problem, tuning, tune=space.device is not None)
+        return Plan("fft", problem, tune=space.device is not None)
 
     kind = (rank, step.sign, step.real_length, source == target)
     plan = cached(("fft", space, shape, dtype_name(x), kind, kernel_scale), make)

@@ -18,7 +18,8 @@ extern "C" {
 
 /* Where the input and the output are. */
 enum {
-  /* For transforms of up to 2^30 points. The tuning's `kernel` says which. */
+  /* Complex or real, with up to 2^30 points, and lengths whose prime factors are at most 13. Real
+   * arrays must be aligned like complex ones. */
   FFTARENA_FFT_DEVICE_MEMORY = 0,
   /* From cudaMallocHost or cudaHostRegister. Any lengths and strides, complex or real. */
   FFTARENA_FFT_PINNED_MEMORY = 1,
@@ -28,11 +29,9 @@ enum {
 
 /* The kernels for arrays on the device. */
 enum {
-  /* For complex, contiguous transforms whose lengths are powers of two. */
+  /* Only for complex, contiguous transforms whose lengths are powers of two, with no scale. */
   FFTARENA_FFT_PREBUILT_KERNEL = 1,
-  /* Complex or real, with any strides, and lengths whose prime factors are at most 13. Real arrays
-   * must be aligned like complex ones. NVRTC compiles it for each shape. It is experimental: it has
-   * been tested in emulation, and not yet on a GPU. */
+  /* NVRTC compiles it for each shape, and the machine code is kept on disk. */
   FFTARENA_FFT_COMPILED_KERNEL = 2
 };
 
@@ -64,7 +63,7 @@ typedef struct fftarena_fft_problem {
   int64_t max_device_bytes;
   /* The same for the plan's own arrays in the host's memory. The default is no limit. */
   int64_t max_host_bytes;
-  /* The default is 1. Any other needs the compiled kernel. */
+  /* The default is 1. Any other needs the arrays to be on the device. */
   double scale;
 } fftarena_fft_problem;
 
@@ -84,12 +83,14 @@ typedef struct fftarena_fft_tuning {
   int64_t kept_bytes;
   /* How many chunks are in flight at once, 64 at most. */
   int64_t slots;
-  /* The fused FFT: which kernel. The default is the prebuilt one. */
+  /* The fused FFT: which kernel. The default is the compiled one, or if NVRTC is not installed, the
+   * prebuilt one. */
   int64_t kernel;
 } fftarena_fft_tuning;
 
 /* Whether the problem is supported, and a bound on the device memory of its plan and workspace.
- * Tuning takes more for a while: two arrays of one transform or up to 1 GiB, if they fit. */
+ * Only the prebuilt kernel is tuned, and that takes more for a while: two arrays of one transform
+ * or up to 1 GiB, if they fit. */
 fftarena_status fftarena_fft_estimate(const fftarena_fft_problem* problem,
                                       const fftarena_options* options,
                                       const fftarena_fft_tuning* tuning, size_t* bytes);

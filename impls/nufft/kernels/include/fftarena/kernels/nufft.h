@@ -57,7 +57,7 @@ typedef struct fftarena_nufft_problem {
   int order;
 } fftarena_nufft_problem;
 
-enum { FFTARENA_NUFFT_ON = 1, FFTARENA_NUFFT_OFF = 2 };
+enum { FFTARENA_NUFFT_ON = 1, FFTARENA_NUFFT_OFF = 2, FFTARENA_NUFFT_FUSED = 3 };
 
 /* A field that is 0 is chosen automatically, and a null pointer stands for all zeros. A backend
  * ignores the fields of the other. docs/nufft-variants.md explains the terms. */
@@ -74,7 +74,8 @@ typedef struct fftarena_nufft_tuning {
   int groups;
   /* CUDA, ON or OFF: whether the points are sorted. Only interpolation in 1D and 2D takes OFF. */
   int sort;
-  /* CUDA, ON or OFF: whether the FFT in 3D skips the planes that hold no modes. */
+  /* CUDA: ON is cuFFT, which in 3D skips the planes that hold no modes, and OFF is cuFFT on the
+   * whole grid. FUSED is our own FFT, pruned on every axis, which NVRTC compiles for each grid. */
   int prune;
   /* Host, with options.tune: the seconds that FFTW may spend measuring each axis. FFTW cannot
    * report its time limit, so any value but 0 removes a limit that the application has set. */
