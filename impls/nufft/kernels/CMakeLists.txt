@@ -1,9 +1,9 @@
 fftarena_kernels(nufft
-  SOURCES fine_grid.cpp kernel.cpp pipeline.cpp type3.cpp
-          host/fftw_grid.cpp host/footprints.cpp host/gridder.cpp host/oversampling.cpp
+  SOURCES fine_grid.cpp kernel.cpp oversampling.cpp pipeline.cpp type3.cpp
+          host/fftw_grid.cpp host/footprints.cpp host/gridder.cpp
           host/steps.cpp
   CUDA_SOURCES cuda/cufft_grid.cpp cuda/gridder.cpp cuda/sorter.cu cuda/steps.cu
-               tiled/fused_grid.cpp tiled/point_interpolate.cu tiled/replicas.cu tiled/sweep_interpolate.cu
+               tiled/backend.cpp tiled/point_interpolate.cu tiled/replicas.cu tiled/sweep_interpolate.cu
                tiled/sweep_spread.cu tiled/tiled.cpp)
 if(TARGET nufft_kernels_cuda)
   target_link_libraries(nufft_kernels_cuda PRIVATE fft_kernels_cuda)

@@ -57,6 +57,7 @@ Tuning read_tuning(const Tuning* given) {
   read_number(tuning.rows, "tuning.rows", 0, max_rows);
   read_number(tuning.groups, "tuning.groups", 0, max_groups);
   read_number(tuning.widening, "tuning.widening", -1, max_widening);
+  read_number(tuning.members, "tuning.members", 0, max_members_at_once);
   read_number(tuning.sort, "tuning.sort", 0, FFTARENA_NUFFT_OFF);
   read_number(tuning.prune, "tuning.prune", 0, FFTARENA_NUFFT_FUSED);
   if (!std::isfinite(tuning.tune_seconds) || tuning.tune_seconds < 0) {
@@ -118,8 +119,7 @@ fftarena_status fftarena_nufft_fine_grid(const fftarena_nufft_problem* problem,
     const Tuning knobs = read_tuning(tuning);
     const auto given = read_problem(problem);
     const Problem checked(given);
-    const Kernel kernel =
-        given.backend == FFTARENA_HOST ? host_kernel(checked, knobs) : kernel_for(checked);
+    const Kernel kernel = chosen_kernel(checked, knobs, given.backend);
     std::ranges::copy(expected_grids(checked, kernel).back(), lengths);
   });
 }

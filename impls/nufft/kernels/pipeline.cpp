@@ -8,8 +8,8 @@ namespace fftarena::kernels::nufft {
 namespace {
 
 /// One for each grid. Throws Unsupported for sizes past the limits.
-std::vector<Gridding> griddings_of(const Problem& problem, const Kernel& kernel,
-                                   const Grids& grids) {
+std::vector<Gridding> griddings_of(const Problem& problem, const Backend& backend,
+                                   const Kernel& kernel, const Grids& grids) {
   check_point_count(std::max(problem.points, problem.targets));
   check_grid(grids.back(), kernel.width);
   std::vector<Gridding> griddings{{problem.spreads() ? Direction::spread : Direction::interpolate,
@@ -18,6 +18,9 @@ std::vector<Gridding> griddings_of(const Problem& problem, const Kernel& kernel,
   if (problem.type == Type::three) {
     griddings.push_back({Direction::interpolate, problem.precision, kernel, grids.back(),
                          problem.targets, problem.tolerance});
+  } else {
+    const Size turns = divide_up(problem.batch, backend.max_members(griddings.front()));
+    griddings.front().members = divide_up(problem.batch, turns);
   }
   // This refuses a batch whose arrays would overflow 64 bits.
   std::ignore = problem.batch_bytes(std::max(problem.input_count(), problem.output_count()));
@@ -56,7 +59,7 @@ Problem::Problem(const fftarena_nufft_problem& given)
 
 Size estimate_bytes(const Problem& problem, const Backend& backend) {
   const Kernel kernel = backend.kernel(problem);
-  const auto griddings = griddings_of(problem, kernel, expected_grids(problem, kernel));
+  const auto griddings = griddings_of(problem, backend, kernel, expected_grids(problem, kernel));
   // For small tables, alignment, and the fixed parts of CUB's and cuFFT's workspaces.
   Size bytes = mebibyte;
   for (const Gridding& gridding : griddings) {
@@ -116,7 +119,8 @@ void Pipeline::allocate(Size points, Size targets, const Grids& grids) {
   problem_.targets = targets;
   grids_ = grids;
 
-  const auto griddings = griddings_of(problem_, kernel_, grids_);
+  const auto griddings = griddings_of(problem_, *backend_, kernel_, grids_);
+  members_ = griddings.front().members;
   if (problem_.has_fft() && !fine_grid_) {
     fine_grid_ = backend_->make_fine_grid(fine_grid_spec(problem_, griddings));
   }
@@ -217,7 +221,9 @@ void Pipeline::transform(const void* input, void* output) {
 void Pipeline::execute(const void* input, void* output) {
   const Size input_bytes = problem_.input_count() * problem_.complex_bytes();
   const Size output_bytes = problem_.output_count() * problem_.complex_bytes();
-  for (Size member = 0; member < problem_.batch; ++member) {
+  for (Size next = 0; next < problem_.batch; next += members_) {
+    // The last turn is full too, and so may repeat members of the one before.
+    const Size member = std::min(next, problem_.batch - members_);
     transform(static_cast<const std::byte*>(input) + member * input_bytes,
               static_cast<std::byte*>(output) + member * output_bytes);
   }

@@ -23,10 +23,13 @@ struct Gridding {
   Lengths lengths;
   Size points;
   double tolerance;
+  /// So many of a batch go at once. Their arrays follow one another, and so do their grids.
+  Size members = 1;
 
   [[nodiscard]] Size real_bytes() const { return precision_traits(precision).real_bytes; }
   [[nodiscard]] Size complex_bytes() const { return 2 * real_bytes(); }
-  [[nodiscard]] Size grid_bytes() const { return cell_count(lengths) * complex_bytes(); }
+  /// Of all the members.
+  [[nodiscard]] Size grid_bytes() const { return members * cell_count(lengths) * complex_bytes(); }
 };
 
 using Folds = std::array<Fold, max_axes>;
@@ -91,6 +94,9 @@ class Backend : public Interface {
     return kernel_for(problem, profile);
   }
 
+  /// How many members of a batch its steps should take at once, if their gridding is like this.
+  [[nodiscard]] virtual Size max_members(const Gridding& /*one*/) const { return 1; }
+
   /// These four throw Unsupported. The last two give upper bounds on what the first two allocate.
   [[nodiscard]] virtual std::unique_ptr<Gridder> make_gridder(const Gridding& gridding) = 0;
   [[nodiscard]] virtual std::unique_ptr<FineGrid> make_fine_grid(const FineGridSpec& spec) = 0;
@@ -127,7 +133,7 @@ class Pipeline : public Plan {
 
   void forget_points() { point_sets_.reset(); }
   void set_points(const PointSet& points, const PointSet& targets);
-  /// The transforms of a batch run one after another, on the same grids.
+  /// The transforms of a batch run a few at a time, on the same grids.
   void execute(const void* input, void* output);
 
  private:
@@ -145,6 +151,7 @@ class Pipeline : public Plan {
   Kernel kernel_ = backend_->kernel(problem_);
   std::optional<std::array<PointSet, 2>> point_sets_;
   Grids grids_;
+  Size members_ = 1;
   std::unique_ptr<FineGrid> fine_grid_;
   /// One for each grid. It is empty until everything is allocated.
   std::vector<std::unique_ptr<Gridder>> gridders_;

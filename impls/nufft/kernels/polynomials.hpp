@@ -1,6 +1,7 @@
 #pragma once
 
 #include "impls/nufft/kernels/pipeline.hpp"
+#include "impls/nufft/kernels/tiled/widths.hpp"
 
 namespace fftarena::kernels::nufft {
 
@@ -58,11 +59,6 @@ class Polynomials {
   Array<Array<Real, Width>, terms> coefficients_{};
 };
 
-/// The widths that code is compiled for. The tolerances that f32 takes need no more than 8.
-constexpr int compiled_width(int width) {
-  return width <= 4 ? 4 : (width > 12 ? max_width : width + width % 2);
-}
-
 /// Calls `function.template operator()<Real, compiled_width(width)>()`.
 template <class Real = float, int Width = 4, class Function>
 decltype(auto) with_real_and_width(const Gridding& gridding, const Function& function) {
@@ -71,9 +67,9 @@ decltype(auto) with_real_and_width(const Gridding& gridding, const Function& fun
       return with_real_and_width<double>(gridding, function);
     }
   }
-  if constexpr (Width < (sizeof(Real) == 4 ? 8 : max_width)) {
+  if constexpr (Width < max_compiled_width(sizeof(Real))) {
     if (gridding.kernel.width > Width) {
-      return with_real_and_width<Real, compiled_width(Width + 1)>(gridding, function);
+      return with_real_and_width<Real, compiled_width(Width + 1, sizeof(Real))>(gridding, function);
     }
   }
   return function.template operator()<Real, Width>();

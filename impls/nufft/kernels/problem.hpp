@@ -57,6 +57,7 @@ inline constexpr int max_bin_side = 1024;
 inline constexpr int max_rows = 32;
 inline constexpr int max_groups = 1024;
 inline constexpr int max_widening = 4;
+inline constexpr int max_members_at_once = 256;
 
 /// A field of the tuning, or `automatic` if that is 0.
 inline int tuned(int field, Size automatic) {

@@ -10,10 +10,6 @@ FFTARENA_MODULE(registry) {
       .settings = {
           bin_setting(),
           subproblem_setting(),
-          {"widening",
-           "auto",
-           "The cells by which the kernel is widened, for a smaller fine grid",
-           {"auto", "0"},
-           4},
+          widening_setting(),
           {"effort", "estimate", "How FFTW plans when it is timed", {"estimate", "measure"}}}}));
 }

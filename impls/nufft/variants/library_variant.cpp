@@ -27,10 +27,8 @@ fftarena_nufft_problem describe(const Problem& problem, int backend) {
   return result;
 }
 
-/// Calls the interface's `estimate` or `plan`, with the variant's settings as the tuning.
-template <class Function, class Result>
-fftarena_status call(const Function& function, const Problem& problem, const VariantInfo& info,
-                     const VariantContext& context, fftarena_options options, Result* result) {
+/// A variant that lacks the setting `widening` does not widen its kernel.
+fftarena_nufft_tuning tuning_of(const VariantInfo& info, const VariantContext& context) {
   Strings words;
   std::map<std::string, int> numbers;
   for (const Setting& setting : info.settings) {
@@ -41,8 +39,8 @@ fftarena_status call(const Function& function, const Problem& problem, const Var
                                   {"whole", FFTARENA_NUFFT_OFF},
                                   {"fused", FFTARENA_NUFFT_FUSED}};
   const int sort = words["sort"] == "on" ? FFTARENA_NUFFT_ON : 0;
-  const fftarena_nufft_tuning tuning{
-      .struct_size = sizeof(tuning),
+  return {
+      .struct_size = sizeof(fftarena_nufft_tuning),
       .bin = numbers["bin"],
       .subproblem = numbers["subproblem"],
       .rows = numbers["rows"],
@@ -50,8 +48,17 @@ fftarena_status call(const Function& function, const Problem& problem, const Var
       .sort = words["sort"] == "off" ? FFTARENA_NUFFT_OFF : sort,
       .prune = ffts[words["fft"]],
       .tune_seconds = 1,
-      .widening = words["widening"] == "0" ? -1 : numbers["widening"]};
-  options.tune = words["effort"] == "estimate" ? 0 : options.tune;
+      .widening = words["widening"] == "auto" || numbers["widening"] > 0 ? numbers["widening"] : -1,
+      .members = numbers["members"]};
+}
+
+/// Calls the interface's `estimate` or `plan`, with the variant's settings as the tuning.
+template <class Function, class Result>
+fftarena_status call(const Function& function, const Problem& problem, const VariantInfo& info,
+                     const VariantContext& context, fftarena_options options, Result* result) {
+  const fftarena_nufft_tuning tuning = tuning_of(info, context);
+  const bool has_effort = std::ranges::count(info.settings, "effort", &Setting::name) > 0;
+  options.tune = has_effort && context.settings.text("effort") == "estimate" ? 0 : options.tune;
   const fftarena_nufft_problem described = describe(problem, adapter::backend_of(context));
   return function(&described, &options, &tuning, result);
 }
@@ -108,15 +115,15 @@ Refusal LibraryVariant::refusal(const Problem& problem, const VariantContext& co
       adapter::refusal(context, problem.array_bytes(), [&](const auto* options, size_t* bytes) {
         return status = call(estimate, problem, info_, context, *options, bytes);
       });
+  const auto grid = fine_grid(problem, backend, tuning_of(info_, context).widening);
   if (status == FFTARENA_SUCCESS) {
-    return with_fine_grid(problem, refusal, backend);
+    return with_fine_grid(grid, refusal);
   }
   // A grid past the library's limits fits no memory either, and that is the more useful reason.
-  const auto grid = fine_grid(problem, backend);
   const double bytes = std::accumulate(
       grid.begin(), grid.end(), static_cast<double>(problem.complex_bytes()), std::multiplies<>());
   const Refusal lack = adapter::memory_refusal(context, static_cast<Size>(std::min(bytes, 0x1p62)));
-  return lack ? with_fine_grid(problem, lack, backend) : refusal;
+  return lack ? with_fine_grid(grid, lack) : refusal;
 }
 
 std::unique_ptr<Plan> LibraryVariant::plan(const Problem& problem, const Buffers& buffers,
@@ -139,19 +146,29 @@ Setting subproblem_setting() {
   return count_setting("subproblem", "The maximum points for one block or thread", 1 << 20);
 }
 
-std::vector<Size> fine_grid(const Problem& problem, int backend) {
+Setting widening_setting() {
+  return {"widening",
+          "auto",
+          "The cells by which the kernel is widened, for a smaller fine grid",
+          {"auto", "0"},
+          4};
+}
+
+std::vector<Size> fine_grid(const Problem& problem, int backend, Size widening) {
+  fftarena_nufft_tuning tuning{};
+  tuning.struct_size = sizeof(tuning);
+  tuning.widening = widening;
   const fftarena_nufft_problem described = describe(problem, backend);
   std::vector<Size> lengths(problem.rank());
-  adapter::check(fftarena_nufft_fine_grid(&described, nullptr, lengths.data()));
+  adapter::check(fftarena_nufft_fine_grid(&described, &tuning, lengths.data()));
   return lengths;
 }
 
-Refusal with_fine_grid(const Problem& problem, const Refusal& refusal, int backend) {
+Refusal with_fine_grid(const std::vector<Size>& lengths, const Refusal& refusal) {
   if (!refusal) {
     return std::nullopt;
   }
-  return fmt::format("with a fine grid of {}, {}", fmt::join(fine_grid(problem, backend), "x"),
-                     *refusal);
+  return fmt::format("with a fine grid of {}, {}", fmt::join(lengths, "x"), *refusal);
 }
 
 }  // namespace fftarena::nufft

@@ -29,11 +29,12 @@ class LibraryVariant : public Variant {
 Setting count_setting(const char* name, const char* description, Size maximum);
 Setting bin_setting(Size maximum = 1024);
 Setting subproblem_setting();
+Setting widening_setting();
 
 /// The lengths of our fine grid for a problem.
-std::vector<Size> fine_grid(const Problem& problem, int backend);
+std::vector<Size> fine_grid(const Problem& problem, int backend, Size widening = -1);
 
 /// Names that grid in a refusal for lack of memory.
-Refusal with_fine_grid(const Problem& problem, const Refusal& refusal, int backend = FFTARENA_CUDA);
+Refusal with_fine_grid(const std::vector<Size>& lengths, const Refusal& refusal);
 
 }  // namespace fftarena::nufft

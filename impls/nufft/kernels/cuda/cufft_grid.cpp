@@ -44,6 +44,9 @@ class CufftGrid final : public GridInSteps {
   CufftGrid(Context& context, const FineGridSpec& spec, bool prunes)
       : GridInSteps(context),
         sign_(spec.sign),
+        members_(spec.gridding.members),
+        grid_cells_(cell_count(spec.gridding.lengths)),
+        modes_(cell_count(spec.modes)),
         cells_(Buffer::scratch(context, spec.gridding.grid_bytes())),
         factors_(Buffer::copy_of(context, factor_table<Real>(spec))),
         map_(make_mode_map(spec, factors_.data<const Real>())) {
@@ -64,24 +67,40 @@ class CufftGrid final : public GridInSteps {
     for (const FftStep& step : steps_) {
       step.plan.use_stream(context().stream());
       step.plan.use_work_area(cufft_workspace_.data());
-      for (const Size start : step.starts) {
-        Complex<Real>* first = cells_.data<Complex<Real>>() + start;
-        step.plan.execute(first, first, sign_);
+      for (Size member = 0; member < members_; ++member) {
+        for (const Size start : step.starts) {
+          step.plan.execute(grid(member) + start, grid(member) + start, sign_);
+        }
       }
     }
   }
 
   void extract(void* modes) override {
-    deconvolve(map_, Direction::spread, cells(), modes, context().stream());
+    for (Size member = 0; member < members_; ++member) {
+      deconvolve(map_, Direction::spread, grid(member),
+                 static_cast<Complex<Real>*>(modes) + member * modes_, context().stream());
+    }
   }
 
   void insert(const void* modes) override {
     cuda::fill_with_zeros(cells(), cells_.bytes(), context().stream());
-    deconvolve(map_, Direction::interpolate, modes, cells(), context().stream());
+    for (Size member = 0; member < members_; ++member) {
+      deconvolve(map_, Direction::interpolate,
+                 static_cast<const Complex<Real>*>(modes) + member * modes_, grid(member),
+                 context().stream());
+    }
   }
 
  private:
+  [[nodiscard]] Complex<Real>* grid(Size member) const {
+    return cells_.data<Complex<Real>>() + member * grid_cells_;
+  }
+
   int sign_;
+  Size members_;
+  /// Of one member.
+  Size grid_cells_;
+  Size modes_;
   Buffer cells_;
   Buffer factors_;
   Buffer cufft_workspace_;

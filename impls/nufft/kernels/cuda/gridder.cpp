@@ -32,8 +32,23 @@ class CudaGridder final : public Gridder {
     if (gridding_.direction == Direction::spread) {
       cuda::fill_with_zeros(to, gridding_.grid_bytes(), context_.stream());
     }
-    scheme_.launch({sorter_.points(), from, to, {scheme_.replica_axes, replicas_.data()}},
-                   context_.stream());
+    const bool spreads = gridding_.direction == Direction::spread;
+    const Size input_stride = spreads ? gridding_.points : cell_count(gridding_.lengths);
+    const Size output_stride = spreads ? cell_count(gridding_.lengths) : gridding_.points;
+    // The members take turns on the replicas.
+    const int at_once =
+        sorter_.points().crowded_count > 0 ? 1 : static_cast<int>(gridding_.members);
+    for (Size member = 0; member < gridding_.members; member += at_once) {
+      const Size bytes = member * gridding_.complex_bytes();
+      scheme_.launch({sorter_.points(),
+                      static_cast<const std::byte*>(from) + bytes * input_stride,
+                      static_cast<std::byte*>(to) + bytes * output_stride,
+                      {scheme_.replica_axes, replicas_.data()},
+                      at_once,
+                      input_stride,
+                      output_stride},
+                     context_.stream());
+    }
   }
 
  private:

@@ -28,14 +28,18 @@ struct GriddingArgs {
   const void* from;
   void* to;
   Replicas replicas;
+  /// The members of a batch, and the complex values from one to the next in `from` and in `to`.
+  int members;
+  Size input_stride;
+  Size output_stride;
 
   template <class Real>
-  [[nodiscard]] FFTARENA_HOST_DEVICE const Complex<Real>* input() const {
-    return static_cast<const Complex<Real>*>(from);
+  [[nodiscard]] FFTARENA_HOST_DEVICE const Complex<Real>* input(int member = 0) const {
+    return static_cast<const Complex<Real>*>(from) + member * input_stride;
   }
   template <class Real>
-  [[nodiscard]] FFTARENA_HOST_DEVICE Complex<Real>* output() const {
-    return static_cast<Complex<Real>*>(to);
+  [[nodiscard]] FFTARENA_HOST_DEVICE Complex<Real>* output(int member = 0) const {
+    return static_cast<Complex<Real>*>(to) + member * output_stride;
   }
 };
 

@@ -2,11 +2,9 @@
 
 #include "impls/nufft/kernels/bins.hpp"
 #include "impls/nufft/kernels/host/fftw_module.hpp"
+#include "impls/nufft/kernels/oversampling.hpp"
 
 namespace fftarena::kernels::nufft {
-
-/// Wider than the usual one where a smaller fine grid is worth that.
-Kernel host_kernel(const Problem& problem, const Tuning& tuning);
 
 class HostBackend final : public Backend {
  public:
@@ -14,7 +12,7 @@ class HostBackend final : public Backend {
       : Backend(owner, real, knobs, Profile::bessel) {}
 
   [[nodiscard]] Kernel kernel(const Problem& problem) const override {
-    return host_kernel(problem, tuning);
+    return chosen_kernel(problem, tuning, FFTARENA_HOST);
   }
   std::unique_ptr<Gridder> make_gridder(const Gridding& gridding) override;
   std::unique_ptr<FineGrid> make_fine_grid(const FineGridSpec& spec) override;

@@ -12,6 +12,8 @@ class TiledBackend final : public CudaBackend {
   TiledBackend(Context& owner, Precision real, const Tuning& knobs)
       : CudaBackend(owner, real, knobs, Profile::bessel, tiled_scheme) {}
 
+  [[nodiscard]] Kernel kernel(const Problem& problem) const override;
+  [[nodiscard]] Size max_members(const Gridding& one) const override;
   std::unique_ptr<FineGrid> make_fine_grid(const FineGridSpec& spec) override;
   [[nodiscard]] Size fine_grid_bytes(const FineGridSpec& spec) const override;
 };

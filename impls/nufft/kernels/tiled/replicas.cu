@@ -70,7 +70,8 @@ void use_replicas(Scheme& scheme, const Gridding& gridding) {
   scheme.sorting.max_replica_pieces = max_sum_terms(gridding);
   for (int axis = max_axes - static_cast<int>(gridding.lengths.size()); axis < max_axes; ++axis) {
     scheme.replica_axes[axis].length =
-        scheme.sorting.bins[axis].side + compiled_width(gridding.kernel.width) - 1;
+        scheme.sorting.bins[axis].side +
+        compiled_width(gridding.kernel.width, gridding.real_bytes()) - 1;
   }
   const auto kernel =
       gridding.precision == Precision::f32 ? sum_replicas<float> : sum_replicas<double>;

@@ -1,12 +1,9 @@
 #pragma once
 
 #include "impls/nufft/kernels/cuda/scheme.hpp"
+#include "impls/nufft/kernels/tiled/widths.hpp"
 
 namespace fftarena::kernels::nufft {
-
-/// A warp covers this many cells of a row, with a lane for each real and each imaginary part.
-inline constexpr int warp_columns = 16;
-inline constexpr int warp_size = 2 * warp_columns;
 
 /// The rows that one warp of a sweep holds in registers, for a compiled width.
 FFTARENA_HOST_DEVICE constexpr int warp_rows(int rank, int width) {
@@ -16,10 +13,11 @@ FFTARENA_HOST_DEVICE constexpr int warp_rows(int rank, int width) {
   return width <= 10 ? 8 : 4;
 }
 
-/// These fill in the rest of a scheme whose `sorting` is set. A sweep's blocks have `warps` warps.
-void use_sweep_spreading(Scheme& scheme, const Gridding& gridding, int warps);
+/// These fill in the rest of a scheme whose `sorting` is set. A sweep's blocks have `warps` warps,
+/// unless they use tensor cores, which they do only if they `may_use_mma`.
+void use_sweep_spreading(Scheme& scheme, const Gridding& gridding, int warps, bool may_use_mma);
 /// In three dimensions.
-void use_sweep_interpolation(Scheme& scheme, const Gridding& gridding, int warps);
+void use_sweep_interpolation(Scheme& scheme, const Gridding& gridding, int warps, bool may_use_mma);
 /// In one or two.
 void use_point_interpolation(Scheme& scheme, const Gridding& gridding);
 

@@ -26,18 +26,27 @@ struct TiledArgs : GriddingArgs {
   Array<Points, 2> views;
 };
 
-/// Has a scheme launch a kernel with a block for each piece. If some bins are crowded, it launches
-/// `crowded_kernel` instead.
+/// A kernel has a block for each piece and each `members_in_block` members of the batch.
 template <class Real, int Width>
-void set_kernel(Scheme& scheme, void (*kernel)(TiledArgs<Real, Width>), const Gridding& gridding,
-                int threads, void (*crowded_kernel)(TiledArgs<Real, Width>) = nullptr) {
-  scheme.launch = [kernel, crowded_kernel, threads, bytes = scheme.shared_bytes,
-                   polynomials = Polynomials<Real, Width>(gridding.kernel)](
+struct TiledKernel {
+  void (*function)(TiledArgs<Real, Width>);
+  int threads;
+  Size shared_bytes = 0;
+  int members_in_block = 1;
+};
+
+/// Has a scheme launch `usual`, or `crowded` if some bins are.
+template <class Real, int Width>
+void set_kernel(Scheme& scheme, const Gridding& gridding, TiledKernel<Real, Width> usual,
+                TiledKernel<Real, Width> crowded = {}) {
+  scheme.shared_bytes = std::max(usual.shared_bytes, crowded.shared_bytes);
+  scheme.launch = [usual, crowded, polynomials = Polynomials<Real, Width>(gridding.kernel)](
                       const GriddingArgs& args, cudaStream_t stream) {
     Array<Points, 2> points{{args.points, args.points}};
     points[1].sorting.bins = args.replicas.axes;
-    launch(args.points.crowded_count > 0 ? crowded_kernel : kernel,
-           {args.points.piece_count, threads, bytes}, stream,
+    const auto& kernel = args.points.crowded_count > 0 ? crowded : usual;
+    const Size blocks = args.points.piece_count * divide_up(args.members, kernel.members_in_block);
+    launch(kernel.function, {blocks, kernel.threads, kernel.shared_bytes}, stream,
            TiledArgs<Real, Width>{args, polynomials, points});
   };
 }
@@ -117,6 +126,22 @@ class Cursor {
   int corner_;
   int column_;
   int first_row_;
+};
+
+/// How a sweep's threads hold the tile, and how its batch lies in shared memory.
+template <class Real, int Width, int Rank, bool UsesMma>
+struct TileShape {
+  /// The reals of a plane that a thread holds.
+  static constexpr int held = UsesMma ? 4 : warp_rows(Rank, Width);
+  /// After each point's arrays. An MMA's operand takes 32 bytes from each of 4 points.
+  static constexpr int padding = UsesMma ? 2 * vector_bytes : vector_bytes;
+
+  /// `warps` is that of a block that uses no MMA.
+  FFTARENA_HOST_DEVICE static int rows(int warps) { return warps * warp_rows(Rank, Width); }
+  FFTARENA_HOST_DEVICE static int row_bytes(int warps) {
+    return Rank == 3 ? rows(warps) * static_cast<int>(sizeof(Real)) + padding : 0;
+  }
+  __device__ static int warps() { return UsesMma ? 2 : Rank == 3 ? block_size() / warp_size : 1; }
 };
 
 /// Drops each row's first plane. The last becomes `entering[row]`.

@@ -6,34 +6,37 @@
 // points, and by the atomics for sparse ones. In 1D and 2D, it is bound by shared memory and by
 // gathering the strengths.
 
-#include "impls/nufft/kernels/tiled/sweep.hpp"
+#include "impls/nufft/kernels/tiled/mma.hpp"
 
 namespace fftarena::kernels::nufft {
 namespace {
 
 /// `HasCrowds` says whether any bin is crowded. If none is, the grid's address and lengths are
 /// constants of the launch, which makes a plane's addresses cheaper.
-template <class Real, int Width, int Rank, bool HasCrowds>
+template <class Real, int Width, int Rank, bool HasCrowds, bool UsesMma>
 class Spreader {
  public:
-  static constexpr int rows = warp_rows(Rank, Width);
+  using Shape = TileShape<Real, Width, Rank, UsesMma>;
+  static constexpr int rows = Shape::held;
   static constexpr int depth = Rank == 1 ? 1 : Width;
 
   /// In bytes, for each point of a batch.
   static constexpr int along_bytes = sizeof(Along<Real, depth>);
-  static constexpr int column_bytes = warp_size * sizeof(Real) + vector_bytes;
-  FFTARENA_HOST_DEVICE static int row_bytes(int warps) {
-    return Rank == 3 ? warps * rows * static_cast<int>(sizeof(Real)) + vector_bytes : 0;
+  static constexpr int column_bytes = warp_size * sizeof(Real) + Shape::padding;
+
+  static Size shared_bytes(int warps) {
+    return Size{batch_size(warps)} * (along_bytes + column_bytes + Shape::row_bytes(warps));
   }
 
   __device__ explicit Spreader(const TiledArgs<Real, Width>& args)
       : args_(args),
-        piece_(args.points.pieces[block_number()]),
+        piece_(args.points.pieces[block_number() / args.members]),
+        strengths_(args.template input<Real>(block_number() % args.members)),
         target_(is_crowded() ? args.replicas.template reals<Real>(~piece_.corner[first_axis])
-                             : static_cast<Real*>(args.to)),
+                             : &args.template output<Real>(block_number() % args.members)->re),
         cursor_(HasCrowds ? args.views[is_crowded() ? 1 : 0] : args.points,
                 is_crowded() ? Piece{} : piece_),
-        warps_(Rank == 3 ? block_size() / warp_size : 1),
+        warps_(Shape::warps()),
         batch_(batch_size(warps_)) {}
 
   __device__ FFTARENA_INLINE void run() {
@@ -53,8 +56,12 @@ class Spreader {
         plane_ = along(0)->plane;
       }
       const int count = piece_.end - first < batch_ ? piece_.end - first : batch_;
-      for (int point = 0; point < count; ++point) {
-        add(point);
+      for (int point = 0; point < count;) {
+        if constexpr (UsesMma) {
+          point += add_group(point, count);
+        } else {
+          add(point++);
+        }
       }
       __syncthreads();
     }
@@ -76,7 +83,8 @@ class Spreader {
     return shared_at<Real>(batch_ * along_bytes + point * column_bytes);
   }
   [[nodiscard]] __device__ Real* row_weights(int point) const {
-    return shared_at<Real>(batch_ * (along_bytes + column_bytes) + point * row_bytes(warps_));
+    return shared_at<Real>(batch_ * (along_bytes + column_bytes) +
+                           point * Shape::row_bytes(warps_));
   }
 
   [[nodiscard]] __device__ bool is_crowded() const {
@@ -98,7 +106,7 @@ class Spreader {
       for (int axis = first_axis; axis < max_axes; ++axis) {
         point.positions[axis] = args_.points.template position<Real>(axis, j);
       }
-      point.strength = args_.template input<Real>()[index];
+      point.strength = strengths_[index];
     }
     return point;
   }
@@ -119,7 +127,7 @@ class Spreader {
     }
     if constexpr (Rank == 3) {
       const Place<Real> row = place(1);
-      write_padded(row_weights(own), warps_ * rows, row.cell,
+      write_padded(row_weights(own), Shape::rows(warps_), row.cell,
                    args_.polynomials.lean_weights(row.offset));
     }
     const Array<Real, Width> weights = args_.polynomials.lean_weights(column.offset);
@@ -156,6 +164,27 @@ class Spreader {
     }
   }
 
+  /// Adds up to 4 points that start on one plane, and returns how many. For each plane of the
+  /// window, the points' columns are one operand and their rows the other.
+  __device__ FFTARENA_INLINE int add_group(int first, int end) {
+    const int size = group_size<4>(along(first), end - first);
+    if (const int plane = along(first)->plane; plane != plane_) {
+      advance_to(plane);
+    }
+    const Lane lane;
+    const int point = first + (lane.quarter < size ? lane.quarter : 0);
+    const Real* reals = columns(point) + lane.first_real + lane.eighth;
+    const Array<Real, 2> left{{reals[0], reals[8]}};
+    const Real factor = lane.quarter < size ? row_weights(point)[lane.first_row + lane.eighth] : 0;
+    const Along<Real, depth> swept = *along(point);
+    FFTARENA_UNROLL
+    for (int i = 0; i < depth; ++i) {
+      mma({{&window_[0][i], &window_[1][i], &window_[2][i], &window_[3][i]}}, left,
+          factor * swept.weights[i]);
+    }
+    return size;
+  }
+
   __device__ FFTARENA_INLINE void advance_to(int plane) {
     // After `depth` planes, the window is empty.
     const int end = plane < plane_ + depth ? plane : plane_ + depth;
@@ -173,9 +202,10 @@ class Spreader {
 
   const TiledArgs<Real, Width>& args_;
   Piece piece_;
+  const Complex<Real>* strengths_;
   /// The grid, or a replica.
   Real* target_;
-  Cursor<Rank, rows> cursor_;
+  std::conditional_t<UsesMma, MmaCursor<Operand::sum>, Cursor<Rank, rows>> cursor_;
   int warps_;
   int batch_;
   /// The planes from `plane_` on.
@@ -185,24 +215,36 @@ class Spreader {
 
 template <class Real, int Width, int Rank, bool HasCrowds>
 __global__ void spread_by_sweep(const FFTARENA_GRID_CONSTANT TiledArgs<Real, Width> args) {
-  Spreader<Real, Width, Rank, HasCrowds>(args).run();
+  Spreader<Real, Width, Rank, HasCrowds, false>(args).run();
+}
+
+template <class Real, int Width>
+__global__ void __launch_bounds__(mma_threads, 4)
+    spread_by_mma(const FFTARENA_GRID_CONSTANT TiledArgs<Real, Width> args) {
+  Spreader<Real, Width, 3, false, true>(args).run();
 }
 
 template <class Real, int Width, int Rank>
-void use(Scheme& scheme, const Gridding& gridding, int warps) {
-  using Sweep = Spreader<Real, Width, Rank, false>;
-  scheme.shared_bytes = Size{batch_size(warps)} *
-                        (Sweep::along_bytes + Sweep::column_bytes + Sweep::row_bytes(warps));
-  set_kernel(scheme, spread_by_sweep<Real, Width, Rank, false>, gridding, warps * warp_size,
-             spread_by_sweep<Real, Width, Rank, true>);
+void use(Scheme& scheme, const Gridding& gridding, int warps, [[maybe_unused]] bool may_use_mma) {
+  const Size bytes = Spreader<Real, Width, Rank, false, false>::shared_bytes(warps);
+  TiledKernel<Real, Width> usual{spread_by_sweep<Real, Width, Rank, false>, warps * warp_size,
+                                 bytes};
+  if constexpr (Rank == 3 && suits_mma<Real, Width>) {
+    if (may_use_mma && has_fast_mma(spread_by_mma<Real, Width>)) {
+      usual = {spread_by_mma<Real, Width>, mma_threads,
+               Spreader<Real, Width, Rank, false, true>::shared_bytes(warps)};
+    }
+  }
+  set_kernel(scheme, gridding, usual,
+             {spread_by_sweep<Real, Width, Rank, true>, warps * warp_size, bytes});
 }
 
 }  // namespace
 
-void use_sweep_spreading(Scheme& scheme, const Gridding& gridding, int warps) {
+void use_sweep_spreading(Scheme& scheme, const Gridding& gridding, int warps, bool may_use_mma) {
   with_real_and_width(gridding, [&]<class Real, int Width>() {
     const std::array by_rank{use<Real, Width, 1>, use<Real, Width, 2>, use<Real, Width, 3>};
-    by_rank.at(gridding.lengths.size() - 1)(scheme, gridding, warps);
+    by_rank.at(gridding.lengths.size() - 1)(scheme, gridding, warps, may_use_mma);
   });
   use_replicas(scheme, gridding);
 }

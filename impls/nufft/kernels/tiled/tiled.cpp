@@ -10,8 +10,8 @@ namespace {
 
 /// Pieces are just small enough to fill a large device several times over. In spreading, all of a
 /// piece's points may add to one register, so a piece is also limited to the length of a plain sum.
-int max_piece_points(const Gridding& gridding, const Tuning& tuning) {
-  Size share = std::clamp<Size>(gridding.points / 8192, 64, 1024);
+int max_piece_points(const Gridding& gridding, const Tuning& tuning, Size least) {
+  Size share = std::clamp<Size>(gridding.points * gridding.members / 8192, least, 1024);
   if (gridding.direction == Direction::spread) {
     share = std::min<Size>(share, max_sum_terms(gridding));
   }
@@ -41,12 +41,12 @@ int group_count(const Gridding& gridding, const Tuning& tuning) {
 
 Scheme sweep_scheme(const Gridding& gridding, const Tuning& tuning) {
   const int rank = static_cast<int>(gridding.lengths.size());
-  const int width = compiled_width(gridding.kernel.width);
+  const int width = compiled_width(gridding.kernel.width, gridding.real_bytes());
   const Size columns = warp_columns - width + 1;
   // A longer sweep has fewer ends to flush, and a shorter one keeps its neighbours' cells in L2.
   const Size planes = tuned(tuning.bin, 64);
 
-  Scheme scheme{{.max_piece_points = max_piece_points(gridding, tuning)}, 0, {}};
+  Scheme scheme{{.max_piece_points = max_piece_points(gridding, tuning, 64)}, 0, {}};
   Sorting& sorting = scheme.sorting;
   int warps = 1;
   if (rank == 1) {
@@ -64,7 +64,7 @@ Scheme sweep_scheme(const Gridding& gridding, const Tuning& tuning) {
     sorting.grains[0] = 1;
   }
   (gridding.direction == Direction::spread ? use_sweep_spreading : use_sweep_interpolation)(
-      scheme, gridding, warps);
+      scheme, gridding, warps, tuning.rows == 0);
   return scheme;
 }
 
@@ -75,7 +75,7 @@ Scheme point_scheme(const Gridding& gridding, const Tuning& tuning) {
       {.sorts = tuning.sort == 0 ? gridding.lengths.size() > 1 : tuning.sort == FFTARENA_NUFFT_ON,
        .bins = cubic_bins(gridding, tuning, {1024, 32, 0}),
        .grains = {{0, 1, 4}},
-       .max_piece_points = max_piece_points(gridding, tuning),
+       .max_piece_points = max_piece_points(gridding, tuning, 128),
        .groups = group_count(gridding, tuning)},
       0,
       {}};

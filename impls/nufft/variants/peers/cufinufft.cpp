@@ -101,7 +101,8 @@ class CufinufftVariant final : public Variant {
     const Size bytes =
         cells * std::min<Size>(problem.batch, 8) * problem.complex_bytes() + 8 * problem.points;
     return with_fine_grid(
-        problem, shortage(problem.array_bytes() + bytes, "device", context.device->free_bytes()));
+        fine_grid(problem, FFTARENA_CUDA),
+        shortage(problem.array_bytes() + bytes, "device", context.device->free_bytes()));
   }
 
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Buffers& buffers,

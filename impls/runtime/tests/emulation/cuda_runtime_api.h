@@ -45,6 +45,7 @@ enum cudaDeviceAttr {
 struct cudaFuncAttributes {
   std::size_t sharedSizeBytes;
   int maxDynamicSharedSizeBytes;
+  int ptxVersion;
 };
 struct cudaPointerAttributes {
   cudaMemoryType type;
@@ -84,6 +85,9 @@ inline int shared_limit() {
 }
 
 cudaError_t run(dim3 blocks, dim3 threads, std::size_t shared, const std::function<void()>& kernel);
+
+/// A warp's MMA in f64. It has barriers, so all of a block's warps must call it together.
+void mma_16x8x4(double* const* sum, const double* left, double right);
 
 }  // namespace emulation
 
@@ -199,14 +203,21 @@ inline cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, 
   return cudaSuccess;
 }
 
+/// The emulated MMA is slow, so kernels pose as Hopper's only if a test asks for that.
+template <class Kernel>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Kernel*) {
+  attributes->ptxVersion = std::getenv("FFTARENA_EMULATED_MMA") != nullptr ? 90 : 75;
+  return cudaSuccess;
+}
+
 // All work is done by the time that its call returns, so these have nothing to do.
 inline constexpr auto succeed = [](auto...) { return cudaSuccess; };
-inline constexpr auto cudaFuncSetAttribute = succeed, cudaFuncGetAttributes = succeed,
-                      cudaGetDevice = succeed, cudaStreamIsCapturing = succeed,
-                      cudaHostRegister = succeed, cudaHostUnregister = succeed,
-                      cudaSetDevice = succeed, cudaGetLastError = succeed,
-                      cudaStreamCreateWithFlags = succeed, cudaStreamSynchronize = succeed,
-                      cudaStreamWaitEvent = succeed, cudaEventSynchronize = succeed;
+inline constexpr auto cudaFuncSetAttribute = succeed, cudaGetDevice = succeed,
+                      cudaStreamIsCapturing = succeed, cudaHostRegister = succeed,
+                      cudaHostUnregister = succeed, cudaSetDevice = succeed,
+                      cudaGetLastError = succeed, cudaStreamCreateWithFlags = succeed,
+                      cudaStreamSynchronize = succeed, cudaStreamWaitEvent = succeed,
+                      cudaEventSynchronize = succeed;
 
 inline cudaError_t cudaStreamDestroy(cudaStream_t) {
   return cudaSuccess;

@@ -9,6 +9,7 @@
 #include <ucontext.h>
 
 #include <algorithm>
+#include <array>
 #include <csetjmp>
 #include <cstdio>
 #include <cstdlib>
@@ -131,6 +132,21 @@ cudaError_t run(dim3 blocks, dim3 threads, std::size_t shared,
     }
   }
   return cudaSuccess;
+}
+
+void mma_16x8x4(double* const* sum, const double* left, double right) {
+  static std::array<std::array<double, 3>, 1024> operands;
+  const unsigned thread = threadIdx.x;
+  operands[thread] = {left[0], left[1], right};
+  __syncthreads();
+  const auto* warp = &operands[thread - thread % 32];
+  for (unsigned i = 0; i < 4; ++i) {
+    const unsigned column = thread % 4 * 2 + i % 2;
+    for (unsigned k = 0; k < 4; ++k) {
+      *sum[i] += warp[thread % 32 / 4 * 4 + k][i / 2] * warp[column * 4 + k][2];
+    }
+  }
+  __syncthreads();
 }
 
 }  // namespace emulation

@@ -80,10 +80,13 @@ typedef struct fftarena_nufft_tuning {
   /* Host, with options.tune: the seconds that FFTW may spend measuring each axis. FFTW cannot
    * report its time limit, so any value but 0 removes a limit that the application has set. */
   double tune_seconds;
-  /* Host, types 1 and 2, up to 4: by how many cells the kernel is widened, so that a fine grid of
+  /* Types 1 and 2, up to 4: by how many cells the kernel is widened, so that a fine grid of
    * less than twice the modes is enough. It is widened less where rounding would spoil the result.
    * With -1 it is not widened. The automatic choice goes by `problem.points`. */
   int64_t widening;
+  /* CUDA, up to 256, except in type 3: the most members of a batch that go at once, each on a grid
+   * of its own. */
+  int64_t members;
 } fftarena_nufft_tuning;
 
 typedef struct fftarena_nufft_points {

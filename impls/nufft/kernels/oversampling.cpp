@@ -1,10 +1,12 @@
 // A smaller fine grid needs a wider kernel for the same error, which is about
 // exp(-pi w sqrt(1 - 1 / sigma)). That pays where the points are few and the FFT dominates.
 
+#include "impls/nufft/kernels/oversampling.hpp"
+
 #include <algorithm>
 
-#include "impls/nufft/kernels/host/backend.hpp"
 #include "impls/nufft/kernels/host/footprints.hpp"
+#include "impls/nufft/kernels/tiled/widths.hpp"
 
 namespace fftarena::kernels::nufft {
 namespace {
@@ -21,13 +23,42 @@ double cells_of(const Problem& problem, const Kernel& kernel) {
 }
 
 /// An estimate in nanoseconds, for one core of an AMD EPYC with AVX2.
-double cost(const Problem& problem, const Kernel& kernel) {
+double host_cost(const Problem& problem, const Kernel& kernel) {
   const double rows = std::pow(kernel.width, problem.rank() - 1);
   const double vectors = row_vectors(kernel.width, problem.complex_bytes(), native_vector_bytes());
   const double point = rows * (0.4 + vectors * (problem.spreads() ? 0.35 : 0.2)) +
                        0.15 * problem.rank() * horner_terms(kernel.width) * vectors;
   const double cell = (problem.precision == Precision::f32 ? 3 : 5) * (problem.rank() == 1 ? 2 : 1);
   return point * static_cast<double>(problem.points) + cell * cells_of(problem, kernel);
+}
+
+/// The same for an H100. The FFT, the clearing and the atomics are bound by their traffic.
+double device_cost(const Problem& problem, const Kernel& kernel) {
+  const Lengths lengths = fine_lengths(problem.modes, kernel);
+  const auto points = static_cast<double>(problem.points);
+  const double cells = cells_of(problem, kernel);
+  const double width = compiled_width(kernel.width, problem.real_bytes());
+  const double touched = -std::expm1(-points * std::pow(width, problem.rank()) / cells) * cells;
+  double traffic = problem.spreads() ? cells + 2 * touched : touched;
+  double whole = cells;
+  for (int axis = problem.rank() - 1; axis >= 0; --axis) {
+    const double pruned =
+        whole * static_cast<double>(problem.modes[axis]) / static_cast<double>(lengths[axis]);
+    traffic += 1.15 * (whole + pruned);
+    whole = pruned;
+  }
+  const double words = static_cast<double>(problem.real_bytes()) / 4;
+  double point =
+      problem.spreads() ? 0.033 + 0.002 * width * words : 0.0012 * std::pow(width, problem.rank());
+  if (problem.rank() == 3) {
+    const double rows = width <= 6 ? 8 : std::max(16.0, width + 6);
+    const bool uses_mma = words == 2 && (width == 8 || width == 10);
+    point = 0.0022 * rows * (width + 1) * (uses_mma ? 0.8 : words);
+    // Neighbouring tiles overlap, and each moves its own copy of a cell through L2.
+    traffic +=
+        0.8 * touched * warp_columns / (warp_columns + 1 - width) * rows / (rows + 1 - width);
+  }
+  return point * points + traffic * static_cast<double>(problem.complex_bytes()) / 3000;
 }
 
 /// As accurate as `usual`, at the least oversampling that this width and the FFT's lengths allow.
@@ -45,7 +76,8 @@ Kernel widened(const Problem& problem, const Kernel& usual, int width) {
 
 }  // namespace
 
-Kernel host_kernel(const Problem& problem, const Tuning& tuning) {
+Kernel chosen_kernel(const Problem& problem, const Tuning& tuning, int backend) {
+  const auto cost = backend == FFTARENA_HOST ? host_cost : device_cost;
   const Kernel usual = kernel_for(problem, Profile::bessel);
   const bool is_automatic = tuning.widening == 0;
   if (problem.type > Type::two || tuning.widening < 0 ||
@@ -54,7 +86,8 @@ Kernel host_kernel(const Problem& problem, const Tuning& tuning) {
   }
   const double roundoff = precision_traits(problem.precision).epsilon() / 2;
   const int widest =
-      std::min(usual.width + tuned(static_cast<int>(tuning.widening), max_widening), max_width);
+      std::min(usual.width + tuned(static_cast<int>(tuning.widening), max_widening),
+               backend == FFTARENA_HOST ? max_width : max_compiled_width(problem.real_bytes()));
   Kernel best = usual;
   for (int width = usual.width + 1; width <= widest; ++width) {
     const Kernel kernel = widened(problem, usual, width);

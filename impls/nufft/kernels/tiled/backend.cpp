@@ -1,9 +1,10 @@
 // The fine grid's FFT by the fused FFT's compiled kernel, which is pruned on every axis and
 // deconvolves as it reads or writes the modes.
 
+#include "impls/nufft/kernels/tiled/backend.hpp"
 #include "impls/fft/kernels/mixed/program.hpp"
 #include "impls/fft/kernels/mixed/pruned.hpp"
-#include "impls/nufft/kernels/tiled/backend.hpp"
+#include "impls/nufft/kernels/oversampling.hpp"
 
 namespace fftarena::kernels::nufft {
 namespace {
@@ -12,15 +13,16 @@ namespace mixed = fft::mixed;
 
 /// A smaller grid is not worth a compilation, nor is one that other points would replace.
 bool is_fused(const FineGridSpec& spec, const Tuning& tuning) {
-  return tuning.prune == FFTARENA_NUFFT_FUSED || (tuning.prune == 0 && !spec.follows_points &&
-                                                  cell_count(spec.gridding.lengths) >= 1 << 16);
+  return tuning.prune == FFTARENA_NUFFT_FUSED ||
+         (tuning.prune == 0 && !spec.follows_points &&
+          spec.gridding.members * cell_count(spec.gridding.lengths) >= 1 << 16);
 }
 
 mixed::Design design_of(const FineGridSpec& spec) {
   const Gridding& gridding = spec.gridding;
   mixed::PrunedTransform pruned{
-      gridding.precision, spec.sign, gridding.direction == Direction::spread, 1,
-      gridding.lengths,   {}};
+      gridding.precision, spec.sign,        gridding.direction == Direction::spread,
+      gridding.members,   gridding.lengths, {}};
   Size factors = 0;
   for (const Size modes : spec.modes) {
     pruned.bands.push_back({modes, mode_position(0, static_cast<int>(modes), spec.order), factors});
@@ -75,6 +77,18 @@ class FusedGrid final : public FineGrid {
 };
 
 }  // namespace
+
+Kernel TiledBackend::kernel(const Problem& problem) const {
+  return chosen_kernel(problem, tuning, FFTARENA_CUDA);
+}
+
+/// Enough to fill the device, and few enough that their grids stay in L2 from one step to the next.
+/// It does not go by the points, whose number may change while the grid stays.
+Size TiledBackend::max_members(const Gridding& one) const {
+  const Size room = cuda::attribute(cudaDevAttrL2CacheSize) / 3;
+  return tuned(static_cast<int>(tuning.members),
+               std::clamp<Size>(room / one.grid_bytes(), 1, max_members_at_once));
+}
 
 Size TiledBackend::fine_grid_bytes(const FineGridSpec& spec) const {
   const Size with_cufft = CudaBackend::fine_grid_bytes(spec);
