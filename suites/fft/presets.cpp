@@ -60,35 +60,36 @@ Entries ci() {
 
 Entries headline() {
   Entries entries;
-  // The libraries side by side, on 2^24 points at a time. FFTW plans a long length for many
-  // seconds, so it gets the short ones.
-  constexpr const char* libraries = "cufft,vkfft,clfft,fftw";
-  constexpr const char* on_device = "cufft,vkfft,clfft,fused";
-  add(entries, {"ocf256..4k,only=pow2,most=3,fill=16m"}, {Precision::f32},
-      "cufft,vkfft,clfft,fused,fftw");
-  add(entries, {"ocf16k..256k,only=pow2,most=3,fill=16m"}, {Precision::f32}, on_device);
-  add(entries,
-      {"ocf100..2500,only=smooth7,most=3,fill=16m", "ocf100..2500,only=primes,most=3,fill=16m"},
-      {Precision::f32}, libraries);
-  add(entries,
-      {"ocf10000..250000,only=smooth7,most=3,fill=16m",
-       "ocf10000..250000,only=primes,most=3,fill=16m"},
-      {Precision::f32}, "cufft,vkfft,clfft");
-  add(entries, {"ocf4096,fill=16m"}, {Precision::f64}, on_device);
-  add(entries, {"ocf100,fill=16m", "ocf10000,fill=16m", "ocf101,fill=16m", "ocf10007,fill=16m"},
-      {Precision::f64}, "cufft,vkfft,clfft");
-  // These show what each does with non-Hermitian input.
-  add(entries, {"orb256*64", "orb245*64", "orb64x64"}, {Precision::f32}, libraries);
   // Where the libraries make several trips through device memory.
+  constexpr const char* on_device = "fused,cufft,vkfft";
   add(entries,
       {"ocf32768*2048", "ocf65536*1024", "ocf128x128*4096", "ocf256x256*1024", "ocf512x512*256",
        "ocf1024x1024*64", "ocf16x16x16*16384", "ocf32x32x32*2048", "ocf64x64x64*256",
-       "ocf128x128x128*32", "ocf256x256x256", "ocf128x512*256", "ocf64x32x256*32"},
-      {}, "fused,cufft,vkfft");
+       "ocf128x128x128*32", "ocf256x256x256"},
+      {}, on_device);
   add(entries, {"ocf512x512x512"}, {Precision::f32}, "fused,cufft,vkfft,decomposed");
-  add(entries, {"ocf512x512x512"}, {Precision::f64}, "fused,cufft,vkfft");
+  add(entries, {"ocf512x512x512"}, {Precision::f64}, on_device);
+  // Real data, factors up to 7, large planes and lines, and one small transform.
+  add(entries, {"orf65536*1024",     "orf256x256*1024",   "orb256x256*1024",   "orf1024x1024*64",
+                "orf64x64x64*256",   "orf128x128x128*32", "orb128x128x128*32", "orf512x512x512",
+                "ocf320x320*320",    "ocf384x384*224",    "ocf1080x1920*16",   "ocf96x96x96*36",
+                "ocf100x100x100*32", "ocf200x200x200*4",  "ocf48000*700",      "orf360x360x360",
+                "ocf2048x2048*8",    "ocf4096x4096",      "icb8192x4096",      "ocf1048576*32",
+                "ocf33554432",       "ocf256x256",        "ocf1024x1024",      "ocf64x64x64"},
+      {Precision::f32}, on_device);
+  // The libraries side by side, on 2^24 points at a time. FFTW plans a long length for many
+  // seconds, so it gets the short ones.
+  add(entries, {"ocf256*65536", "ocf4096*4096", "ocf100,fill=16m", "ocf2500,fill=16m"},
+      {Precision::f32}, "fused,cufft,vkfft,clfft,fftw");
+  add(entries, {"ocf16384*1024", "ocf10000,fill=16m", "ocf250000,fill=16m"}, {Precision::f32},
+      "fused,cufft,vkfft,clfft");
+  add(entries, {"ocf101,fill=16m", "ocf2477,fill=16m"}, {Precision::f32}, "cufft,vkfft,clfft,fftw");
+  add(entries, {"ocf10007,fill=16m"}, {Precision::f32}, "cufft,vkfft,clfft");
+  // These show what each does with non-Hermitian input.
+  add(entries, {"orb256*64", "orb245*64", "orb64x64"}, {Precision::f32}, "cufft,vkfft,clfft,fftw");
   // Out of core.
-  add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"}, {}, "cufft,fftw,decomposed");
+  add(entries, {"ocf1024x64x32", "ocf1024x64x32,memory=16M"}, {Precision::f32},
+      "cufft,fftw,decomposed");
   add(entries, {"ocf1024x512x512,memory=256M"}, {Precision::f32}, "decomposed,decomposed-baseline");
   add(entries,
       {"ocf600x600x600,memory=256M", "ocf8x8192x4096,memory=128M", "ocf256m,memory=256M",
@@ -103,6 +104,11 @@ Entries full() {
   for (const Entries& more : {quick(), headline()}) {
     entries.insert(entries.end(), more.begin(), more.end());
   }
+  add(entries,
+      {"ocf256..256k,only=pow2,most=6,fill=16m", "ocf100..2500,only=smooth7,most=3,fill=16m",
+       "ocf100..2500,only=primes,most=3,fill=16m", "ocf10000..250000,only=smooth7,most=3,fill=16m",
+       "ocf10000..250000,only=primes,most=3,fill=16m", "ocf128x512*256", "ocf64x32x256*32",
+       "ocf1024x64x32", "ocf1024x64x32,memory=16M"});
   for (const char* flags : {"ocf", "orf"}) {
     for (Size n = 16; n <= Size{1} << 22; n *= 4) {
       entries.push_back({fmt::format("{}{}", flags, n)});

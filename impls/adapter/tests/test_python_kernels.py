@@ -101,9 +101,9 @@ def test_ffts_take_numpys_arguments(put, name, length):
 
 
 @pytest.mark.usefixtures("_device_for_ffts")
-def test_one_plan_of_a_power_of_two_serves_every_norm_and_axis(put):
-    for axis, norm in itertools.product([0, 1], [None, "ortho", "forward"]):
-        kernels.fftn(put(noise(8, 8)), [axis], norm)
+def test_one_plan_serves_every_axis(put):
+    for axis in (0, 1):
+        kernels.fftn(put(noise(8, 8)), [axis], "ortho")
     assert sum(key[0] == "fft" for _, key in _library._cache) == 1
 
 

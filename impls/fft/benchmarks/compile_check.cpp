@@ -19,9 +19,10 @@ using namespace fftarena;
 using namespace fftarena::kernels::fft;
 
 std::string describe(const mixed::Route& route) {
-  std::string text = fmt::format("{:.2f} copies:", route.cost);
+  std::string text = fmt::format("{:.0f} us:", route.cost);
   for (const mixed::Launch& launch : route.launches) {
-    text += fmt::format(" [{} threads", launch.block.threads);
+    text += fmt::format(" [{} x {} threads, {} on an SM", launch.block.cluster,
+                        launch.block.threads, launch.block.per_sm);
     for (std::size_t i = 0; i < launch.passes.size(); ++i) {
       text += launch.stores[i].kind == mixed::Store::ring ? " | ring |" : " |";
       for (const mixed::Factor& factor : launch.passes[i].factors) {
@@ -48,7 +49,7 @@ int main(int argc, char** argv) try {
   const Transform transform = mixed::contiguous(
       words[3], lengths, std::stoll(words[4]), words[2] == "f64" ? Precision::f64 : Precision::f32);
   const Stopwatch watch;
-  const std::vector<mixed::Route> routes = mixed::find_routes(transform, mixed::h100, 1);
+  const std::vector<mixed::Route> routes = mixed::find_routes(transform, mixed::h100, 8);
   std::vector<mixed::LaunchCode> codes;
   for (const mixed::Launch& launch : routes.at(0).launches) {
     codes.emplace_back(launch, transform.sign, false);

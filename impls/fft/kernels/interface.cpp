@@ -91,6 +91,7 @@ fftarena_fft_tuning read_tuning(const fftarena_fft_tuning* given) {
   read_number(tuning.chunk_bytes, "chunk_bytes", 0);
   read_number(tuning.kept_bytes, "kept_bytes", -1);
   read_number(tuning.slots, "slots", 0, 64);
+  read_number(tuning.cluster_blocks, "cluster_blocks", 0, 16);
   read_number(tuning.kernel, "kernel", 0, FFTARENA_FFT_COMPILED_KERNEL);
   return tuning;
 }

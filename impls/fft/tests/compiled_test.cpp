@@ -44,10 +44,12 @@ TEST_CASE_METHOD(EmptyCache, "NVRTC compiles each form of the mixed-radix kernel
   for (const LaunchCode& code :
        {first_launch("orf", {320, 320}, 1024), first_launch("orb", {210, 330}, 512, Precision::f64),
         first_launch("orf", {91875}, 512), first_launch("orb", {91875}, 512),
-        first_launch("ocf", {1}, 1)}) {
+        first_launch("ocf", {1}, 1), first_launch("ocf", {256, 256}, 1024),
+        first_launch("ocb", {128, 128}, 1024, Precision::f64)}) {
     CHECK(compile_kernel(code, 90).substr(1, 3) == "ELF");
   }
   CHECK(compile_kernel(first_launch("ocb", {6}, 9), 75).substr(1, 3) == "ELF");
+  CHECK(compile_kernel(first_launch("orb", {320, 320}, 1024), 75).substr(1, 3) == "ELF");
   CHECK_THROWS_AS(compile_kernel(first_launch("ocb", {6}, 9), 11), Unsupported);
 }
 
@@ -74,9 +76,27 @@ TEST_CASE_METHOD(EmptyCache, "a compiled kernel is kept on disk, and made again 
   CHECK(compile_kernel(code, 90) == compiled);
 }
 
-TEST_CASE("one source serves other sizes of a batch") {
-  CHECK(first_launch("orf", {320, 320}, 1024).source() ==
-        first_launch("orf", {320, 320}, 777).source());
+TEST_CASE("the source of a route does not depend on its number of slabs") {
+  const auto transform = contiguous("orf", {320, 320}, 1024, Precision::f32);
+  Launch launch = find_routes(transform, h100, 1).at(0).launches.at(0);
+  const LaunchCode whole(launch, -1, false);
+  for (Pass& pass : launch.passes) {
+    pass.slabs.back().length = 777;
+  }
+  const LaunchCode shorter(launch, -1, false);
+  CHECK(shorter.slab_count < whole.slab_count);
+  CHECK(shorter.source() == whole.source());
+}
+
+TEST_CASE("the planner's shortcuts do not hide its best route") {
+  for (const auto& lengths :
+       std::vector<std::vector<Size>>{{48000}, {1080, 1920}, {200, 200, 200}}) {
+    for (const char* flags : {"ocf", "orf", "orb"}) {
+      const auto transform = contiguous(flags, lengths, 16, Precision::f32);
+      CHECK(find_routes(transform, h100, 1).at(0).cost ==
+            find_routes(transform, h100, 1000).at(0).cost);
+    }
+  }
 }
 
 TEST_CASE("any shape with small factors has a route that fits an H100") {

@@ -19,7 +19,7 @@ using RunRound = void (*)(const Tile<Real>&, const Meanwhile&);
 /// Null for a radix that the planner must not choose.
 template <class Real, bool Mirrors, int Radix>
 constexpr RunRound<Real> round_function() {
-  if constexpr (Mirrors && Radix > 0 && Radix <= max_values(sizeof(Real)) / 4) {
+  if constexpr (Mirrors && Radix > 0 && Radix <= max_mirror_rows) {
     return run_round<MirrorPairs<Real, current_round, Radix>, current_round>;
   } else if constexpr (!Mirrors && Radix > 0 &&
                        (Radix <= max_prime || first_stage(Radix) < Radix)) {
@@ -50,27 +50,32 @@ struct Inbox {
 /// rounds.
 bool is_sending = false;
 std::vector<Inbox> inboxes;
-BlockCode current_block;
+int cluster_size = 1;
 
 template <class Real>
 void run_thread(const LaunchCode& code, const Arguments& arguments) {
-  const auto run_tile = [&](const Task& task, const Meanwhile& meanwhile,
-                            const Meanwhile& barrier) {
+  const auto run_tile = [&](const Task& task, const Meanwhile& while_loading,
+                            const Meanwhile& once_loaded) {
     const Tile<Real> tile(code.passes[task.pass], arguments.passes[task.pass], task);
     const std::vector<RoundCode>& rounds = code.rounds[task.pass].codes;
     if (code.block.cluster == 1 || is_sending) {
-      run_one_round(rounds[0], tile, meanwhile);
+      run_one_round(rounds[0], tile, while_loading);
     }
     for (std::size_t i = 1; i < rounds.size() && !is_sending; ++i) {
-      i == 1 ? barrier() : __syncthreads();
+      if (i == 1) {
+        end_first_round(code.passes[task.pass], tile);
+        once_loaded();
+      } else {
+        __syncthreads();
+      }
       run_one_round(rounds[i], tile, Nothing());
     }
   };
   if (code.passes.size() > 1) {
     run_tasks(arguments, run_tile);
   } else {
-    current_block = code.block_code;
-    run_block<Real, current_block>(code.passes[0], arguments, run_tile);
+    cluster_size = code.block.cluster;
+    run_block<Real>(code.passes[0], arguments, run_tile);
   }
 }
 
@@ -129,15 +134,17 @@ Kernel emulated(const LaunchCode& code) {
 
 }  // namespace
 
-void prefetch_line(const void* /*address*/) {}
+/// The read shows a sanitizer, or a guard page, where a prefetch leaves the array.
+void prefetch_line(const void* address) {
+  [[maybe_unused]] const char first = *static_cast<const volatile char*>(address);
+}
 
-/// A read of both ends shows a sanitizer, or a guard page, where a prefetch leaves the array.
-void prefetch_bytes(const char* start, int bytes) {
-  [[maybe_unused]] const volatile char ends = start[0] ^ start[bytes - 1];
+void discard_line(const void* line) {
+  std::memset(const_cast<void*>(line), 0xff, line_bytes);
 }
 
 int rank_in_cluster() {
-  return block_number() % static_cast<int>(current_block.cluster);
+  return block_number() % cluster_size;
 }
 
 void open_to_cluster(int bytes) {
@@ -167,6 +174,9 @@ void await_received_bytes() {
 }
 
 std::vector<Kernel> load_kernels(const std::vector<const LaunchCode*>& codes) {
+  if (std::getenv("FFTARENA_EMULATED_NO_NVRTC") != nullptr) {
+    throw Unsupported("NVRTC is not installed");
+  }
   std::vector<Kernel> kernels(codes.size());
   std::ranges::transform(codes, kernels.begin(),
                          [](const LaunchCode* code) { return emulated(*code); });

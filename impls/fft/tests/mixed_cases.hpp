@@ -7,7 +7,7 @@
 
 namespace fftarena::kernels::fft::mixed {
 
-inline constexpr Limits h100{132, 228 * kibibyte, 227 * kibibyte, 50 * mebibyte / 3, 16, 0};
+inline constexpr Limits h100{132, 228 * kibibyte, 227 * kibibyte, 50 * mebibyte / 3, 16};
 
 /// Out of place. `flags` is ocf, ocb, orf or orb.
 inline Transform contiguous(const std::string& flags, const std::vector<Size>& lengths, Size batch,

@@ -37,6 +37,7 @@ Tuning = sized_struct(
     block_threads=c_int,
     route=c_int,
     **dict.fromkeys(["slab_bytes", "chunk_bytes", "kept_bytes", "slots", "kernel"], c_int64),
+    cluster_blocks=c_int64,
 )
 on_devices = in_places("emulated", "gpu")
 
@@ -103,7 +104,9 @@ CASES = {
     "with-a-workspace": Case(
         (2, 32768), {"rank": 1, "in_place": 1}, tuning=Tuning(kernel=PREBUILT)
     ),
-    "in-clusters": Case((3, 96, 128), {"rank": 2}, tuning=Tuning(block_threads=64)),
+    "in-clusters": Case(
+        (3, 48, 64), {"rank": 2}, tuning=Tuning(block_threads=64, cluster_blocks=4)
+    ),
     "two-launches": Case((30, 40, 54), {"real": 1}, tuning=Tuning(block_threads=64)),
     "compiled": Case(
         (9, 70, 90),
@@ -128,7 +131,7 @@ def test_the_cases_reach_what_they_are_named_for(place):
 
     assert metrics("with-a-workspace")["work_area_bytes"] == 2 * 32768 * 8
     assert (metrics("compiled")["passes"], metrics("compiled")["launches"]) == (2, 1)
-    assert metrics("in-clusters")["cluster_blocks"] > 1
+    assert metrics("in-clusters")["cluster_blocks"] == 4
     assert metrics("two-launches")["launches"] == 2
     assert "host_copies" not in metrics("out-of-core")
     assert metrics("out-of-core")["passes"] == 2
@@ -242,7 +245,8 @@ def test_a_bad_problem_is_refused(place, shape, fields, status, message):
 
 @on_devices
 @pytest.mark.parametrize(
-    "name", ["block_threads", "route", "slab_bytes", "kept_bytes", "slots", "kernel"]
+    "name",
+    ["block_threads", "route", "slab_bytes", "kept_bytes", "slots", "kernel", "cluster_blocks"],
 )
 def test_bad_tuning_is_refused(place, name):
     with refused(INVALID_ARGUMENT, f"{name} is -2"):

@@ -56,6 +56,7 @@ def test_a_long_real_axis_in_an_interleaved_batch(side):
 def test_strides_and_axes(side):
     cases = ["ocf60*7:2:130", "icb12x10v6", "orf30*5:3:91", "orb20v9", "ocf4x90x5,axes=1"]
     records_of(side, *cases, "orf6x5x14,axes=0,2", "orb6x5x14,axes=0,1", "ocf48*5,offset=1")
+    records_of(side, "irb6x10,offset=1")
 
 
 def test_other_routes_than_the_best(side):
@@ -68,6 +69,37 @@ def test_other_routes_than_the_best(side):
     records = records_of(side, *cases, settings=settings)
     seen = {(r["metrics"]["passes"], r["metrics"]["launches"]) for r in records}
     assert seen >= {(2, 1), (2, 2), (3, 2)}
+
+
+@pytest.mark.parametrize("blocks", [2, 5, 8])
+def test_clusters(side, blocks):
+    cases = ["ocf40x120*3", "icb3200*5,norm=ortho", "ocb160v37", "icf80x9x10", "ocf240x1000"]
+    records = records_of(side, *cases, settings=[f",threads=64,cluster={blocks}"])
+    assert {record["metrics"]["cluster_blocks"] for record in records} == {blocks}
+
+
+def test_a_real_pass_with_a_part_of_the_next_axis(side):
+    """Its twiddle factors come after the mirror round."""
+    cases = ["orf96x64*9", "irf175x24*7", "orf6x90x40*2"]
+    settings = [f",threads=32,slab=200K,route={route}" for route in (1, 2, 3)]
+    records_of(side, *cases, settings=settings)
+
+
+def test_without_nvrtc_powers_of_two_get_the_prebuilt_kernel(arena):
+    plugins = arena.plugins("mock-device", "fft-emulated")
+    arguments = ["ocf64x32", "ocf60", "--precision=f32", "--variant=emulated-fused", *plugins]
+    usual = arena.verify("fft", *arguments).records
+    assert [record["metrics"]["compiled"] for record in usual] == [1, 1]
+    power, other = arena.verify("fft", *arguments, env={"FFTARENA_EMULATED_NO_NVRTC": "1"}).records
+    assert (power["status"], "compiled" in power["metrics"]) == ("ok", False)
+    assert (other["status"], other["reason"]) == ("unsupported", "NVRTC is not installed")
+
+
+def test_decomposed_uses_it_for_one_large_chunk(side):
+    large = "128x256" if side.emulated else "1024x64x32"
+    cases = [f"ocf{large}", f"icb{large}", f"ocf{large},memory=200K", "ocf32x32"]
+    records = side.right_records(*cases, "--precision=f64", variants=["decomposed"])
+    assert [record["metrics"].get("compiled", 0) for record in records] == [1, 1, 0, 0]
 
 
 def test_a_device_with_less_shared_memory(arena):

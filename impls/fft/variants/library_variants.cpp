@@ -93,6 +93,7 @@ class FusedVariant final : public LibraryVariant {
     tuning.struct_size = sizeof(tuning);
     tuning.block_threads = static_cast<int>(settings.number("threads", 0));
     tuning.route = static_cast<int>(settings.number("route", 0));
+    tuning.cluster_blocks = settings.number("cluster", 0);
     tuning.slab_bytes = settings.number("slab", 0);
     if (const std::string kernel = settings.text("kernel"); kernel != "auto") {
       tuning.kernel =
@@ -125,28 +126,30 @@ class DecomposedVariant final : public LibraryVariant {
 }  // namespace
 
 std::shared_ptr<Variant> make_fused(const std::string& prefix, const std::string& device) {
-  return std::make_shared<FusedVariant>(
-      VariantInfo{.name = prefix + "fused",
-                  .description = "Our own kernel, with fewer trips through memory",
-                  .device = device,
-                  .settings = {{"threads",
-                                "auto",
-                                "The threads in a block. Its tile has 256 bytes for each",
-                                {"auto", "32", "64", "128", "256", "512"}},
-                               {"slab",
-                                "auto",
-                                "The most bytes that may stay in L2 from one pass to the next",
-                                {"auto"},
-                                gibibyte},
-                               {"route",
-                                "auto",
-                                "Which division into passes to use: 1 is the best by the estimate",
-                                {"auto"},
-                                mebibyte},
-                               {"kernel",
-                                "auto",
-                                "`prebuilt` needs no NVRTC, but takes only complex powers of two",
-                                {"auto", "prebuilt", "compiled"}}}});
+  return std::make_shared<FusedVariant>(VariantInfo{
+      .name = prefix + "fused",
+      .description = "Our own kernel, with fewer trips through memory",
+      .device = device,
+      .settings = {
+          {"threads",
+           "auto",
+           "The threads in a block. Its tile has 256 bytes for each",
+           {"auto", "32", "64", "128", "256", "512"}},
+          {"slab",
+           "auto",
+           "The most bytes that may stay in L2 from one pass to the next",
+           {"auto"},
+           gibibyte},
+          {"route",
+           "auto",
+           "Which division into passes to use: 1 is the best by the estimate",
+           {"auto"},
+           mebibyte},
+          {"cluster", "auto", "How many blocks share a tile, where they can", {"auto"}, 16},
+          {"kernel",
+           "auto",
+           "`prebuilt` needs no NVRTC, but takes only complex powers of two",
+           {"auto", "prebuilt", "compiled"}}}});
 }
 
 std::shared_ptr<Variant> make_decomposed(const std::string& prefix, const std::string& device) {

@@ -61,3 +61,11 @@ def test_tensor_cores_agree_with_plain_arithmetic(side, type, monkeypatch):
     records = side.right_records(*cases, "--precision=f64", variants=["tiled", "tiled[rows=16]"])
     errors = {(r["case"], r["variant"]): r["error"]["l2"] for r in records}
     assert len(set(errors.values())) == 4
+
+
+def test_without_nvrtc_it_uses_cufft(arena):
+    plugins = arena.plugins("mock-device", "nufft-emulated")
+    variants = "--variant=emulated-tiled,emulated-tiled[fft=fused]"
+    case, env = "modes=70x80,points=99,batch=4,tol=1e-3", {"FFTARENA_EMULATED_NO_NVRTC": "1"}
+    outcome = arena.verify("nufft", case, "--precision=f32", variants, *plugins, env=env)
+    assert [record["status"] for record in outcome.records] == ["ok", "unsupported"]

@@ -195,12 +195,12 @@ std::optional<Transform> ChunkedPass::transforms(const Transform& whole) const {
   // Transforms of length 1 still carry the chunk from one buffer to the other.
   lengths.resize(std::max<std::size_t>(lengths.size(), 1), 1);
   Transform transform{packed(lengths), {}, whole.precision, whole.sign};
+  transform.in_place = moves_before() == moves_after();
   if (const Size points = transform.points(); points < chunk_elements_) {
     transform.batch.push_back({chunk_elements_ / points, points, points});
   }
   if (real_) {
     transform.is_real = true;
-    transform.in_place = moves_before() == moves_after();
     const auto side = is_real(&Digit::source_stride) ? &Axis::in_stride : &Axis::out_stride;
     for (auto* axes : {&transform.axes, &transform.batch}) {
       for (Axis& axis : *axes) {

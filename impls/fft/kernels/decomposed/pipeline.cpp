@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "impls/fft/kernels/cufft_plan.hpp"
+#include "impls/fft/kernels/decomposed/chunk_fft.hpp"
 #include "impls/fft/kernels/decomposed/copies.hpp"
 #include "impls/fft/kernels/decomposed/planner.hpp"
 #include "impls/fft/kernels/strides.hpp"
@@ -17,15 +17,14 @@ namespace fftarena::kernels::fft::decomposed {
 namespace {
 
 /// The passes take turns, so they share one workspace.
-Size cufft_bytes(const Transform& transform, const Schedule& schedule) {
+Size transform_bytes(const Transform& transform, const Schedule& schedule) {
   Size workspace = 0;
   Size tables = 0;
   for (const ChunkedPass& pass : schedule.passes) {
     if (const auto transforms = pass.transforms(transform)) {
-      workspace = std::max(workspace, CufftPlan(*transforms, nullptr).work_bytes());
-      for (const Size length : transforms->lengths()) {
-        tables += cufft_table_bytes(length, transform.complex_bytes());
-      }
+      const ChunkFft::Needs needs = ChunkFft::needs(*transforms, pass.chunks());
+      workspace = std::max(workspace, needs.workspace_bytes);
+      tables += needs.table_bytes;
     }
   }
   return round_up(workspace, buffer_alignment) + tables;
@@ -34,7 +33,7 @@ Size cufft_bytes(const Transform& transform, const Schedule& schedule) {
 Schedule schedule_for(const Request& request) {
   const Size bytes = device_budget(request);
   const auto extra = [&](const Schedule& schedule) {
-    return cufft_bytes(request.transform, schedule);
+    return transform_bytes(request.transform, schedule);
   };
   return plan_schedule(request.transform,
                        {bytes, extra, std::min(bytes / 4, 16 * mebibyte), request.tuning});
@@ -69,13 +68,15 @@ class Pipeline final : public Plan {
         staging_ = allocate(schedule_.slots * schedule_.buffer_bytes);
       }
       if (const auto transforms = pass.transforms(transform())) {
-        work_bytes = std::max(work_bytes,
-                              stage.transforms.emplace(*transforms, compute_.get()).work_bytes());
+        work_bytes =
+            std::max(work_bytes,
+                     stage.transforms.emplace(*transforms, pass.chunks(), context, compute_.get())
+                         .work_bytes());
       }
     }
     scratch_ = schedule_.scratch_bytes > 0 ? allocate(schedule_.scratch_bytes) : nullptr;
-    // The budget allows for padding after cuFFT's part of the workspace, so that part is first.
-    cufft_workspace_ = Buffer::scratch(context, work_bytes);
+    // The budget allows for padding after the FFTs' part of the workspace, so that part is first.
+    fft_workspace_ = Buffer::scratch(context, work_bytes);
     buffers_ = Buffer::scratch(context, schedule_.all_buffer_bytes() +
                                             schedule_.kept_elements * transform().complex_bytes());
   }
@@ -93,9 +94,6 @@ class Pipeline final : public Plan {
     }
     const bool host_may_copy = staging_ && !is_capturing(context());
     for (const Stage& stage : stages_) {
-      if (stage.transforms) {
-        stage.transforms->use_work_area(cufft_workspace_.data());
-      }
       run({*stage.pass, stage.transforms, arrays, host_may_copy && stage.gathers,
            host_may_copy && stage.scatters});
     }
@@ -106,6 +104,11 @@ class Pipeline final : public Plan {
     if (staging_) {
       all["host_copies"] = 1;
     }
+    if (std::ranges::any_of(stages_, [](const Stage& stage) {
+          return stage.transforms && stage.transforms->is_fused();
+        })) {
+      all["compiled"] = 1;
+    }
     return all;
   }
 
@@ -114,13 +117,13 @@ class Pipeline final : public Plan {
     const ChunkedPass* pass;
     bool gathers;
     bool scatters;
-    std::optional<CufftPlan> transforms;
+    std::optional<ChunkFft> transforms;
   };
 
   /// A stage, as one execution runs it.
   struct Step {
     const ChunkedPass& pass;
-    const std::optional<CufftPlan>& transforms;
+    const std::optional<ChunkFft>& transforms;
     const Arrays& arrays;
     bool gathers;
     bool scatters;
@@ -204,7 +207,9 @@ class Pipeline final : public Plan {
       });
     }
     if (const auto& transforms = step.transforms) {
-      timer_.on_stream("fft", stream, [&] { transforms->execute(buffers.first, buffers.second); });
+      timer_.on_stream("fft", stream, [&] {
+        transforms->execute(buffers.first, buffers.second, fft_workspace_.data());
+      });
     }
     if (const auto after = pass.after()) {
       timer_.on_stream("reorder", stream, [&] {
@@ -257,7 +262,7 @@ class Pipeline final : public Plan {
   HostArray staging_;
   /// The ring, the spare buffer for reordering, and the kept elements.
   Buffer buffers_;
-  Buffer cufft_workspace_;
+  Buffer fft_workspace_;
   cuda::Stream upload_;
   cuda::Stream compute_;
   cuda::Stream download_;

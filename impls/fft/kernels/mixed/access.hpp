@@ -4,7 +4,7 @@
 
 #include "impls/fft/kernels/fused/access.hpp"
 #include "impls/fft/kernels/mixed/butterflies.hpp"
-#include "impls/fft/kernels/mixed/hopper.hpp"
+#include "impls/fft/kernels/mixed/ptx.hpp"
 
 namespace fftarena::kernels::fft::mixed {
 
@@ -103,32 +103,23 @@ struct Tile {
   Real scale;
 };
 
-/// Starts to bring a tile from device memory into L2.
-template <class Real>
-__device__ FFTARENA_INLINE void prefetch(const BlockCode& code, const Tile<Real>& tile, int mode) {
+/// Calls `visit(address, run_end)` for every 128th byte of the runs that a tile reads, unless it
+/// reaches past the array's edge. The tile's threads share the calls.
+template <class Real, class Visit>
+__device__ FFTARENA_INLINE void for_each_line(const PassCode& code, const Tile<Real>& tile,
+                                              const Visit& visit) {
   const Runs& runs = code.runs;
-  if (mode == 0 || (code.columns > 0 && tile.columns < code.columns)) {
+  if (runs.count == 0 || (code.columns > 0 && tile.columns < code.columns)) {
     return;
   }
-  const auto each_piece = [&](int bytes, int spacing, const auto& fetch) {
-    const auto pieces = static_cast<unsigned>((runs.bytes + bytes - 1) / bytes);
-    const int thread = thread_in_cluster(code.threads, code.cluster);
-    if (thread % spacing != 0) {
-      return;
-    }
-    FFTARENA_LOOP
-    for (unsigned i = thread / spacing; i < pieces * runs.count;
-         i += code.threads * code.cluster / spacing) {
-      const Real* run = tile.from + locate({}, runs.digits, i / pieces).read;
-      const int start = static_cast<int>(i % pieces) * bytes;
-      const int left = static_cast<int>(runs.bytes) - start;
-      fetch(reinterpret_cast<const char*>(run) + start, left < bytes ? left : bytes);
-    }
-  };
-  if (mode == 1) {
-    each_piece(128, 1, [](const char* at, int) { prefetch_line(at); });
-  } else {
-    each_piece(4096, 32, prefetch_bytes);
+  const auto lines = static_cast<unsigned>((runs.bytes + line_bytes - 1) / line_bytes);
+  const auto threads = static_cast<unsigned>(code.threads * code.cluster);
+  FFTARENA_LOOP
+  for (unsigned i = thread_in_cluster(code.threads, code.cluster); i < lines * runs.count;
+       i += threads) {
+    const auto* run =
+        reinterpret_cast<const char*>(tile.from + locate({}, runs.digits, i / lines).read);
+    visit(run + Size{i % lines} * line_bytes, run + runs.bytes);
   }
 }
 

@@ -15,6 +15,8 @@ namespace fftarena::kernels::fft::mixed {
 inline constexpr int max_digits = 16;
 inline constexpr int max_radix = 32;
 inline constexpr int max_prime = 13;
+inline constexpr int line_bytes = 128;
+inline constexpr int max_mirror_rows = 8;
 /// In one launch.
 inline constexpr int max_passes = 3;
 
@@ -145,6 +147,13 @@ struct RoundCode {
   Array<Size, 2 * max_radix> roots;
 };
 
+/// The runs of memory that a whole tile reads.
+struct Runs {
+  Digits digits;
+  Size count;
+  Size bytes;
+};
+
 /// Where a pass's tiles lie. The tiles of a slab depend on those of the same slab alone.
 struct PassCode {
   Digits tiles;
@@ -152,24 +161,13 @@ struct PassCode {
   /// From one slot to the next, in reals, on a side that is a ring buffer of slabs. Else 0.
   Size read_slot;
   Size write_slot;
-};
-
-/// The runs of memory that a tile reads, which an earlier block asks L2 for. It may have none.
-struct Runs {
-  Digits digits;
-  Size count;
-  Size bytes;
-};
-
-/// For a launch of one pass, in which each block has one tile, or its share of one.
-struct BlockCode {
   Size threads;
-  /// How many blocks share a tile.
+  /// How many blocks share a tile, and the bytes that each gets from the others and itself.
   Size cluster;
+  Size received_bytes;
   /// Of a whole tile, if the last tiles have fewer. Else 0.
   Size columns;
-  /// What a block gets from its cluster: for each column if there are any, and else in all.
-  Size received_bytes;
+  /// In a launch of one pass, these are prefetched. From a ring, they are discarded once read.
   Runs runs;
 };
 
@@ -215,9 +213,8 @@ struct Arguments {
   int task_count;
   int* counters;
   int counter_count;
-  /// With one: each block prefetches the tile of the block that comes so many later.
+  /// With one: each block prefetches the tile of the block that comes so many later. 0 is none.
   int prefetch_distance;
-  int prefetch;
 };
 
 }  // namespace fftarena::kernels::fft::mixed

@@ -1,46 +1,66 @@
+// A launch is bound by memory, by arithmetic, or by the latency of each block's steps, which only
+// other blocks on its SM hide. The estimate is a smooth maximum of those three. Its constants are a
+// least-squares fit to 4,300 launches of 217 shapes on an H100, with an rms error of 7% on arrays
+// that exceed L2.
+
 #include "impls/fft/kernels/mixed/cost.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
-#include <random>
 
 namespace fftarena::kernels::fft::mixed {
-double noise(double scale) {
-  static thread_local std::mt19937 random;
-  static thread_local int seed = 0;
-  if (seed != knobs.seed) {
-    random.seed(seed = knobs.seed);
-  }
-  return knobs.seed == 0
-             ? 1
-             : std::exp(std::normal_distribution<double>(0, scale * knobs.sigma)(random));
-}
 namespace {
 
 /// For one SM to read and write a byte, when all of them copy.
 constexpr double copy_time = 2 * 132 / 3.0e6;
+constexpr double launch_time = 1.45;
+
+/// What a byte costs on one side of a pass, in copies.
+struct Prices {
+  double byte;
+  /// For each further byte that it takes in units of 128, 64 and 32.
+  double line;
+  double half_line;
+  double sector;
+  double pages;
+};
+
+constexpr Prices reading{0.496, 0.053, 0.065, 1.2, 0.06};
+constexpr Prices writing{0.496, 0.027, 0.033, 0.6, 0.06};
+constexpr Prices reading_l2{0.234, 0.3, 0, 0.51, 0};
+constexpr Prices writing_l2{0.234, 0.31, 0, 0.63, 0};
 
 /// How a block's accesses lie in memory, on one side.
 struct Access {
-  Size run_bytes;
+  double run_bytes;
   /// What the runs' starts and lengths are all multiples of, up to 128.
-  Size alignment;
-  /// From its first byte to its last.
-  Size span_bytes;
+  double alignment;
+  /// The pages of 2 MiB that it touches.
+  double pages;
+  /// Of the tile's bytes.
+  double share;
 
-  /// What it takes beyond its own bytes, as a share of those, if it is fetched in whole units.
-  [[nodiscard]] double excess(Size unit) const {
-    return static_cast<double>(unit - std::min(alignment, unit)) / static_cast<double>(run_bytes);
+  [[nodiscard]] double cost(const Prices& prices) const {
+    const auto excess = [&](double unit) { return (unit - std::min(alignment, unit)) / run_bytes; };
+    return share * (prices.byte + prices.line * excess(128) + prices.half_line * excess(64) +
+                    prices.sector * excess(32)) +
+           prices.pages * std::log2(std::max(pages, 1.0)) / 8 * std::sqrt(128 / run_bytes);
   }
 };
+
+double share_of(const Side& side) {
+  if (side.form == form::band) {
+    return static_cast<double>(side.band.count) / static_cast<double>(side.length);
+  }
+  return side.form == form::real || side.form == form::half ? 0.5 : 1;
+}
 
 Access access_of(const Pass& pass, const Block& block, const Side& side, Size Step::* field) {
   std::vector<Digit> digits = pass.spectators;
   for (const Factor& factor : pass.factors) {
     Size length = factor.length + (side.form == form::paired && factor.is_real ? 1 : 0);
-    if (block.cluster > 1 && field == &Step::write &&
-        &factor == &pass.factors[pass.slowest_factor()]) {
+    if (block.cluster > 1 && field == &Step::write && &factor == &pass.slowest_factor()) {
       const Size radix = factor.radices.front();
       digits.push_back({length / radix, scaled(factor.step, radix), mirror::unchanged});
       length = radix / block.cluster;
@@ -60,7 +80,46 @@ Access access_of(const Pass& pass, const Block& block, const Side& side, Size St
       bits |= digit.length > 1 ? digit.step.*field : 0;
     }
   }
-  return {run * block.real_bytes, (bits & -bits) * block.real_bytes, span * block.real_bytes};
+  const auto bytes = [&](Size reals) { return static_cast<double>(reals * block.real_bytes); };
+  const double runs = bytes(2 * pass.elements()) / block.cluster / bytes(run);
+  return {bytes(run), bytes(bits & -bits), std::min(bytes(span) / (2 * mebibyte), runs),
+          share_of(side)};
+}
+
+/// What a block's rounds take.
+struct Work {
+  /// In copies of its bytes.
+  double arithmetic = 0;
+  /// The butterflies that a thread does one after another, and their values.
+  double turns = 0;
+  double values = 0;
+};
+
+Work work_of(const Pass& pass, const Block& block, double elements) {
+  // Unless the fastest digit fills the banks, some accesses conflict.
+  const Size fastest = pass.fastest_length();
+  const double conflicts = fastest * 2 * block.real_bytes % 128 == 0 ? 0 : 0.021;
+  Work work{block.cluster > 1 ? 0.19 : 0};
+  for (const Factor& factor : pass.factors) {
+    for (const Size whole : factor.radices) {
+      const auto radix = static_cast<double>(whole);
+      const auto odd = static_cast<double>(whole / (whole & -whole));
+      const double lanes = std::ceil(elements / radix / 32) * 32 * radix / elements;
+      const double turns = std::ceil(elements / radix / block.threads);
+      work.arithmetic += lanes * (0.049 + 0.0147 * std::log2(odd)) + conflicts;
+      work.turns += turns;
+      work.values += turns * radix;
+    }
+  }
+  if (pass.is_paired()) {
+    const bool is_forward = pass.target.form == form::paired;
+    const Size rows = mirror_rows(pass.mirror_digit_length(), block, is_forward);
+    work.arithmetic += (is_forward ? 0.284 : 0.238) + 0.094 / static_cast<double>(rows) + conflicts;
+    work.values += elements / block.threads;
+  } else if (std::ranges::any_of(pass.factors, &Factor::is_real)) {
+    work.arithmetic += 0.063;
+  }
+  return work;
 }
 
 }  // namespace
@@ -69,69 +128,72 @@ Demand demand_of(const Pass& pass, const Situation& situation) {
   const Block& block = situation.block;
   const double elements = static_cast<double>(pass.elements()) / block.cluster;
   const double bytes = elements * 2 * static_cast<double>(block.real_bytes);
-  const double used =
-      pass.ragged_length == 0
-          ? 1
-          : static_cast<double>(pass.ragged_length) /
-                static_cast<double>(round_up(pass.ragged_length, pass.spectators.back().length));
-  const double blocks =
-      static_cast<double>(length_of(pass.tiles) * length_of(pass.slabs) * block.cluster);
-  const Access read = access_of(pass, block, pass.source, &Step::read);
-  const Access write = access_of(pass, block, pass.target, &Step::write);
-  const auto share = [](const Side& side) {
-    if (side.form == form::band) {
-      return static_cast<double>(side.band.count) / static_cast<double>(side.length);
-    }
-    return side.form == form::real || side.form == form::half ? 0.5 : 1.0;
-  };
-  double memory =
-      share(pass.source) * ((situation.reads_l2 ? 0.23 : 0.5) + 0.02 * read.excess(128) +
-                            0.06 * read.excess(64) + 0.2 * read.excess(32)) +
-      share(pass.target) * ((situation.writes_l2 ? 0.23 : 0.5) + 0.02 * write.excess(128) +
-                            0.08 * write.excess(64) + 0.6 * write.excess(32));
-  memory *= used * bytes * copy_time;
-  double work = (pass.is_paired() ? 0.15 : 0) + (block.cluster > 1 ? 0.12 : 0);
-  double steps = pass.is_paired() ? elements / block.threads : 0;
-  for (const Factor& factor : pass.factors) {
-    for (const Size radix : factor.radices) {
-      work += 0.075 + 0.012 * std::log2(radix);
-      steps += std::ceil(elements / static_cast<double>(radix * block.threads)) *
-               static_cast<double>(radix + 6);
-    }
+  const auto columns = static_cast<double>(pass.ragged_length);
+  const auto width = static_cast<double>(columns > 0 ? pass.spectators.back().length : 1);
+  const double used = columns > 0 ? columns / width / std::ceil(columns / width) : 1;
+  const double memory = access_of(pass, block, pass.source, &Step::read)
+                            .cost(situation.reads_l2 ? reading_l2 : reading) +
+                        access_of(pass, block, pass.target, &Step::write)
+                            .cost(situation.writes_l2 ? writing_l2 : writing) +
+                        situation.crowding;
+  const Work work = work_of(pass, block, elements);
+  const double arithmetic = work.arithmetic * bytes * copy_time;
+  double latency =
+      0.115 * work.turns + 1.56 * arithmetic + (block.cluster > 1 ? 0.332 * block.cluster : 0);
+  if (situation.reads_l2 || situation.writes_l2) {
+    latency += 0.975 + 0.551 * bytes * block.per_sm / (32 * kibibyte);
   }
-  work *= bytes * copy_time;
-  const double latency = 1.0 + 0.8 * std::ceil(elements / (block.threads * block.values)) +
-                         0.012 * steps + 0.5 * work + 0.3 * memory + (block.cluster > 1 ? 1.5 : 0);
-  return {blocks * memory,
-          blocks * work,
+  const auto blocks =
+      static_cast<double>(length_of(pass.tiles) * length_of(pass.slabs) * block.cluster);
+  return {blocks * used * memory * bytes * copy_time,
+          blocks * arithmetic,
           blocks * latency,
           blocks,
-          {used, blocks, double(read.run_bytes), double(read.alignment), double(read.span_bytes),
-           double(write.run_bytes), double(write.alignment), double(write.span_bytes)}};
+          work.values * static_cast<double>(block.real_bytes) / 4,
+          (pass.padded_elements(block) / block.cluster * 2 * block.real_bytes + tile_offset +
+           kibibyte) *
+              block.per_sm};
 }
 
-Demand operator+(const Demand& a, const Demand& b) {
-  return {a.memory + b.memory, a.arithmetic + b.arithmetic, a.latency + b.latency,
-          a.blocks + b.blocks};
-}
-
-double time_of(const Demand& demand, const Block& block, int sm_count) {
-  const double memory = demand.memory / sm_count;
-  const double arithmetic = demand.arithmetic / std::min<double>(sm_count, demand.blocks);
-  const double latency = demand.latency / std::min<double>(sm_count * block.per_sm, demand.blocks);
+double time_of(std::span<const Demand> passes, const Block& block, int sm_count) {
+  Demand all;
+  for (const Demand& pass : passes) {
+    all.memory += pass.memory;
+    all.arithmetic += pass.arithmetic;
+    all.latency += pass.latency;
+    all.blocks += pass.blocks;
+    all.values += pass.values;
+    all.shared_bytes = std::max(all.shared_bytes, pass.shared_bytes);
+  }
+  // What shared memory leaves of an SM's 256 KiB is L1, which holds the loads in flight.
+  const int squeeze =
+      (all.shared_bytes > 164 * kibibyte ? 1 : 0) + (all.shared_bytes > 196 * kibibyte ? 1 : 0);
+  all.latency *= 1 + 0.065 * squeeze;
   const auto fourth = [](double x) { return x * x * x * x; };
-  return 2 + std::sqrt(std::sqrt(fourth(memory) + fourth(arithmetic) + fourth(latency))) +
-         0.3 * demand.latency / demand.blocks;
+  double bound = std::sqrt(
+      std::sqrt(fourth(all.memory / sm_count) +
+                fourth(all.arithmetic / std::min<double>(sm_count, all.blocks)) +
+                fourth(all.latency / std::min<double>(sm_count * block.per_sm, all.blocks))));
+  // A block that is alone on its SM leaves memory idle between its tiles.
+  bound *= block.per_sm == 1 ? 1.04 : 1;
+  if (passes.size() > 1) {
+    // The second pass waits less for small tiles of the first.
+    const double ratio = std::clamp(passes.front().blocks / passes.back().blocks, 0.25, 2.0);
+    bound *= (squeeze > 1 ? 1.08 : 1) * std::pow(ratio, -0.061) * (passes.size() > 2 ? 1.2 : 1);
+  }
+  // The first blocks and the last have the device nearly to themselves.
+  return launch_time + bound + 0.986 * all.latency / all.blocks + 0.0385 * all.values +
+         46.0 / block.threads;
 }
 
 double crowding(double fullness, bool is_ring) {
-  return 0.1 * fullness * fullness + (is_ring ? std::min(0.15, 0.5 * fullness) : 0);
+  return is_ring ? 0.16 + 0.94 * std::min(fullness, 1.0) : 0.28 * fullness * fullness;
 }
 
 double least_time(Size data_bytes, int passes, int joined, int sm_count) {
-  return (knobs.seed ? 0.85 : 1) *
-         (2 * (passes - joined) +
-          (passes - 0.54 * joined) * static_cast<double>(data_bytes) * copy_time / sm_count);
+  const double copies = 2 * (reading.byte * (passes - joined) + reading_l2.byte * joined);
+  return launch_time * (passes - joined) +
+         copies * static_cast<double>(data_bytes) * copy_time / sm_count;
 }
 
 }  // namespace fftarena::kernels::fft::mixed

@@ -1,21 +1,21 @@
 #pragma once
 
-// The planner's estimate of a launch's time. A demand is in microseconds of one SM of an H100.
+// The planner's estimate of a launch's time, in microseconds on an H100.
+
+#include <span>
 
 #include "impls/fft/kernels/mixed/tile.hpp"
 
 namespace fftarena::kernels::fft::mixed {
 
 Demand demand_of(const Pass& pass, const Situation& situation);
-Demand operator+(const Demand& a, const Demand& b);
+double time_of(std::span<const Demand> passes, const Block& block, int sm_count);
 
-/// Of a launch, in microseconds.
-double time_of(const Demand& demand, const Block& block, int sm_count);
-
-/// The share by which a launch is slower if its slab takes this share of what L2 may hold.
+/// The copies of the data that it costs if a slab takes this share of what may stay in L2.
 double crowding(double fullness, bool is_ring);
 
-/// No route is faster if it has so many passes, of which `joined` share a launch with the next.
+/// Hardly any route is faster if it has so many passes, of which `joined` share a launch with the
+/// next.
 double least_time(Size data_bytes, int passes, int joined, int sm_count);
 
 }  // namespace fftarena::kernels::fft::mixed

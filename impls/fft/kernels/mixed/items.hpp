@@ -72,7 +72,7 @@ struct Butterfly {
 template <class Real, const RoundCode& Code, int Rows>
 struct MirrorPairs {
   using Value = Complex<Real>;
-  static constexpr int value_count = 4 * Rows;
+  static constexpr int value_count = 2 * Rows;
 
   __device__ static FFTARENA_INLINE const Side& spectrum() {
     return Code.sign < 0 ? Code.target : Code.source;
@@ -117,10 +117,6 @@ struct MirrorPairs {
       if (Code.sign < 0) {
         row[0] = in_shared<Real>(own);
         row[1] = in_shared<Real>(other);
-        if (Code.outer.columns > 0) {
-          row[2] = fused::load_constant(tile.twiddles + Code.outer.start + own.outer);
-          row[3] = fused::load_constant(tile.twiddles + Code.outer.start + other.outer);
-        }
         return;
       }
       row[0] = load_complex<Code>(tile, own.read);
@@ -130,6 +126,14 @@ struct MirrorPairs {
         row[3] = load_complex<Code>(tile, own.read + wrap());
       }
     });
+  }
+
+  /// For a later pass over the rest of another axis.
+  __device__ static FFTARENA_INLINE Value twiddled(const Tile<Real>& tile, const Place& at,
+                                                   Value value) {
+    return Code.outer.columns > 0
+               ? value * fused::load_constant(tile.twiddles + Code.outer.start + at.outer)
+               : value;
   }
 
   __device__ FFTARENA_INLINE void finish(const Tile<Real>& tile) {
@@ -152,10 +156,9 @@ struct MirrorPairs {
         }
         return;
       }
-      const bool twiddles = Code.outer.columns > 0;
-      store_complex<Code>(tile, own.write, twiddles ? first * row[2] : first);
+      store_complex<Code>(tile, own.write, twiddled(tile, own, first));
       if (has_image) {
-        store_complex<Code>(tile, other.write + wrap(), twiddles ? second * row[3] : second);
+        store_complex<Code>(tile, other.write + wrap(), twiddled(tile, other, second));
       }
     });
   }

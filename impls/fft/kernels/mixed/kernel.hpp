@@ -51,29 +51,43 @@ struct Nothing {
   __device__ void operator()() const {}
 };
 
-/// For a launch of one pass. It calls `run_tile(task, meanwhile, barrier)`, which calls `barrier`
-/// after its first round.
-template <class Real, const BlockCode& Code, class RunTile>
-__device__ FFTARENA_INLINE void run_block(const PassCode& pass, const Arguments& arguments,
+/// The barrier after a tile's first round, when the block has read all of it. Nothing needs a
+/// ring's lines after that, so L2 is told not to write them back.
+template <class Real>
+__device__ FFTARENA_INLINE void end_first_round(const PassCode& code, const Tile<Real>& tile) {
+  code.cluster > 1 ? await_received_bytes() : __syncthreads();
+  if (code.read_slot > 0) {
+    for_each_line(code, tile, [](const char* at, const char* end) {
+      const char* line = at + (-reinterpret_cast<Size>(at) & (line_bytes - 1));
+      if (line + line_bytes <= end) {
+        discard_line(line);
+      }
+    });
+  }
+}
+
+/// For a launch of one pass. It calls `run_tile(task, while_loading, once_loaded)`.
+template <class Real, class RunTile>
+__device__ FFTARENA_INLINE void run_block(const PassCode& code, const Arguments& arguments,
                                           const RunTile& run_tile) {
   const Task task{0, block_number(), 0, 0, {}};
-  if (Code.cluster > 1) {
-    const Size left = Tile<Real>(pass, arguments.passes[0], task).columns;
-    const Size columns = Code.columns == 0 ? 1 : left < Code.columns ? left : Code.columns;
-    open_to_cluster(static_cast<int>(columns * Code.received_bytes));
+  if (code.cluster > 1) {
+    const Size left = Tile<Real>(code, arguments.passes[0], task).columns;
+    const bool is_short = code.columns > 0 && left < code.columns;
+    open_to_cluster(static_cast<int>(is_short ? code.received_bytes / code.columns * left
+                                              : code.received_bytes));
   }
-  const auto meanwhile = [] {
-    if (Code.cluster > 1) {
+  const auto while_loading = [&] {
+    if (code.cluster > 1) {
       await_open_cluster();
     }
   };
-  run_tile(task, meanwhile, [&] {
-    Code.cluster > 1 ? await_received_bytes() : __syncthreads();
-    // From here on, the block's own loads are done, and memory would be idle.
+  // Memory would be idle while the block computes, so a later block's tile starts on its way to L2.
+  run_tile(task, while_loading, [&] {
     const Size later = Size{task.tile} + arguments.prefetch_distance;
-    if (Code.runs.count > 0 && later < gridDim.x) {
-      prefetch(Code, Tile<Real>(pass, arguments.passes[0], {0, static_cast<int>(later), 0, 0, {}}),
-               arguments.prefetch);
+    if (later > task.tile && later < gridDim.x) {
+      const Tile<Real> tile(code, arguments.passes[0], {0, static_cast<int>(later), 0, 0, {}});
+      for_each_line(code, tile, [](const char* at, const char* /*end*/) { prefetch_line(at); });
     }
   });
 }
@@ -102,7 +116,7 @@ __device__ inline void clear_counters_if_last(const Arguments& arguments) {
   }
 }
 
-/// For a launch of several passes. Calls `run_tile(task, meanwhile, barrier)` until no task is
+/// For a launch of several passes. Calls `run_tile` in the same way, until no task is
 /// left.
 template <class RunTile>
 __device__ FFTARENA_INLINE void run_tasks(const Arguments& arguments, const RunTile& run_tile) {
@@ -145,7 +159,7 @@ __device__ FFTARENA_INLINE void run_tasks(const Arguments& arguments, const RunT
             next = numbered_task(arguments, number);
           }
         },
-        [] { __syncthreads(); });
+        Nothing());
     unpublished = counter_of(task.slab, task.pass);
     if (is_leader && is_over(arguments, next.waits[0]) && is_over(arguments, next.waits[1])) {
       next.waits = {};

@@ -42,7 +42,8 @@ LaunchCode::LaunchCode(const Launch& launch, int sign, bool scales)
     std::vector<Digit> tiles = pass.tiles;
     tiles.insert(tiles.begin(), {block.cluster, made.rank_step, mirror::unchanged});
     passes.push_back({open_ended(tiles), open_ended(pass.slabs), slot(launch.stores[i]),
-                      slot(launch.stores[i + 1])});
+                      slot(launch.stores[i + 1]), block.threads, block.cluster, made.block_bytes,
+                      pass.ragged_length > 0 ? pass.spectators.back().length : 0, made.runs});
     tile_counts.push_back(length_of(tiles));
     const bool is_last = i + 1 == launch.passes.size();
     made.codes.back().is_scaled = (scales && is_last) || pass.target.form == form::paired ? 1 : 0;
@@ -53,12 +54,7 @@ LaunchCode::LaunchCode(const Launch& launch, int sign, bool scales)
     const bool is_in_place = kind == launch.stores[0].kind || kind == Store::same;
     rounds.front().codes.front().source.streams = is_in_place ? 0 : 1;
     rounds.back().codes.back().target.streams = 1;
-    return;
   }
-  const Pass& pass = launch.passes.front();
-  const Size columns = pass.ragged_length > 0 ? pass.spectators.back().length : 0;
-  block_code = {block.threads, block.cluster, columns,
-                rounds.front().block_bytes / std::max<Size>(columns, 1), rounds.front().runs};
 }
 
 std::string LaunchCode::source() const {
@@ -75,16 +71,15 @@ std::string LaunchCode::source() const {
       const std::string name = fmt::format("round_{}_{}", i, j);
       constants += constant("RoundCode", name, code);
       if (j > 0) {
-        body += j == 1 ? "      barrier();\n" : "      __syncthreads();\n";
+        body +=
+            j > 1 ? "      __syncthreads();\n"
+                  : fmt::format("      end_first_round(pass_{}, tile);\n      once_loaded();\n", i);
       }
       body += fmt::format("      run_round<{0}<Real, {1}, {2}>, {1}>(tile, {3});\n",
                           is_mirror_round(code) ? "MirrorPairs" : "Butterfly", name, code.radix,
-                          j > 0 ? "Nothing()" : "meanwhile");
+                          j > 0 ? "Nothing()" : "while_loading");
     }
     body += "      return;\n    }\n";
-  }
-  if (passes.size() == 1) {
-    constants += constant("BlockCode", "block", block_code);
   }
   return fmt::format(
       "#include \"impls/fft/kernels/mixed/kernel.hpp\"\n"
@@ -93,8 +88,7 @@ std::string LaunchCode::source() const {
       "using Real = {};\n"
       "{}"
       "extern \"C\" __global__ void {} __launch_bounds__({}, {}) {}(const Arguments arguments) {{\n"
-      "  const auto run_tile = [&](const Task& task, const auto& meanwhile, const auto& barrier) "
-      "{{\n"
+      "  const auto run_tile = [&](const Task& task, auto while_loading, auto once_loaded) {{\n"
       "{}"
       "  }};\n"
       "  overlap_launches();\n"
@@ -104,7 +98,7 @@ std::string LaunchCode::source() const {
       block.cluster > 1 ? fmt::format("__cluster_dims__({}, 1, 1)", block.cluster) : "",
       block.threads, block.per_sm, kernel_name, body,
       passes.size() > 1 ? "run_tasks(arguments, run_tile)"
-                        : "run_block<Real, block>(pass_0, arguments, run_tile)");
+                        : "run_block<Real>(pass_0, arguments, run_tile)");
 }
 
 Schedule::Schedule(const LaunchCode& code, Size block_count)
@@ -112,13 +106,15 @@ Schedule::Schedule(const LaunchCode& code, Size block_count)
   for (const PassCode& pass : code.passes) {
     writes_ring_.push_back(pass.write_slot > 0);
   }
-  // With a shorter lead, the next pass waits. With a longer one, L2 has more to hold.
-  const double in_flight =
-      knobs.lead * static_cast<double>(block_count) / static_cast<double>(sum_of(tile_counts_));
-  lead_ = 1 + in_flight;
-  slot_count_ =
-      std::min(slab_count_,
-               static_cast<int>(std::max(std::ceil(knobs.slots * lead_), std::ceil(lead_ + 1))));
+  // With a shorter lead, the next pass waits. With a longer one, L2 has more to hold, which matters
+  // for a ring and for large slabs.
+  const bool has_ring = std::ranges::count(writes_ring_, true) > 0;
+  const Size slab_bytes = tile_counts_.front() * code.rounds.front().block_bytes;
+  const double margin = has_ring || slab_bytes > 3 * mebibyte ? 1.4
+                        : slab_bytes > mebibyte               ? 1.8
+                                                              : 2.3;
+  lead_ = 1 + margin * static_cast<double>(block_count) / static_cast<double>(sum_of(tile_counts_));
+  slot_count_ = std::min(slab_count_, static_cast<int>(std::ceil(2 * lead_)));
 }
 
 Size Schedule::task_count() const {

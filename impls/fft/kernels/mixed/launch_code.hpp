@@ -25,8 +25,6 @@ struct LaunchCode {
   std::vector<Size> tile_counts;
   Size slab_count;
   Size shared_bytes = 0;
-  /// With one pass.
-  BlockCode block_code = {};
 };
 
 /// For a launch of several passes, on so many blocks at once.

@@ -78,6 +78,11 @@ PerIndex Layouts::in_output(int done) const {
   return in_array(done, &Axis::out_stride, transform_.is_complex_to_real());
 }
 
+bool Layouts::has_short_rows(int fastest, int next, int done) const {
+  return transform_.is_real && fastest == halved_part() && next < std::ssize(parts_) &&
+         (next < done) == (transform_.sign > 0) && extent(next, done) > 1;
+}
+
 Layouts::Packed Layouts::packed(int done, const std::vector<bool>& has_index) const {
   std::vector<int> order(index_count());
   std::iota(order.begin(), order.end(), 0);
@@ -87,11 +92,14 @@ Layouts::Packed Layouts::packed(int done, const std::vector<bool>& has_index) co
                      i < std::ssize(parts_) ? weight(i, done) : 1);
   });
   Packed made{PerIndex(index_count()), 2};
+  std::erase_if(order, [&](int i) { return !has_index[i]; });
   for (const int i : order) {
-    if (has_index[i]) {
-      made.strides[i] = made.reals;
-      made.reals *= extent(i, done);
+    if (made.reals > 2 && i == order[1] && has_short_rows(order[0], i, done)) {
+      const Size line = line_bytes / (transform_.complex_bytes() / 2);
+      made.reals = round_up(made.reals, made.reals > 3 * line ? line : line / 4);
     }
+    made.strides[i] = made.reals;
+    made.reals *= extent(i, done);
   }
   for (int i = real_first_; i < real_end_ && !is_within_real_axis(done); ++i) {
     made.strides[i] = made.strides[halved_part()] * weight(i, done);

@@ -65,11 +65,14 @@ class Layouts {
     PerIndex strides;
     Size reals;
   };
-  /// Complex values with no gaps, in the order of the caller's. The other indices get a stride of
-  /// 0.
+  /// Complex values in the order of the caller's, with no gaps but to align rows. The other indices
+  /// get a stride of 0.
   [[nodiscard]] Packed packed(int done, const std::vector<bool>& has_index) const;
 
  private:
+  /// Whether a column pass cuts its tiles from single rows of the half spectrum, whose odd length
+  /// would then misalign them.
+  [[nodiscard]] bool has_short_rows(int fastest, int next, int done) const;
   [[nodiscard]] const Axis& axis_of(int index) const;
   [[nodiscard]] PerIndex in_array(int done, Size Axis::* stride, bool has_reals) const;
 

@@ -26,19 +26,6 @@ Transform simplified(const Request& request) {
   return transform;
 }
 
-Design design_for(const Request& request) {
-  const Transform transform = simplified(request);
-  Limits limits = device_limits();
-  limits.slab_bytes = fused::max_slab_bytes(request);
-  limits.threads = request.tuning.block_threads;
-  const std::vector<Route> routes =
-      find_routes(transform, limits, std::max(request.tuning.route, 1));
-  if (routes.empty()) {
-    throw Unsupported("no tile of so few threads fits the device's shared memory");
-  }
-  return {routes.back(), transform.sign, request.scale, limits.sm_count};
-}
-
 class MixedPlan final : public Plan {
  public:
   MixedPlan(const Request& request, Context& context)
@@ -83,6 +70,24 @@ std::unique_ptr<Plan> plan_for(const Request& request, Context& context) {
 }
 
 }  // namespace
+
+Design design_for(const Request& request) {
+  const Transform transform = simplified(request);
+  Limits limits = device_limits();
+  limits.slab_bytes = fused::max_slab_bytes(request);
+  limits.threads = request.tuning.block_threads;
+  limits.cluster = static_cast<int>(request.tuning.cluster_blocks);
+  if (limits.cluster > limits.max_cluster) {
+    throw Unsupported(
+        fmt::format("a cluster on this device has at most {} blocks", limits.max_cluster));
+  }
+  const std::vector<Route> routes =
+      find_routes(transform, limits, std::max(request.tuning.route, 1));
+  if (routes.empty()) {
+    throw Unsupported("no tile of so few threads fits the device's shared memory");
+  }
+  return {routes.back(), transform.sign, request.scale, limits};
+}
 
 Algorithm algorithm() {
   return {estimate_bytes, plan_for};

@@ -65,7 +65,7 @@ class Sample {
 }  // namespace
 
 std::vector<Size> padded_strides(const std::vector<Size>& lengths, const std::vector<Sweep>& sweeps,
-                                 int banks, int unit, Size max_elements, double& conflicts) {
+                                 int banks, int unit, Size max_elements) {
   const Sample sample(lengths, sweeps, banks, unit);
   std::vector<int> pads(lengths.size());
   // The slower digits' padding must not take the room that the fastest needs.
@@ -95,7 +95,6 @@ std::vector<Size> padded_strides(const std::vector<Size>& lengths, const std::ve
       }
     }
   }
-  conflicts = best_turns / 5.0 - sweeps.size();
   return best;
 }
 

@@ -19,6 +19,6 @@ struct Sweep {
 /// They are padded against bank conflicts by multiples of `unit`, as far as `max_elements` allows.
 /// `banks` elements fill all the banks.
 std::vector<Size> padded_strides(const std::vector<Size>& lengths, const std::vector<Sweep>& sweeps,
-                                 int banks, int unit, Size max_elements, double& conflicts);
+                                 int banks, int unit, Size max_elements);
 
 }  // namespace fftarena::kernels::fft::mixed

@@ -16,6 +16,11 @@ Size data_bytes(const Transform& transform) {
          (transform.is_real ? 2 : 1);
 }
 
+/// No pass moves less than a copy of so many bytes does.
+Size least_bytes(const Transform& transform, const Bands& bands) {
+  return data_bytes(transform) / (bands.input.count + bands.output.count > 0 ? 2 : 1);
+}
+
 /// Threads, blocks for each SM, and the values in f32 that the registers of so many threads hold.
 struct Occupancy {
   int threads;
@@ -78,9 +83,9 @@ class Router {
       if (!launch) {
         return std::nullopt;
       }
-      made.cost += launch->cost;
+      made.cost += launch->cost * (stores[end].kind == Store::whole ? workspace_penalty() : 1);
       made.launches.push_back(std::move(*launch));
-      if (made.cost + least_time(data_bytes(transform()), pass_count() - end,
+      if (made.cost + least_time(least_bytes(transform(), layouts_.bands()), pass_count() - end,
                                  std::popcount(joins >> end), limits_.sm_count) >=
           limit) {
         return std::nullopt;
@@ -93,6 +98,11 @@ class Router {
 
  private:
   [[nodiscard]] const Transform& transform() const { return layouts_.transform(); }
+
+  /// Memory is worth some time, and much where the device may not have it.
+  [[nodiscard]] double workspace_penalty() const {
+    return data_bytes(transform()) > 4 * gibibyte && !transform().is_complex_to_real() ? 3 : 1.03;
+  }
 
   /// Whether a pass writes its tiles to other places than it read them from.
   [[nodiscard]] bool moves(int pass) const {
@@ -150,7 +160,7 @@ class Router {
     return in_slab;
   }
 
-  /// Lays out the rings, and returns the share of their time that the passes lose to a full L2.
+  /// Lays out the rings, and returns the copies that a full L2 costs after each pass.
   /// Empty if they cannot meet there.
   [[nodiscard]] std::optional<double> join(int first, const std::vector<bool>& in_slab,
                                            std::vector<Store>& stores) const {
@@ -173,7 +183,7 @@ class Router {
       }
       const double fullness =
           static_cast<double>(bytes * (count - 1)) / static_cast<double>(limits_.slab_bytes);
-      cost += crowding(fullness, stores[i].kind == Store::ring);
+      cost = std::max(cost, crowding(fullness, stores[i].kind == Store::ring));
       if (stores[i].kind == Store::ring) {
         stores[i] = {Store::ring, std::move(slab.strides), round_up(slab.reals, 64)};
       }
@@ -186,20 +196,19 @@ class Router {
     const Pass& pass = outline.pass;
     const bool is_contiguous = pass.factors[0].step.read == 2 && pass.factors[0].step.write == 2;
     const Size wanted = pass.elements() * (is_contiguous ? 1 : 128 / transform().complex_bytes());
-    const Size dealt = pass.factors[pass.slowest_factor()].length;
+    const Size dealt = pass.slowest_factor().length;
     std::vector<Block> all = blocks_;
     for (Block block : blocks_) {
-      while (block.per_sm > 1 && block.max_elements() * 3 / 4 < wanted &&
-             ++block.cluster <= limits_.max_cluster) {
+      if (limits_.cluster > 1) {
+        all.push_back(block);
+        all.back().cluster = limits_.cluster;
+      }
+      bool is_enough =
+          limits_.cluster > 0 || block.per_sm == 1 || block.max_elements() * 3 / 4 >= wanted;
+      while (!is_enough && ++block.cluster <= limits_.max_cluster) {
         if (dealt % block.cluster == 0) {
           all.push_back(block);
-        } else if (block.max_elements() * 3 / 4 >= wanted) {
-          for (Block next = block; ++next.cluster <= limits_.max_cluster;) {
-            if (dealt % next.cluster == 0) {
-              all.push_back(next);
-              break;
-            }
-          }
+          is_enough = block.max_elements() * 3 / 4 >= wanted;
         }
       }
     }
@@ -220,16 +229,18 @@ class Router {
     std::optional<Launch> best;
     for (const Block& block : outlines.size() > 1 ? blocks_ : with_clusters(outlines[0])) {
       Launch launch{block, {}, {}, 0};
-      Demand sum;
+      std::vector<Demand> demands;
       for (std::size_t i = 0; i < outlines.size() && launch.passes.size() == i; ++i) {
-        if (auto pass =
-                make_pass(outlines[i], {block, limits_.sm_count, i > 0, i + 1 < outlines.size()})) {
-          sum = sum + pass->demand;
+        const bool writes_l2 = i + 1 < outlines.size();
+        if (auto pass = make_pass(outlines[i], {block, limits_.sm_count, i > 0, writes_l2,
+                                                writes_l2 ? *crowded : 0})) {
+          demands.push_back(pass->demand);
           launch.passes.push_back(std::move(*pass));
         }
       }
       if (launch.passes.size() == outlines.size()) {
-        launch.cost = time_of(sum, block, limits_.sm_count) * (1 + *crowded) * noise(1);
+        const bool is_unwanted = limits_.cluster > 0 && block.cluster != limits_.cluster;
+        launch.cost = time_of(demands, block, limits_.sm_count) * (is_unwanted ? 100 : 1);
         if (!best || launch.cost < best->cost) {
           best = std::move(launch);
         }
@@ -281,9 +292,9 @@ std::vector<Route> find_routes(const Transform& transform, const Limits& limits,
   for (const Cuts& cuts : all) {
     const int passes = static_cast<int>(cuts.stops.size()) - 1;
     for (unsigned joins = 0; joins < 1U << (passes - 1); ++joins) {
-      candidates.push_back(
-          {&cuts, joins,
-           least_time(data_bytes(transform), passes, std::popcount(joins), limits.sm_count)});
+      candidates.push_back({&cuts, joins,
+                            least_time(least_bytes(transform, bands), passes, std::popcount(joins),
+                                       limits.sm_count)});
     }
   }
   std::ranges::stable_sort(candidates, {}, &Candidate::least);

@@ -14,8 +14,9 @@ struct Limits {
   Size slab_bytes;
   /// The most blocks in a cluster, which is 1 before compute capability 9.0.
   int max_cluster;
-  /// 0 leaves it to the planner.
-  int threads;
+  /// 0 leaves these to the planner. A launch that cannot have such a cluster has none.
+  int threads = 0;
+  int cluster = 0;
 };
 
 /// Where the data lies before or after a pass.

@@ -2,33 +2,49 @@
 
 namespace fftarena::kernels::fft::mixed {
 
+namespace {
+
+/// Half of the blocks that run at once, or 0 where prefetching was measured to gain nothing: for
+/// runs of a few whole cache lines, and for those under 64 bytes.
+Size prefetch_distance(const Stage& stage, Size resident_blocks, const Limits& limits) {
+  const PassCode& pass = stage.code.passes.front();
+  const Size bytes = pass.runs.bytes;
+  const bool is_aligned =
+      bytes % line_bytes == 0 &&
+      pass.runs.digits.items[0].step.read * stage.code.block.real_bytes % line_bytes == 0;
+  const Size distance = round_up(resident_blocks / 2, pass.cluster);
+  const bool fits = distance * stage.code.rounds.front().block_bytes <= limits.slab_bytes;
+  return fits && bytes >= (is_aligned ? kibibyte : 64) ? distance : 0;
+}
+
+}  // namespace
+
 Limits device_limits() {
   const int major = cuda::attribute(cudaDevAttrComputeCapabilityMajor);
   const int sm_count = cuda::attribute(cudaDevAttrMultiProcessorCount);
   // Clusters of 16 need that many SMs in a GPC, which only the largest chips have, and only whole.
   const int cluster = major <= 10 && sm_count >= 128 ? 16 : 8;
-  return {sm_count,
-          cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
+  return {sm_count, cuda::attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor),
           cuda::attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-          cuda::attribute(cudaDevAttrL2CacheSize) / 3,
-          major < 9 ? 1 : cluster,
-          0};
+          cuda::attribute(cudaDevAttrL2CacheSize) / 3, major < 9 ? 1 : cluster};
 }
 
-Design::Design(const Route& route, int sign, double result_scale, Size sm_count)
+Design::Design(const Route& route, int sign, double result_scale, const Limits& limits)
     : scale(result_scale) {
   for (const Launch& launch : route.launches) {
     LaunchCode code(launch, sign, scale != 1 && &launch == &route.launches.back());
     const Size tiles = code.tile_counts.front();
-    add({launch, std::move(code), tiles}, sm_count);
+    add({launch, std::move(code), tiles}, limits);
   }
 }
 
-void Design::add(Stage stage, Size sm_count) {
+void Design::add(Stage stage, const Limits& limits) {
   const Size real_bytes = stage.code.block.real_bytes;
   Size slots = 0;
-  if (stage.code.passes.size() > 1) {
-    const Size resident = sm_count * stage.code.block.per_sm;
+  const Size resident = Size{limits.sm_count} * stage.code.block.per_sm;
+  if (stage.code.passes.size() == 1) {
+    stage.prefetch_distance = prefetch_distance(stage, resident, limits);
+  } else {
     const Schedule& schedule = stage.schedule.emplace(stage.code, resident);
     stage.block_count = std::min(resident, schedule.task_count());
     slots = schedule.slot_count();
@@ -80,6 +96,7 @@ Program::Loaded Program::load(const Stage& stage, Kernel kernel, Context& contex
                                 pass.ragged_length,
                                 pass.target.form == form::paired ? 0.5 : 1};
   }
+  made.arguments.prefetch_distance = static_cast<int>(stage.prefetch_distance);
   if (stage.schedule) {
     made.arguments.tasks = keep(stage.schedule->tasks()).data<Task>();
     made.arguments.task_count = static_cast<int>(stage.schedule->task_count());
@@ -92,30 +109,22 @@ Program::Loaded Program::load(const Stage& stage, Kernel kernel, Context& contex
 void Program::run(const void* input, void* output, std::byte* workspace,
                   cudaStream_t stream) const {
   for (std::size_t i = 0; i < loaded_.size(); ++i) {
-    run_stage(i, input, output, workspace, stream);
-  }
-}
-
-void Program::run_stage(std::size_t i, const void* input, void* output, std::byte* workspace,
-                        cudaStream_t stream) const {
-  const Stage& stage = design_.stages[i];
-  const auto array = [&](std::size_t store) -> void* {
-    const Store::Kind kind = stage.launch.stores[store].kind;
-    if (kind == Store::input) {
-      // Only a plan in place writes there.
-      return const_cast<void*>(input);
+    const Stage& stage = design_.stages[i];
+    const auto array = [&](std::size_t store) -> void* {
+      const Store::Kind kind = stage.launch.stores[store].kind;
+      if (kind == Store::input) {
+        // Only a plan in place writes there.
+        return const_cast<void*>(input);
+      }
+      return kind == Store::output ? output : workspace + stage.offsets[store];
+    };
+    Arguments arguments = loaded_[i].arguments;
+    for (int pass = 0; pass < std::ssize(stage.code.passes); ++pass) {
+      arguments.passes[pass].from = array(pass);
+      arguments.passes[pass].to = array(pass + 1);
     }
-    return kind == Store::output ? output : workspace + stage.offsets[store];
-  };
-  Arguments arguments = loaded_[i].arguments;
-  for (int pass = 0; pass < std::ssize(stage.code.passes); ++pass) {
-    arguments.passes[pass].from = array(pass);
-    arguments.passes[pass].to = array(pass + 1);
+    loaded_[i].kernel(arguments, stage.block_count, i > 0, stream);
   }
-  arguments.prefetch = knobs.prefetch;
-  arguments.prefetch_distance = static_cast<int>(round_up(
-      static_cast<Size>(knobs.distance * 132 * stage.code.block.per_sm), stage.code.block.cluster));
-  loaded_[i].kernel(arguments, stage.block_count, i > 0, stream);
 }
 
 }  // namespace fftarena::kernels::fft::mixed

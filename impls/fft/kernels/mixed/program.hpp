@@ -5,6 +5,7 @@
 #include <fftarena/runtime/context.hpp>
 
 #include "impls/fft/kernels/mixed/loader.hpp"
+#include "impls/fft/kernels/plan.hpp"
 
 namespace fftarena::kernels::fft::mixed {
 
@@ -16,6 +17,7 @@ struct Stage {
   Launch launch;
   LaunchCode code;
   Size block_count;
+  Size prefetch_distance = 0;
   std::optional<Schedule> schedule = {};
   /// For each store, in bytes.
   std::vector<Size> offsets = {};
@@ -23,7 +25,7 @@ struct Stage {
 
 /// All of a program that needs neither the device's memory nor a compiler.
 struct Design {
-  Design(const Route& route, int sign, double result_scale, Size sm_count);
+  Design(const Route& route, int sign, double result_scale, const Limits& limits);
 
   std::vector<Stage> stages;
   double scale;
@@ -32,8 +34,11 @@ struct Design {
   Size table_bytes = 0;
 
  private:
-  void add(Stage stage, Size sm_count);
+  void add(Stage stage, const Limits& limits);
 };
+
+/// Throws Unsupported for what the kernel declines.
+Design design_for(const Request& request);
 
 class Program {
  public:
@@ -44,9 +49,6 @@ class Program {
   [[nodiscard]] const Design& design() const { return design_; }
 
   void run(const void* input, void* output, std::byte* workspace, cudaStream_t stream) const;
-  /// One launch of `run`.
-  void run_stage(std::size_t stage, const void* input, void* output, std::byte* workspace,
-                 cudaStream_t stream) const;
 
  private:
   struct Loaded {

@@ -162,10 +162,7 @@ std::vector<Digit> lane_digits(const RoundCode& code, const Sweep& sweep,
 /// A mirror round's item takes several rows, from the threads' last digit, and finds their places
 /// with little more arithmetic than one row's.
 void take_rows(RoundCode& code, Digit& last, const Block& block) {
-  code.radix = block.values / 4;
-  while (last.length % code.radix != 0) {
-    --code.radix;
-  }
+  code.radix = mirror_rows(last.length, block, code.sign < 0);
   last.length /= code.radix;
   code.step = scaled(last.step, last.length);
   code.mirror = last.mirror;
@@ -184,7 +181,8 @@ std::vector<Size> powers_for(Size radix) {
 /// Loads from device memory go out together as far as the registers allow. For shared memory a few
 /// are enough, and a loop keeps the code short.
 Size batch_of(const RoundCode& code, const Block& block) {
-  const Size values = is_mirror_round(code) ? 4 * code.radix : std::max<Size>(code.radix, 2);
+  const Size values =
+      is_mirror_round(code) ? (code.sign < 0 ? 2 : 4) * code.radix : std::max<Size>(code.radix, 2);
   const Size few = std::min(is_mirror_round(code) ? 16 : 8, block.values);
   const Size wanted = code.source.form == form::shared ? few : block.values;
   const Size each = divide_up(code.items, code.threads * code.blocks);
@@ -239,7 +237,7 @@ Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
   const std::vector<Size> strides =
       padded_strides(lengths, sweeps, static_cast<int>(128 / complex_bytes),
                      padding_unit(block, lengths.empty() ? 1 : lengths[0]),
-                     (block.shared_bytes - tile_offset) / complex_bytes, conflicts);
+                     (block.shared_bytes - tile_offset) / complex_bytes);
   for (std::size_t i = 0; i < digits.size(); ++i) {
     digits[i].digit.step.shared = strides[i];
   }

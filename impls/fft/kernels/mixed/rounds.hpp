@@ -33,7 +33,6 @@ struct Rounds {
   /// Of a block's share of the tile, without padding.
   Size block_bytes = 0;
   Runs runs = {};
-  double conflicts = 0;
 
  private:
   Table add_table(Size columns, Size order, std::vector<Size> powers,

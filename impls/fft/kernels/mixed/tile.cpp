@@ -111,23 +111,14 @@ void choose_band_forms(const Layouts& layouts, const Part& part, Pass& pass, Fac
   }
 }
 
-/// Whether a tile fits with the padding that it needs. Unless a warp's accesses follow a spectator,
-/// the fastest digit needs some, if its length is even.
-bool fits(const Pass& pass, const Block& block) {
-  const Factor& fastest =
-      *std::ranges::min_element(pass.factors, {}, [](const Factor& f) { return f.step.read; });
-  const Size elements = pass.elements();
-  Size padding = elements / 24;
-  if (!pass.spectators.empty() && pass.spectators[0].step.read < fastest.step.read) {
-    const Size run_bytes = pass.spectators[0].length * 2 * block.real_bytes;
-    padding = run_bytes % 128 == 0 ? 0 : elements / 16;
-  } else if (!fastest.radices.empty() && fastest.radices.back() % 2 == 0) {
-    const Size length = fastest.radices.back();
-    padding =
-        std::max(padding, elements * padding_unit(block, length) / std::max<Size>(length, 8)) +
-        elements / 100;
-  }
-  return elements + padding <= block.max_elements();
+const Factor& fastest_factor(const Pass& pass) {
+  return *std::ranges::min_element(pass.factors, {}, [](const Factor& f) { return f.step.read; });
+}
+
+/// Whether neighbours in the source belong to different transforms.
+bool has_columns(const Pass& pass) {
+  return !pass.spectators.empty() && pass.spectators[0].length > 1 &&
+         pass.spectators[0].step.read < fastest_factor(pass).step.read;
 }
 
 /// Gives the tile `count` of the other indices' values, or a few less: whole dimensions, nearest
@@ -227,9 +218,33 @@ Size Pass::elements() const {
   return product;
 }
 
-std::size_t Pass::slowest_factor() const {
-  return std::ranges::max_element(factors, {}, [](const Factor& f) { return f.step.read; }) -
-         factors.begin();
+const Factor& Pass::slowest_factor() const {
+  return *std::ranges::max_element(factors, {}, [](const Factor& f) { return f.step.read; });
+}
+
+Size Pass::fastest_length() const {
+  const std::vector<Size>& radices = fastest_factor(*this).radices;
+  return has_columns(*this) ? spectators[0].length : radices.empty() ? 1 : radices.back();
+}
+
+Size Pass::mirror_digit_length() const {
+  if (const Size count = length_of(spectators); count > 1 || factors.size() == 1) {
+    return count;
+  }
+  return target.form == form::paired ? factors.back().radices.back()
+                                     : factors[factors.size() - 2].radices.front();
+}
+
+Size Pass::padded_elements(const Block& block) const {
+  const Size count = elements();
+  const Size fastest = fastest_length();
+  if (has_columns(*this)) {
+    return count + (fastest * 2 * block.real_bytes % 128 == 0 ? 0 : count / 16);
+  }
+  // A round along an even digit reads with an even stride, unless each run of it is padded.
+  const Size padding =
+      fastest % 2 == 0 ? count * padding_unit(block, fastest) / std::max<Size>(fastest, 8) : 0;
+  return count + std::max(padding + count / 100, count / 24);
 }
 
 Outline outline_of(const Layouts& layouts, int first, int end, const PerIndex& read,
@@ -282,7 +297,7 @@ std::optional<Pass> make_pass(const Outline& outline, const Situation& situation
   }
   Pass pass = outline.pass;
   if (block.cluster > 1) {
-    Factor& slowest = pass.factors[pass.slowest_factor()];
+    Factor& slowest = pass.factors[&pass.slowest_factor() - pass.factors.data()];
     slowest.radices = radices_for_cluster(slowest, block);
     if (slowest.radices.empty() || length <= block.values ||
         std::ranges::any_of(pass.factors, &Factor::is_real)) {
@@ -304,13 +319,12 @@ std::optional<Pass> make_pass(const Outline& outline, const Situation& situation
   double best_time = HUGE_VAL;
   for (const Size count : spectator_counts(room, others.empty() ? 1 : others[0].length)) {
     take_spectators(pass, others, count);
-    if (fits(pass, block)) {
-      Demand demand = demand_of(pass, situation);
-      if (const double time = time_of(demand, block, situation.sm_count) * noise(0.6);
-          time < best_time) {
+    if (pass.padded_elements(block) <= block.max_elements()) {
+      const Demand demand = demand_of(pass, situation);
+      if (const double time = time_of({&demand, 1}, block, situation.sm_count); time < best_time) {
         best = count;
         best_time = time;
-        pass.demand = std::move(demand);
+        pass.demand = demand;
       }
     }
   }

@@ -10,18 +10,6 @@
 
 namespace fftarena::kernels::fft::mixed {
 
-struct Knobs {
-  int prefetch = 0;
-  double distance = 0.5;
-  double lead = 1.4;
-  double slots = 2;
-  int pad = 0;
-  int seed = 0;
-  double sigma = 0.06;
-};
-inline thread_local Knobs knobs;
-double noise(double scale);
-
 /// What a block has to work with.
 struct Block {
   int threads;
@@ -42,17 +30,28 @@ struct Block {
 
 /// Stores to another block's shared memory are faster if they are aligned to 16 bytes.
 inline int padding_unit(const Block& block, Size fastest_length) {
-  return (block.cluster > 1 || knobs.pad) && block.real_bytes == 4 && fastest_length % 2 == 0 ? 2
-                                                                                              : 1;
+  return block.cluster > 1 && block.real_bytes == 4 && fastest_length % 2 == 0 ? 2 : 1;
 }
 
-/// What a pass asks of each resource that may bound it. cost.hpp has the unit.
+/// How many rows an item of a mirror round takes, from a digit of this length.
+inline Size mirror_rows(Size length, const Block& block, bool is_forward) {
+  Size rows = std::min(block.values / (is_forward ? 2 : 4), max_mirror_rows);
+  while (length % rows != 0) {
+    --rows;
+  }
+  return rows;
+}
+
+/// What a pass asks of the device. The first three are in microseconds of one SM, over all blocks.
 struct Demand {
   double memory = 0;
   double arithmetic = 0;
   double latency = 0;
   double blocks = 0;
-  std::vector<double> raw = {};
+  /// The 8-byte values that one thread handles, in all its rounds.
+  double values = 0;
+  /// Of all an SM's blocks.
+  Size shared_bytes = 0;
 };
 
 /// Where a pass stands in its launch.
@@ -61,6 +60,8 @@ struct Situation {
   int sm_count;
   bool reads_l2;
   bool writes_l2;
+  /// What its slab costs, if it writes one.
+  double crowding;
 };
 
 /// A part as the pass transforms it.
@@ -88,7 +89,12 @@ struct Pass {
   /// Of a whole tile.
   [[nodiscard]] Size elements() const;
   /// The part that its first round transforms.
-  [[nodiscard]] std::size_t slowest_factor() const;
+  [[nodiscard]] const Factor& slowest_factor() const;
+  /// Of the digit that is the fastest in shared memory, and of a mirror round's slowest.
+  [[nodiscard]] Size fastest_length() const;
+  [[nodiscard]] Size mirror_digit_length() const;
+  /// About what the tile takes in shared memory.
+  [[nodiscard]] Size padded_elements(const Block& block) const;
 
   /// Whether `Step::frequency` counts along its outputs, and not its inputs.
   [[nodiscard]] bool writes_frequencies() const { return target.length > 0; }

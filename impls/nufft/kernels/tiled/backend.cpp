@@ -29,7 +29,7 @@ mixed::Design design_of(const FineGridSpec& spec) {
     factors += modes;
   }
   const mixed::Limits limits = mixed::device_limits();
-  return {mixed::pruned_route(pruned, limits), spec.sign, 1, limits.sm_count};
+  return {mixed::pruned_route(pruned, limits), spec.sign, 1, limits};
 }
 
 /// For each axis, in the order of its modes.

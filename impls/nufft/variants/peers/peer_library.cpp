@@ -101,9 +101,9 @@ PeerLibrary::PeerLibrary(std::string name, const std::string& file,
         fmt::format("its version is unknown; if you built it from {0}, set {1}_VERSION={0}",
                     usual_version, variable_for(name_)));
   }
-  if (!version_.starts_with("2.5.") && !(is_host && version_.starts_with("2.6."))) {
-    library_.refuse(fmt::format("it is version {}, and only the interface of {} is known", version_,
-                                is_host ? "2.5 and 2.6" : "2.5"));
+  if (!version_.starts_with("2.5.") && !version_.starts_with("2.6.")) {
+    library_.refuse(
+        fmt::format("it is version {}, and only the interface of 2.5 and 2.6 is known", version_));
   }
 }
 

@@ -86,6 +86,8 @@ typedef struct fftarena_fft_tuning {
   /* The fused FFT: which kernel. The default is the compiled one, or if NVRTC is not installed, the
    * prebuilt one. */
   int64_t kernel;
+  /* The compiled kernel: how many blocks share a tile, up to 16, in each launch where they can. */
+  int64_t cluster_blocks;
 } fftarena_fft_tuning;
 
 /* Whether the problem is supported, and a bound on the device memory of its plan and workspace.

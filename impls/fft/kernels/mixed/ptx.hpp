@@ -1,7 +1,7 @@
 #pragma once
 
-// Instructions that came with compute capability 9.0: clusters, bulk prefetches, and launches that
-// overlap. The planner gives an older device no clusters and no prefetches.
+// Instructions for L2, for clusters, and for launches that overlap. The planner gives no clusters
+// to a device older than compute capability 9.0.
 
 #include "impls/fft/kernels/mixed/code.hpp"
 
@@ -22,13 +22,11 @@ __device__ inline void prefetch_line(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
-/// Into L2, as far as they fill aligned units of 16.
-__device__ inline void prefetch_bytes(const char* start, int bytes) {
-  const Size first = (reinterpret_cast<Size>(start) + 15) & ~Size{15};
-  const int size = static_cast<int>(reinterpret_cast<Size>(start) + bytes - first) & ~15;
-  if (size > 0) {
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first), "r"(size));
-  }
+/// Its contents become undefined.
+__device__ inline void discard_line([[maybe_unused]] const void* line) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("discard.global.L2 [%0], 128;" ::"l"(line) : "memory");
+#endif
 }
 
 __device__ inline int rank_in_cluster() {
@@ -89,7 +87,7 @@ __device__ inline void await_received_bytes() {
 
 // The emulation defines these.
 void prefetch_line(const void* address);
-void prefetch_bytes(const char* start, int bytes);
+void discard_line(const void* line);
 int rank_in_cluster();
 void open_to_cluster(int bytes);
 void await_open_cluster();
