@@ -139,7 +139,7 @@ def test_the_cases_reach_what_they_are_named_for(place):
 
 
 @on_devices
-@pytest.mark.parametrize("shape", [(6, 8), (5, 6, 9), (3, 9450), (100, 96)])
+@pytest.mark.parametrize("shape", [(6, 8), (5, 6, 9), (64, 315), (3, 9450), (100, 96)])
 def test_a_spectrum_that_is_not_hermitian_gives_numpys_reals(place, shape):
     draw = np.random.default_rng(1)
     spectrum = draw.standard_normal((*shape[:-1], shape[-1] // 2 + 1, 2)) @ [1, 1j]

@@ -85,6 +85,13 @@ def test_a_real_pass_with_a_part_of_the_next_axis(side):
     records_of(side, *cases, settings=settings)
 
 
+def test_odd_real_rows_with_and_without_a_twin(side):
+    shapes = ["45*6", "45*7", "12x35*3", "5x6x21", "9x15*3", "64x63*4", "27v10"]
+    cases = [f"{flags}{shape}" for flags in ("orf", "orb") for shape in shapes]
+    cases += ["irf64x63*4,norm=ortho", "irb64x63*4,norm=ortho"]
+    records_of(side, *cases, settings=["", ",threads=32,slab=40K"])
+
+
 def test_without_nvrtc_powers_of_two_get_the_prebuilt_kernel(arena):
     plugins = arena.plugins("mock-device", "fft-emulated")
     arguments = ["ocf64x32", "ocf60", "--precision=f32", "--variant=emulated-fused", *plugins]

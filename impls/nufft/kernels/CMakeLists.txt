@@ -4,7 +4,7 @@ fftarena_kernels(nufft
           host/steps.cpp
   CUDA_SOURCES cuda/cufft_grid.cpp cuda/gridder.cpp cuda/sorter.cu cuda/steps.cu
                tiled/backend.cpp tiled/point_interpolate.cu tiled/replicas.cu tiled/sweep_interpolate.cu
-               tiled/sweep_spread.cu tiled/tiled.cpp)
+               tiled/sweep_spread.cu tiled/tile_interpolate.cu tiled/tiled.cpp)
 if(TARGET nufft_kernels_cuda)
   target_link_libraries(nufft_kernels_cuda PRIVATE fft_kernels_cuda)
 endif()

@@ -48,9 +48,13 @@ double device_cost(const Problem& problem, const Kernel& kernel) {
     whole = pruned;
   }
   const double words = static_cast<double>(problem.real_bytes()) / 4;
-  double point =
-      problem.spreads() ? 0.033 + 0.002 * width * words : 0.0012 * std::pow(width, problem.rank());
-  if (problem.rank() == 3) {
+  double point = problem.spreads()
+                     ? 0.033 + 0.002 * width * words
+                     : 0.02 + 0.0003 * std::pow(width, problem.rank()) * words * words;
+  if (problem.rank() == 3 && !problem.spreads() &&
+      suits_boxes(kernel.width, problem.real_bytes())) {
+    point = 0.0006 * std::pow(width, 3);
+  } else if (problem.rank() == 3) {
     const double rows = width <= 6 ? 8 : std::max(16.0, width + 6);
     const bool uses_mma = words == 2 && (width == 8 || width == 10);
     point = 0.0022 * rows * (width + 1) * (uses_mma ? 0.8 : words);

@@ -32,7 +32,7 @@ def test_a_batch_that_its_turns_do_not_divide(side):
         for type in (1, 2, "spread", "interp")
     ]
     crowded = "modes=9x8,points=12000,dist=coincident,batch=3,tol=1e-6"
-    variants = ["tiled[members=6,fft=fused]", "tiled[members=2,fft=pruned]"]
+    variants = ["tiled[members=6,fft=fused,sort=on]", "tiled[members=2,fft=pruned]"]
     side.right_records(*cases, crowded, variants=variants)
 
 

@@ -131,7 +131,11 @@ __device__ FFTARENA_INLINE Complex<Real>& in_shared(const Place& place) {
 template <const RoundCode& Code, class Real>
 __device__ FFTARENA_INLINE Complex<Real> load_complex(const Tile<Real>& tile, Size offset) {
   const auto* from = reinterpret_cast<const Complex<Real>*>(tile.from + offset);
-  return Code.source.streams != 0 ? fused::load_value<true>(from) : fused::load_value<false>(from);
+  if (Code.source.streams != 0) {
+    return fused::load_value<true>(from);
+  } else {
+    return fused::load_value<false>(from);
+  }
 }
 
 template <const RoundCode& Code, class Real>
@@ -146,6 +150,11 @@ __device__ FFTARENA_INLINE void store_complex(const Tile<Real>& tile, Size offse
   } else {
     fused::store_value<false>(to, value);
   }
+}
+
+/// How far a frequency lies below its mirror image.
+__device__ FFTARENA_INLINE int gap_of(const Side& side, const Place& place) {
+  return static_cast<int>(side.length) - 2 * place.frequency;
 }
 
 template <class Real>
@@ -170,49 +179,53 @@ __device__ FFTARENA_INLINE int in_band(const Side& side, int frequency) {
 
 template <const RoundCode& Code, class Real>
 __device__ FFTARENA_INLINE Complex<Real> load(const Tile<Real>& tile, const Place& place) {
-  // How far the frequency lies below its mirror image.
-  const int gap = static_cast<int>(Code.source.length) - 2 * place.frequency;
   if (Code.source.form == form::shared) {
     return in_shared<Real>(place);
-  }
-  if (Code.source.form == form::real) {
-    return {tile.from[place.read], 0};
-  }
-  if (Code.source.form == form::band) {
+  } else if (Code.source.form == form::complex) {
+    return load_complex<Code>(tile, place.read);
+  } else if (Code.source.form == form::real) {
+    return {tile.from[place.read], Code.twin.read > 0 ? tile.from[place.read + Code.twin.read] : 0};
+  } else if (Code.source.form == form::band) {
     const int at = in_band(Code.source, place.frequency);
     const Size offset = place.read + (at - place.frequency) * Code.source.stride;
     return at < 0 ? Complex<Real>{0, 0} : load_complex<Code>(tile, offset);
+  } else if (Code.source.form == form::half) {
+    return gap_of(Code.source, place) < 0 ? Complex<Real>{0, 0}
+                                          : load_complex<Code>(tile, place.read);
+  } else {
+    const int gap = gap_of(Code.source, place);
+    return load_complex<Code>(tile, place.read + (gap < 0 ? gap * Code.source.stride : 0));
   }
-  if (Code.source.form == form::half) {
-    return gap < 0 ? Complex<Real>{0, 0} : load_complex<Code>(tile, place.read);
-  }
-  const bool is_image = Code.source.form == form::folded && gap < 0;
-  return load_complex<Code>(tile, place.read + (is_image ? gap * Code.source.stride : 0));
 }
 
 /// The arithmetic that a form needs after `load`. It is apart, so that no load waits for another.
 template <const RoundCode& Code, class Real>
 __device__ FFTARENA_INLINE Complex<Real> loaded(const Tile<Real>& tile, const Place& place,
                                                 Complex<Real> value) {
-  const int gap = static_cast<int>(Code.source.length) - 2 * place.frequency;
   if (Code.source.form == form::band) {
     const int at = in_band(Code.source, place.frequency);
     return at < 0 ? value : value * load_factor(tile.factors + Code.source.band.factors + at);
+  } else if (Code.source.form == form::half) {
+    return value * static_cast<Real>(place.frequency > 0 && gap_of(Code.source, place) > 0 ? 2 : 1);
+  } else {
+    return Code.source.form == form::folded && gap_of(Code.source, place) < 0 ? conjugate(value)
+                                                                              : value;
   }
-  if (Code.source.form == form::half) {
-    return value * static_cast<Real>(place.frequency > 0 && gap > 0 ? 2 : 1);
-  }
-  return Code.source.form == form::folded && gap < 0 ? conjugate(value) : value;
 }
 
 template <const RoundCode& Code, class Real>
 __device__ FFTARENA_INLINE void store(const Tile<Real>& tile, const Place& place,
                                       Complex<Real> value) {
-  const int gap = static_cast<int>(Code.target.length) - 2 * place.frequency;
   if (Code.target.form == form::shared) {
     in_shared<Real>(place) = value;
+  } else if (Code.target.form == form::complex) {
+    store_complex<Code>(tile, place.write, value);
   } else if (Code.target.form == form::real) {
-    tile.to[place.write] = Code.is_scaled != 0 ? value.re * tile.scale : value.re;
+    value = Code.is_scaled != 0 ? value * tile.scale : value;
+    tile.to[place.write] = value.re;
+    if (Code.twin.write > 0) {
+      tile.to[place.write + Code.twin.write] = value.im;
+    }
   } else if (Code.target.form == form::band) {
     if (const int at = in_band(Code.target, place.frequency); at >= 0) {
       store_complex<Code>(tile, place.write + (at - place.frequency) * Code.target.stride,
@@ -220,12 +233,13 @@ __device__ FFTARENA_INLINE void store(const Tile<Real>& tile, const Place& place
     }
   } else if (Code.target.form == form::folded) {
     // With these two remainders, the pass computes the mirror image too.
+    const int gap = gap_of(Code.target, place);
     const unsigned twice = 2 * (place.frequency % static_cast<unsigned>(Code.target.modulus));
     if (gap >= 0 || (twice != 0 && twice != Code.target.modulus)) {
       store_complex<Code>(tile, place.write + (gap < 0 ? gap * Code.target.stride : 0),
                           gap < 0 ? conjugate(value) : value);
     }
-  } else if (Code.target.form == form::complex || gap >= 0) {
+  } else if (gap_of(Code.target, place) >= 0) {
     store_complex<Code>(tile, place.write, value);
   }
 }

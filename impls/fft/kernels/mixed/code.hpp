@@ -64,14 +64,15 @@ struct Digits {
 namespace form {
 inline constexpr Size shared = 0;
 inline constexpr Size complex = 1;
-/// Their real parts alone.
+/// Their real parts alone, or as twin rows.
 inline constexpr Size real = 2;
 /// Frequencies up to length / 2 alone. A reader doubles those that stand for two, and takes zeros
 /// for the rest, which leaves the real part of its result as it should be.
 inline constexpr Size half = 3;
 /// A frequency k above length / 2 is the conjugate of the value at length - k.
 inline constexpr Size folded = 4;
-/// The half spectrum of 2 length reals, whose pairs the tile transforms as complex values.
+/// The half spectrum of reals whose pairs the tile transforms as `length` complex values. A pair is
+/// two neighbours in a row, or if the row is odd, one real of it and one of its twin.
 inline constexpr Size paired = 5;
 /// In the shared memory of a cluster's blocks, of which each gets `length` of a butterfly's
 /// outputs.
@@ -124,6 +125,8 @@ inline constexpr double root_unit = 0x1p-62;
 struct RoundCode {
   Size radix;
   Step step;
+  /// From a row of reals to its twin, if the tile holds the two as one complex row. Else zeros.
+  Step twin;
   /// In a mirror round, an item has a pair for each value of this digit, which may be mirrored too.
   Size mirror;
   Size sign;

@@ -57,15 +57,13 @@ double share_of(const Side& side) {
 }
 
 Access access_of(const Pass& pass, const Block& block, const Side& side, Size Step::* field) {
-  std::vector<Digit> digits = pass.spectators;
-  for (const Factor& factor : pass.factors) {
-    Size length = factor.length + (side.form == form::paired && factor.is_real ? 1 : 0);
-    if (block.cluster > 1 && field == &Step::write && &factor == &pass.slowest_factor()) {
-      const Size radix = factor.radices.front();
-      digits.push_back({length / radix, scaled(factor.step, radix), mirror::unchanged});
-      length = radix / block.cluster;
-    }
-    digits.push_back({length, factor.step, mirror::unchanged});
+  std::vector<Digit> digits = pass.footprint(side);
+  if (block.cluster > 1 && field == &Step::write) {
+    // A block has a share of the lowest digit of the outputs.
+    const Factor& dealt = pass.slowest_factor();
+    const Size radix = dealt.radices.front();
+    digits.end()[&dealt - &pass.factors.back() - 1].length = radix / block.cluster;
+    digits.push_back({dealt.length / radix, scaled(dealt.step, radix), mirror::unchanged});
   }
   const Size first = side.form == form::real ? 1 : 2;
   const Size run = run_length(digits, field, first) * first;
@@ -83,7 +81,7 @@ Access access_of(const Pass& pass, const Block& block, const Side& side, Size St
   const auto bytes = [&](Size reals) { return static_cast<double>(reals * block.real_bytes); };
   const double runs = bytes(2 * pass.elements()) / block.cluster / bytes(run);
   return {bytes(run), bytes(bits & -bits), std::min(bytes(span) / (2 * mebibyte), runs),
-          share_of(side)};
+          pass.twin.read > 0 ? 1 : share_of(side)};
 }
 
 /// What a block's rounds take.

@@ -39,9 +39,11 @@ struct Butterfly {
   }
 
   __device__ FFTARENA_INLINE void finish(const Tile<Real>& tile) {
-    FFTARENA_UNROLL
-    for (int i = 0; i < Radix; ++i) {
-      values[i] = loaded<Code>(tile, place.moved(Code.step, i), values[i]);
+    if (Code.source.length > 0) {
+      FFTARENA_UNROLL
+      for (int i = 0; i < Radix; ++i) {
+        values[i] = loaded<Code>(tile, place.moved(Code.step, i), values[i]);
+      }
     }
     if constexpr (Radix > 1) {
       Dft<Real, Code, Radix>::of(values);
@@ -68,7 +70,7 @@ struct Butterfly {
 /// spectrum of m pairs of reals and the half spectrum of those reals. In either direction, with a
 /// the value at k and b the conjugate of its image, they become a + b + t and the conjugate of
 /// a + b - t, where t = (a - b) sign i exp(sign pi i k / m). The forward direction halves both,
-/// through its scale.
+/// through its scale. For twin rows, a + b and (a - b) / i are twice their two spectra at k.
 template <class Real, const RoundCode& Code, int Rows>
 struct MirrorPairs {
   using Value = Complex<Real>;
@@ -78,9 +80,19 @@ struct MirrorPairs {
     return Code.sign < 0 ? Code.target : Code.source;
   }
 
-  /// From frequency 0 to frequency m, which is its image in the half spectrum.
-  __device__ FFTARENA_INLINE Size wrap() const {
-    return k == 0 ? spectrum().length * spectrum().stride : 0;
+  __device__ static FFTARENA_INLINE bool has_twin() { return Code.twin.read > 0; }
+
+  /// Where the second value of a pair lies in the half spectrum. Frequency 0 has m for its image.
+  [[nodiscard]] __device__ FFTARENA_INLINE Place partner(const Place& own,
+                                                         const Place& other) const {
+    const Step wrap{spectrum().length * spectrum().stride,
+                    spectrum().length * spectrum().stride,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0};
+    return has_twin() ? own.moved(Code.twin, 1) : other.moved(wrap, k == 0 ? 1 : 0);
   }
 
   /// Calls `visit(values, place, image)` for each row that lies within the array.
@@ -112,18 +124,20 @@ struct MirrorPairs {
   }
 
   __device__ FFTARENA_INLINE void read(const Tile<Real>& tile) {
-    factor = fused::load_constant(tile.twiddles + Code.inner.start + k);
+    if (Code.inner.columns > 0) {
+      factor = fused::load_constant(tile.twiddles + Code.inner.start + k);
+    }
     for_each_row(tile, [&](Array<Value, 4>& row, const Place& own, const Place& other) {
       if (Code.sign < 0) {
         row[0] = in_shared<Real>(own);
         row[1] = in_shared<Real>(other);
-        return;
-      }
-      row[0] = load_complex<Code>(tile, own.read);
-      row[1] = load_complex<Code>(tile, other.read + wrap());
-      if (k == 0) {
-        row[2] = load_complex<Code>(tile, other.read);
-        row[3] = load_complex<Code>(tile, own.read + wrap());
+      } else {
+        row[0] = load_complex<Code>(tile, own.read);
+        row[1] = load_complex<Code>(tile, partner(own, other).read);
+        if (k == 0) {
+          row[2] = load_complex<Code>(tile, other.read);
+          row[3] = load_complex<Code>(tile, partner(other, own).read);
+        }
       }
     });
   }
@@ -136,6 +150,17 @@ struct MirrorPairs {
                : value;
   }
 
+  [[nodiscard]] __device__ FFTARENA_INLINE Array<Value, 2> converted(Value a, Value b) const {
+    if (!has_twin()) {
+      const Value t = (a - b) * factor;
+      return {{a + b + t, conjugate(a + b - t)}};
+    }
+    if (Code.sign < 0) {
+      return {{a + b, times_i(b - a)}};
+    }
+    return {{a + times_i(conjugate(b)), conjugate(a) + times_i(b)}};
+  }
+
   __device__ FFTARENA_INLINE void finish(const Tile<Real>& tile) {
     const bool has_image = 2 * k != static_cast<unsigned>(spectrum().length);
     for_each_row(tile, [&](const Array<Value, 4>& row, const Place& own, const Place& other) {
@@ -146,19 +171,17 @@ struct MirrorPairs {
         a = (a + conjugate(row[2])) * Real{0.5};
         b = (b + row[3]) * Real{0.5};
       }
-      const Value t = (a - b) * factor;
-      const Value first = a + b + t;
-      const Value second = conjugate(a + b - t);
+      const Array<Value, 2> results = converted(a, b);
       if (Code.sign > 0) {
-        in_shared<Real>(own) = first;
+        in_shared<Real>(own) = results[0];
         if (has_image && k > 0) {
-          in_shared<Real>(other) = second;
+          in_shared<Real>(other) = results[1];
         }
-        return;
-      }
-      store_complex<Code>(tile, own.write, twiddled(tile, own, first));
-      if (has_image) {
-        store_complex<Code>(tile, other.write + wrap(), twiddled(tile, other, second));
+      } else {
+        store_complex<Code>(tile, own.write, twiddled(tile, own, results[0]));
+        if (const Place second = partner(own, other); has_image) {
+          store_complex<Code>(tile, second.write, twiddled(tile, second, results[1]));
+        }
       }
     });
   }

@@ -190,19 +190,19 @@ Size batch_of(const RoundCode& code, const Block& block) {
 }
 
 /// None for the forms whose tiles read only some of their places.
-Runs runs_of(const Pass& pass, const std::vector<TileDigit>& digits, const Block& block) {
+Runs runs_of(const Pass& pass, const Block& block) {
   if (pass.source.length > 0 && pass.source.form != form::paired) {
     return {};
   }
+  std::vector<Digit> digits = pass.footprint(pass.source);
+  std::ranges::stable_sort(digits, {}, [](const Digit& digit) { return digit.step.read; });
   Size reals = pass.source.form == form::real ? 1 : 2;
   std::vector<Digit> others;
-  for (const TileDigit& each : digits) {
-    // A row of a half spectrum has one more value than the tile has.
-    const Size gap = each.digit.step.read - reals;
-    if (others.empty() && (gap == 0 || (gap == 2 && pass.source.form == form::paired))) {
-      reals += each.digit.step.read * (each.digit.length - 1);
+  for (const Digit& digit : digits) {
+    if (digit.step.read == reals) {
+      reals *= digit.length;
     } else {
-      others.push_back({each.digit.length, {each.digit.step.read, 0, 0, 0, 0, 0, 0}, 0});
+      others.push_back({digit.length, {digit.step.read, 0, 0, 0, 0, 0, 0}, mirror::unchanged});
     }
   }
   return {listed(joined(others)), length_of(others), reals * block.real_bytes};
@@ -222,7 +222,7 @@ Digits listed(const std::vector<Digit>& digits) {
 Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
   std::vector<TileDigit> digits = digits_of(pass);
   const std::vector<Sweep> sweeps = Sweeper(pass, digits, block).sweeps();
-  runs = runs_of(pass, digits, block);
+  runs = runs_of(pass, block);
   if (block.cluster > 1) {
     Digit& dealt = digits[sweeps.front().digit].digit;
     dealt.length /= block.cluster;
@@ -248,6 +248,7 @@ Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
     RoundCode code{};
     code.radix = 1;
     code.sign = sign;
+    code.twin = pass.twin;
     code.threads = block.threads;
     code.blocks = &sweep == &sweeps.front() ? block.cluster : 1;
     code.is_ragged = pass.ragged_length > 0 ? 1 : 0;
@@ -280,7 +281,9 @@ Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
         take_rows(code, threads.back(), block);
       }
       code.items = length_of(threads) / pairs * (pairs / 2 + 1);
-      code.inner = add_table(pairs / 2 + 1, 2 * pairs, {1}, {0, static_cast<long double>(sign)});
+      if (pass.twin.read == 0) {
+        code.inner = add_table(pairs / 2 + 1, 2 * pairs, {1}, {0, static_cast<long double>(sign)});
+      }
     }
     code.digits = listed(threads);
     code.batch = batch_of(code, block);

@@ -99,6 +99,23 @@ void choose_real_forms(const Layouts& layouts, int index, const PerIndex& spectr
   }
 }
 
+/// A whole real axis of odd length takes half the work if its rows go two at a time. The nearest
+/// index of even length gives the twins.
+void pair_odd_rows(const Layouts& layouts, Side& spectrum, Pass& pass, std::vector<Digit>& others) {
+  const auto even =
+      std::ranges::find(others, 0, [](const Digit& digit) { return digit.length % 2; });
+  const Size length = layouts.transform().axes.back().length;
+  if (spectrum.form == form::half && spectrum.length == length && length % 2 == 1 && length > 1 &&
+      even != others.end()) {
+    spectrum.form = form::paired;
+    pass.twin = even->step;
+    *even = {even->length / 2, scaled(even->step, 2), mirror::unchanged};
+    for (Factor& factor : pass.factors) {
+      factor.step.frequency = 0;
+    }
+  }
+}
+
 /// The first part of the axis reads a band, or the last one writes it.
 void choose_band_forms(const Layouts& layouts, const Part& part, Pass& pass, Factor& factor) {
   const Axis& axis = layouts.transform().axes[part.axis];
@@ -222,6 +239,19 @@ const Factor& Pass::slowest_factor() const {
   return *std::ranges::max_element(factors, {}, [](const Factor& f) { return f.step.read; });
 }
 
+std::vector<Digit> Pass::footprint(const Side& side) const {
+  std::vector<Digit> digits = spectators;
+  if (twin.read > 0) {
+    digits.push_back({2, twin, mirror::unchanged});
+  }
+  for (const Factor& factor : factors) {
+    const bool is_halved = side.form == form::paired && factor.is_real;
+    const Size length = is_halved ? factor.length / (twin.read > 0 ? 2 : 1) + 1 : factor.length;
+    digits.push_back({length, factor.step, mirror::unchanged});
+  }
+  return digits;
+}
+
 Size Pass::fastest_length() const {
   const std::vector<Size>& radices = fastest_factor(*this).radices;
   return has_columns(*this) ? spectators[0].length : radices.empty() ? 1 : radices.back();
@@ -286,6 +316,8 @@ Outline outline_of(const Layouts& layouts, int first, int end, const PerIndex& r
   }
   std::ranges::stable_sort(
       others, {}, [](const Digit& digit) { return std::min(digit.step.read, digit.step.write); });
+  others = joined(others);
+  pair_odd_rows(layouts, is_forward ? pass.target : pass.source, pass, others);
   return {std::move(pass), joined(others)};
 }
 

@@ -78,6 +78,8 @@ struct Pass {
   std::vector<Factor> factors;
   Side source = {};
   Side target = {};
+  /// As in `RoundCode`.
+  Step twin = {};
   /// The tile's other digits, those that number the tiles of a slab, and those that number slabs.
   std::vector<Digit> spectators = {};
   std::vector<Digit> tiles = {};
@@ -95,6 +97,9 @@ struct Pass {
   [[nodiscard]] Size mirror_digit_length() const;
   /// About what the tile takes in shared memory.
   [[nodiscard]] Size padded_elements(const Block& block) const;
+
+  /// The digits of the places that a tile has on one side, with a part's digits as one.
+  [[nodiscard]] std::vector<Digit> footprint(const Side& side) const;
 
   /// Whether `Step::frequency` counts along its outputs, and not its inputs.
   [[nodiscard]] bool writes_frequencies() const { return target.length > 0; }

@@ -82,10 +82,10 @@ Kernel TiledBackend::kernel(const Problem& problem) const {
   return chosen_kernel(problem, tuning, FFTARENA_CUDA);
 }
 
-/// Enough to fill the device, and few enough that their grids stay in L2 from one step to the next.
+/// Enough to fill the device, and few enough that their grids together fit L2.
 /// It does not go by the points, whose number may change while the grid stays.
 Size TiledBackend::max_members(const Gridding& one) const {
-  const Size room = cuda::attribute(cudaDevAttrL2CacheSize) / 3;
+  const Size room = cuda::attribute(cudaDevAttrL2CacheSize);
   return tuned(static_cast<int>(tuning.members),
                std::clamp<Size>(room / one.grid_bytes(), 1, max_members_at_once));
 }

@@ -18,6 +18,7 @@ FFTARENA_HOST_DEVICE constexpr int warp_rows(int rank, int width) {
 void use_sweep_spreading(Scheme& scheme, const Gridding& gridding, int warps, bool may_use_mma);
 /// In three dimensions.
 void use_sweep_interpolation(Scheme& scheme, const Gridding& gridding, int warps, bool may_use_mma);
+void use_tile_interpolation(Scheme& scheme, const Gridding& gridding);
 /// In one or two.
 void use_point_interpolation(Scheme& scheme, const Gridding& gridding);
 

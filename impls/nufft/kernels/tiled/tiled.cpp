@@ -46,7 +46,7 @@ Scheme sweep_scheme(const Gridding& gridding, const Tuning& tuning) {
   // A longer sweep has fewer ends to flush, and a shorter one keeps its neighbours' cells in L2.
   const Size planes = tuned(tuning.bin, 64);
 
-  Scheme scheme{{.max_piece_points = max_piece_points(gridding, tuning, 64)}, 0, {}};
+  Scheme scheme{{.max_piece_points = max_piece_points(gridding, tuning, 32)}, 0, {}};
   Sorting& sorting = scheme.sorting;
   int warps = 1;
   if (rank == 1) {
@@ -70,16 +70,28 @@ Scheme sweep_scheme(const Gridding& gridding, const Tuning& tuning) {
 
 Scheme point_scheme(const Gridding& gridding, const Tuning& tuning) {
   // In 1D a footprint is a few sectors in L2. Reading them at random costs less than the scattered
-  // write of the result that sorting would bring.
-  Scheme scheme{
-      {.sorts = tuning.sort == 0 ? gridding.lengths.size() > 1 : tuning.sort == FFTARENA_NUFFT_ON,
-       .bins = cubic_bins(gridding, tuning, {1024, 32, 0}),
-       .grains = {{0, 1, 4}},
-       .max_piece_points = max_piece_points(gridding, tuning, 128),
-       .groups = group_count(gridding, tuning)},
-      0,
-      {}};
+  // write of the result that sorting would bring. Few points take less time than their sort.
+  const bool is_worth_sorting =
+      gridding.lengths.size() > 1 &&
+      (gridding.points * gridding.members > 100'000 || tuning.groups > 0 || tuning.bin > 0);
+  Scheme scheme{{.sorts = tuning.sort == 0 ? is_worth_sorting : tuning.sort == FFTARENA_NUFFT_ON,
+                 .bins = cubic_bins(gridding, tuning, {1024, 32, 0}),
+                 .grains = {{0, 1, 4}},
+                 .max_piece_points = max_piece_points(gridding, tuning, 128),
+                 .groups = group_count(gridding, tuning)},
+                0,
+                {}};
   use_point_interpolation(scheme, gridding);
+  return scheme;
+}
+
+Scheme box_scheme(const Gridding& gridding, const Tuning& tuning) {
+  Scheme scheme{{.bins = make_bins(gridding.lengths, {box_planes, box_side, box_side}),
+                 .grains = {{1, 1, 4}},
+                 .max_piece_points = tuned(tuning.subproblem, 2048)},
+                0,
+                {}};
+  use_tile_interpolation(scheme, gridding);
   return scheme;
 }
 
@@ -91,6 +103,11 @@ Scheme tiled_scheme(const Gridding& gridding, const Tuning& tuning) {
   }
   if (tuning.sort == FFTARENA_NUFFT_OFF) {
     throw Unsupported("only interpolation in 1D and 2D works with sort=off");
+  }
+  const bool asks_for_sweep = tuning.rows != 0 || tuning.bin != 0;
+  if (gridding.direction == Direction::interpolate && !asks_for_sweep &&
+      suits_boxes(gridding.kernel.width, gridding.real_bytes())) {
+    return box_scheme(gridding, tuning);
   }
   return sweep_scheme(gridding, tuning);
 }

@@ -21,4 +21,13 @@ constexpr int compiled_width(int width, Size real_bytes) {
   return width > 12 ? max_width : width + width % 2;
 }
 
+/// In 3D, a narrow kernel interpolates from a tile in shared memory, whose bin is a box of this
+/// size.
+inline constexpr int box_planes = 8;
+inline constexpr int box_side = 16;
+
+constexpr bool suits_boxes(int width, Size real_bytes) {
+  return real_bytes == 4 && width <= 6;
+}
+
 }  // namespace fftarena::kernels::nufft
