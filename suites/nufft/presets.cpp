@@ -65,8 +65,8 @@ Entries ci() {
 }
 
 /// The textbook methods, on a million points.
-void add_methods(Entries& entries) {
-  for (const char* distribution : all_distributions) {
+void add_methods(Entries& entries, std::span<const char* const> distributions) {
+  for (const char* distribution : distributions) {
     // Many atomics on a few cells take seconds, and lose digits in f32.
     const bool clustered = distribution == all_distributions[1];
     for (const char* modes : {"256x256", "1024x1024", "32x32x32", "128x128x128"}) {
@@ -78,8 +78,28 @@ void add_methods(Entries& entries) {
   }
 }
 
+/// MRI and astronomy: fewer points, many coils, or a loose tolerance.
+void add_applications(Entries& entries) {
+  for (const std::string shape : {"modes=320x320,points=2e5,dist=radial,batch=32,tol=1e-4",
+                                  "modes=256x256,points=6e4,dist=spiral,tol=1e-4",
+                                  "modes=160x160x160,points=2e6,dist=radial,batch=8,tol=1e-3",
+                                  "modes=4096x4096,points=1e6,tol=1e-5"}) {
+    for (const int type : {1, 2}) {
+      std::string variants = "tiled";
+      for (int method = 1; method <= (type == 1 ? 3 : 2); ++method) {
+        variants += fmt::format(",cufinufft-m{0}[sigma=2],cufinufft-m{0}[sigma=1.25]", method);
+      }
+      if (shape.find("dist=") != std::string::npos) {
+        variants += ",cpu,ducc0,finufft[wait=passive]";
+      }
+      entries.push_back({fmt::format("type={},{}", type, shape), {Precision::f32}, variants});
+    }
+  }
+}
+
 Entries headline() {
   Entries entries;
+  add_applications(entries);
   for (const char* distribution : {"uniform", "clustered"}) {
     for (const char* modes : {"1m", "1024x1024", "128x128x128", "256x256x256"}) {
       for (const int type : {1, 2}) {
@@ -93,12 +113,12 @@ Entries headline() {
       }
     }
   }
-  add_methods(entries);
+  add_methods(entries, std::span(all_distributions).first(2));
   for (const char* modes : {"256k", "512x512", "64x64x64"}) {
     for (const int type : {1, 2, 3}) {
       entries.push_back({fmt::format("type={},modes={},points=1e6", type, modes),
                          type == 3 ? std::vector{Precision::f32} : std::vector<Precision>{},
-                         "cpu,finufft,tiled,cufinufft-m2"});
+                         "cpu,ducc0,finufft[wait=passive],tiled,cufinufft-m2"});
     }
   }
   return entries;
@@ -109,6 +129,7 @@ Entries full() {
   for (const Entries& more : {quick(), headline()}) {
     entries.insert(entries.end(), more.begin(), more.end());
   }
+  add_methods(entries, std::span(all_distributions).last(2));
   // Time against achieved error.
   for (const char* modes : {"512x512", "64x64x64"}) {
     for (const int type : {1, 2}) {

@@ -1,6 +1,6 @@
 """Times `fused` against the faster of cuFFT and VkFFT in f32, on groups of shapes. It needs a GPU.
 
-python shapes_check.py [--group NAME]... [--variant 'fused[kernel=compiled,route=2]']...
+python shapes_check.py [--group NAME]... [--variant 'fused[route=2]']...
 """
 
 import argparse
@@ -65,7 +65,7 @@ def main() -> None:
     groups = GROUPS | {"random": " ".join(random_case(draw) for _ in range(40))}
     for name in options.group or groups:
         print(name, flush=True)
-        measure(groups[name].split(), options.variant or ["fused", "fused[kernel=compiled]"], PEERS)
+        measure(groups[name].split(), options.variant or ["fused"], PEERS)
 
 
 if __name__ == "__main__":

@@ -16,4 +16,6 @@ if(TARGET fft_kernels_cuda)
     fused/access.hpp mixed/access.hpp mixed/butterflies.hpp mixed/code.hpp mixed/ptx.hpp mixed/items.hpp mixed/kernel.hpp)
 endif()
 fftarena_one_unit(fft_kernels fft_kernels_cuda fft_mixed_planner)
-set_source_files_properties(decomposed/widened.cpp strides.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Modules link these, and should not get the rest with them.
+set_source_files_properties(cufft_plan.cpp decomposed/copies.cpp decomposed/widened.cpp strides.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

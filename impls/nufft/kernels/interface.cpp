@@ -58,6 +58,10 @@ Tuning read_tuning(const Tuning* given) {
   read_number(tuning.groups, "tuning.groups", 0, max_groups);
   read_number(tuning.widening, "tuning.widening", -1, max_widening);
   read_number(tuning.members, "tuning.members", 0, max_members_at_once);
+  if (const Size bytes = tuning.vector_bytes;
+      bytes != 0 && bytes != 16 && bytes != 32 && bytes != 64) {
+    throw UsageError(fmt::format("tuning.vector_bytes is {}, and must be 16, 32 or 64", bytes));
+  }
   read_number(tuning.sort, "tuning.sort", 0, FFTARENA_NUFFT_OFF);
   read_number(tuning.prune, "tuning.prune", 0, FFTARENA_NUFFT_FUSED);
   if (!std::isfinite(tuning.tune_seconds) || tuning.tune_seconds < 0) {

@@ -25,7 +25,8 @@ double cells_of(const Problem& problem, const Kernel& kernel) {
 /// An estimate in nanoseconds, for one core of an AMD EPYC with AVX2.
 double host_cost(const Problem& problem, const Kernel& kernel) {
   const double rows = std::pow(kernel.width, problem.rank() - 1);
-  const double vectors = row_vectors(kernel.width, problem.complex_bytes(), native_vector_bytes());
+  const double vectors =
+      row_vectors(kernel.width, problem.complex_bytes(), std::min(max_vector_bytes(), 32));
   const double point = rows * (0.4 + vectors * (problem.spreads() ? 0.35 : 0.2)) +
                        0.15 * problem.rank() * horner_terms(kernel.width) * vectors;
   const double cell = (problem.precision == Precision::f32 ? 3 : 5) * (problem.rank() == 1 ? 2 : 1);

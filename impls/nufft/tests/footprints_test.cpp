@@ -1,5 +1,5 @@
 // The host's innermost loops against the kernel's formula, with each size of vector that this
-// processor has. The judge sees only the largest.
+// processor has.
 
 #include "impls/nufft/kernels/host/footprints.hpp"
 
@@ -8,6 +8,7 @@
 
 #include <catch2/catch_template_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_adapters.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
 
 namespace {
@@ -41,7 +42,8 @@ TEMPLATE_TEST_CASE("footprints are the kernel's weights", "", float, double) {
   using Real = TestType;
   using Value = Complex<Real>;
   constexpr bool is_single = sizeof(Real) == 4;
-  const int vector_bytes = GENERATE(16, native_vector_bytes());
+  const int vector_bytes =
+      GENERATE(filter([](int bytes) { return bytes <= max_vector_bytes(); }, values({16, 32, 64})));
   const int rank = GENERATE(1, 2, 3);
   const int width = GENERATE(range(3, is_single ? 13 : 17));
   CAPTURE(vector_bytes, rank, width);

@@ -44,6 +44,7 @@ Tuning = sized_struct(
     tune_seconds=c_double,
     widening=c_int64,
     members=c_int64,
+    vector_bytes=c_int64,
 )
 Points = sized_struct(count=c_int64, coordinates=c_void_p * 3, stride=c_int64)
 PLACES = ("host", "emulated", "gpu")
@@ -331,7 +332,13 @@ def test_a_bad_problem_is_refused_by_the_estimate_and_the_plan(place, changes, s
 def test_a_bad_tuning_is_refused(place):
     limits = {"bin": 1024, "subproblem": 2**20, "rows": 32, "groups": 1024, "sort": 2, "prune": 3}
     wrong = [(name, value) for name, limit in limits.items() for value in (-1, limit + 1)]
-    wrong += [("widening", -2), ("widening", 5), ("members", -1), ("members", 257)]
+    wrong += [
+        ("widening", -2),
+        ("widening", 5),
+        ("members", -1),
+        ("members", 257),
+        ("vector_bytes", 24),
+    ]
     for name, value in [*wrong, ("tune_seconds", np.nan), ("tune_seconds", -1)]:
         case = Case(TYPE1, (16,), tuning={name: value})
         with refused(INVALID_ARGUMENT, f"tuning.{name} is"), case.bare_plan(place):

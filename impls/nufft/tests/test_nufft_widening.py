@@ -36,3 +36,14 @@ def test_repeated_points_keep_the_tolerance(arena):
     ]
     outcome = arena.verify("nufft", *cases, "--variant", VARIANTS, "--precision=f32")
     assert (outcome.code, outcome.failures) == (0, [])
+
+
+def test_each_size_of_vector_is_right_or_declined(arena):
+    draw = random.Random(24)
+    cases = [random_case(draw, ["1e-2", "1e-4", "1e-6"]) for _ in range(6)]
+    outcome = arena.verify(
+        "nufft", *cases, "--variant=cpu[vectors=16],cpu[vectors=32],cpu[vectors=64]"
+    )
+    for record in outcome.records:
+        is_missing = "=16" not in record["variant"] and "no vectors of" in record.get("reason", "")
+        assert record["status"] == ("unsupported" if is_missing else "ok")

@@ -11,5 +11,9 @@ FFTARENA_MODULE(registry) {
           bin_setting(),
           subproblem_setting(),
           widening_setting(),
+          {"vectors",
+           "auto",
+           "The bytes in a vector: SSE2, AVX2 or AVX-512",
+           {"auto", "16", "32", "64"}},
           {"effort", "estimate", "How FFTW plans when it is timed", {"estimate", "measure"}}}}));
 }

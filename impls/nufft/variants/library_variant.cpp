@@ -49,7 +49,8 @@ fftarena_nufft_tuning tuning_of(const VariantInfo& info, const VariantContext& c
       .prune = ffts[words["fft"]],
       .tune_seconds = 1,
       .widening = words["widening"] == "auto" || numbers["widening"] > 0 ? numbers["widening"] : -1,
-      .members = numbers["members"]};
+      .members = numbers["members"],
+      .vector_bytes = numbers["vectors"]};
 }
 
 /// Calls the interface's `estimate` or `plan`, with the variant's settings as the tuning.

@@ -10,8 +10,13 @@ std::optional<mixed::Design> fused_design(const Transform& transform, Size chunk
       bytes < cuda::attribute(cudaDevAttrL2CacheSize) / 4) {
     return std::nullopt;
   }
-  mixed::Design design = mixed::design_for({transform, FFTARENA_FFT_DEVICE_MEMORY, 0, 0, {}});
-  return design.workspace_bytes <= bytes / 16 ? std::optional(std::move(design)) : std::nullopt;
+  Request request{transform, FFTARENA_FFT_DEVICE_MEMORY, 0, 0, {}};
+  for (request.tuning.route = 1; request.tuning.route <= 8; ++request.tuning.route) {
+    if (mixed::Design design = mixed::design_for(request); design.workspace_bytes <= bytes / 16) {
+      return design;
+    }
+  }
+  return std::nullopt;
 } catch (const Unsupported&) {
   return std::nullopt;
 }

@@ -1,6 +1,6 @@
 // A launch is bound by memory, by arithmetic, or by the latency of each block's steps, which only
 // other blocks on its SM hide. The estimate is a smooth maximum of those three. Its constants are a
-// least-squares fit to 4,300 launches of 217 shapes on an H100, with an rms error of 7% on arrays
+// least-squares fit to 4,500 launches of 258 shapes on an H100, with an rms error of 7% on arrays
 // that exceed L2.
 
 #include "impls/fft/kernels/mixed/cost.hpp"
@@ -26,10 +26,10 @@ struct Prices {
   double pages;
 };
 
-constexpr Prices reading{0.496, 0.053, 0.065, 1.2, 0.06};
-constexpr Prices writing{0.496, 0.027, 0.033, 0.6, 0.06};
-constexpr Prices reading_l2{0.234, 0.3, 0, 0.51, 0};
-constexpr Prices writing_l2{0.234, 0.31, 0, 0.63, 0};
+constexpr Prices reading{0.496, 0.055, 0.06, 1.4, 0.06};
+constexpr Prices writing{0.496, 0.026, 0.028, 0.6, 0.06};
+constexpr Prices reading_l2{0.236, 0.285, 0, 0.61, 0};
+constexpr Prices writing_l2{0.236, 0.3, 0, 0.64, 0};
 
 /// How a block's accesses lie in memory, on one side.
 struct Access {
@@ -96,15 +96,16 @@ struct Work {
 Work work_of(const Pass& pass, const Block& block, double elements) {
   // Unless the fastest digit fills the banks, some accesses conflict.
   const Size fastest = pass.fastest_length();
-  const double conflicts = fastest * 2 * block.real_bytes % 128 == 0 ? 0 : 0.021;
-  Work work{block.cluster > 1 ? 0.19 : 0};
+  const double conflicts = fastest * 2 * block.real_bytes % 128 == 0 ? 0 : 0.019;
+  Work work{block.cluster > 1 ? 0.177 : 0};
   for (const Factor& factor : pass.factors) {
     for (const Size whole : factor.radices) {
       const auto radix = static_cast<double>(whole);
       const auto odd = static_cast<double>(whole / (whole & -whole));
       const double lanes = std::ceil(elements / radix / 32) * 32 * radix / elements;
       const double turns = std::ceil(elements / radix / block.threads);
-      work.arithmetic += lanes * (0.049 + 0.0147 * std::log2(odd)) + conflicts;
+      work.arithmetic +=
+          lanes * (0.045 + 0.0025 * std::log2(radix) + 0.0148 * std::log2(odd)) + conflicts;
       work.turns += turns;
       work.values += turns * radix;
     }
@@ -112,10 +113,10 @@ Work work_of(const Pass& pass, const Block& block, double elements) {
   if (pass.is_paired()) {
     const bool is_forward = pass.target.form == form::paired;
     const Size rows = mirror_rows(pass.mirror_digit_length(), block, is_forward);
-    work.arithmetic += (is_forward ? 0.284 : 0.238) + 0.094 / static_cast<double>(rows) + conflicts;
+    work.arithmetic += 0.305 + 0.078 / static_cast<double>(rows) + conflicts;
     work.values += elements / block.threads;
   } else if (std::ranges::any_of(pass.factors, &Factor::is_real)) {
-    work.arithmetic += 0.063;
+    work.arithmetic += 0.076;
   }
   return work;
 }
@@ -137,13 +138,13 @@ Demand demand_of(const Pass& pass, const Situation& situation) {
   const Work work = work_of(pass, block, elements);
   const double arithmetic = work.arithmetic * bytes * copy_time;
   double latency =
-      0.115 * work.turns + 1.56 * arithmetic + (block.cluster > 1 ? 0.332 * block.cluster : 0);
+      0.11 * work.turns + 1.49 * arithmetic + (block.cluster > 1 ? 0.338 * block.cluster : 0);
   if (situation.reads_l2 || situation.writes_l2) {
-    latency += 0.975 + 0.551 * bytes * block.per_sm / (32 * kibibyte);
+    latency += 2.16 + 0.286 * bytes * block.per_sm / (32 * kibibyte);
   }
   const auto blocks =
       static_cast<double>(length_of(pass.tiles) * length_of(pass.slabs) * block.cluster);
-  return {blocks * used * memory * bytes * copy_time,
+  return {blocks * used * std::exp(0.16 * (1 - used)) * memory * bytes * copy_time,
           blocks * arithmetic,
           blocks * latency,
           blocks,
@@ -166,26 +167,26 @@ double time_of(std::span<const Demand> passes, const Block& block, int sm_count)
   // What shared memory leaves of an SM's 256 KiB is L1, which holds the loads in flight.
   const int squeeze =
       (all.shared_bytes > 164 * kibibyte ? 1 : 0) + (all.shared_bytes > 196 * kibibyte ? 1 : 0);
-  all.latency *= 1 + 0.065 * squeeze;
+  all.latency *= 1 + 0.077 * squeeze;
   const auto fourth = [](double x) { return x * x * x * x; };
   double bound = std::sqrt(
       std::sqrt(fourth(all.memory / sm_count) +
                 fourth(all.arithmetic / std::min<double>(sm_count, all.blocks)) +
                 fourth(all.latency / std::min<double>(sm_count * block.per_sm, all.blocks))));
-  // A block that is alone on its SM leaves memory idle between its tiles.
-  bound *= block.per_sm == 1 ? 1.04 : 1;
+  // A cluster starts only where all its blocks fit at once, which is rarer for large blocks.
+  bound *= block.cluster > 1 && block.threads > 256 ? 1.04 : 1;
   if (passes.size() > 1) {
     // The second pass waits less for small tiles of the first.
     const double ratio = std::clamp(passes.front().blocks / passes.back().blocks, 0.25, 2.0);
-    bound *= (squeeze > 1 ? 1.08 : 1) * std::pow(ratio, -0.061) * (passes.size() > 2 ? 1.2 : 1);
+    bound *= (squeeze > 1 ? 1.08 : 1) * std::pow(ratio, -0.053) * (passes.size() > 2 ? 1.2 : 1);
   }
   // The first blocks and the last have the device nearly to themselves.
-  return launch_time + bound + 0.986 * all.latency / all.blocks + 0.0385 * all.values +
-         46.0 / block.threads;
+  return launch_time + bound + 0.986 * all.latency / all.blocks + 0.037 * all.values +
+         51.0 / block.threads;
 }
 
 double crowding(double fullness, bool is_ring) {
-  return is_ring ? 0.16 + 0.94 * std::min(fullness, 1.0) : 0.28 * fullness * fullness;
+  return is_ring ? 0.114 + 1.03 * std::min(fullness, 1.0) : 0.3 * fullness * fullness;
 }
 
 double least_time(Size data_bytes, int passes, int joined, int sm_count) {

@@ -1,12 +1,14 @@
 #include "impls/nufft/kernels/host/footprints.hpp"
 
+#include <fmt/format.h>
+
 namespace fftarena::kernels::nufft {
 namespace {
 
 #ifdef __x86_64__
-#define FFTARENA_WIDE_VECTORS __attribute__((target("avx2,fma,bmi2")))
+#define FFTARENA_TARGET(features) __attribute__((target(features)))
 #else
-#define FFTARENA_WIDE_VECTORS
+#define FFTARENA_TARGET(features)
 #endif
 
 /// Complex values with their parts interleaved. Vectors go by reference, since their calling
@@ -31,6 +33,9 @@ struct Simd<Real, Bytes, std::index_sequence<Lane...>> {
 
   static FFTARENA_INLINE Complex<Real> sum_of(const Vector& all) {
     Vector sum = all;
+    if constexpr (cells > 4) {
+      sum += __builtin_shufflevector(sum, sum, (Lane ^ 8)...);
+    }
     if constexpr (cells > 2) {
       sum += __builtin_shufflevector(sum, sum, (Lane ^ 4)...);
     }
@@ -48,14 +53,22 @@ Size odd_lines(Size bytes) {
 
 }  // namespace
 
-int native_vector_bytes() {
+int max_vector_bytes() {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
       __builtin_cpu_supports("bmi2")) {
-    return 32;
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") ? 64 : 32;
   }
 #endif
   return 16;
+}
+
+int vector_bytes_for(const Tuning& tuning) {
+  if (tuning.vector_bytes > max_vector_bytes()) {
+    throw Unsupported(
+        fmt::format("this processor has no vectors of {} bytes", tuning.vector_bytes));
+  }
+  return tuned(static_cast<int>(tuning.vector_bytes), std::min(max_vector_bytes(), 32));
 }
 
 TileShape::TileShape(const Gridding& gridding, const Bins& bins, int vector_bytes) {
@@ -288,14 +301,17 @@ struct Footprints<Real>::Loops {
     }
   }
 
-  FFTARENA_WIDE_VECTORS static void spread_wide(const Footprints& self, Points all,
-                                                const Value* strengths, Value* tile) {
-    spread(self, all, strengths, tile);
+  /// These two compile a loop for the instruction set that has such vectors.
+  template <auto Loop, class... Arguments>
+  FFTARENA_TARGET("avx2,fma,bmi2")
+  static void with_avx2(Arguments... arguments) {
+    Loop(arguments...);
   }
 
-  FFTARENA_WIDE_VECTORS static void interpolate_wide(const Footprints& self, Points all,
-                                                     const Value* tile, Value* values) {
-    interpolate(self, all, tile, values);
+  template <auto Loop, class... Arguments>
+  FFTARENA_TARGET("avx512f,avx512vl,fma,bmi2")
+  static void with_avx512(Arguments... arguments) {
+    Loop(arguments...);
   }
 };
 
@@ -311,12 +327,16 @@ void Footprints<Real>::choose_loops(int vectors) {
       return choose_loops<Bytes, Vectors + 1>(vectors);
     }
   }
-  if constexpr (Bytes > 16) {
-    spread_ = Loops<Bytes, Vectors>::spread_wide;
-    interpolate_ = Loops<Bytes, Vectors>::interpolate_wide;
+  using Own = Loops<Bytes, Vectors>;
+  if constexpr (Bytes == 64) {
+    spread_ = Own::template with_avx512<Own::spread>;
+    interpolate_ = Own::template with_avx512<Own::interpolate>;
+  } else if constexpr (Bytes == 32) {
+    spread_ = Own::template with_avx2<Own::spread>;
+    interpolate_ = Own::template with_avx2<Own::interpolate>;
   } else {
-    spread_ = Loops<Bytes, Vectors>::spread;
-    interpolate_ = Loops<Bytes, Vectors>::interpolate;
+    spread_ = Own::spread;
+    interpolate_ = Own::interpolate;
   }
 }
 
@@ -328,7 +348,11 @@ Footprints<Real>::Footprints(const Gridding& gridding, const Bins& bins, int vec
   constexpr int line = sizeof(CacheLine) / sizeof(Real);
   const int lanes = vector_bytes / static_cast<int>(sizeof(Real));
   const int vectors = row_vectors(gridding.kernel.width, sizeof(Value), vector_bytes);
-  vector_bytes > 16 ? choose_loops<32>(vectors) : choose_loops<16>(vectors);
+  if (vector_bytes == 64) {
+    choose_loops<64>(vectors);
+  } else {
+    vector_bytes == 32 ? choose_loops<32>(vectors) : choose_loops<16>(vectors);
+  }
   const int row = (vectors + 1) / 2 * lanes;
   coefficients_.resize(lanes / 2 * terms_ * row / line + 1);
   const auto fitted = fit_polynomials(gridding.kernel, terms_);

@@ -13,8 +13,10 @@
 
 namespace fftarena::kernels::nufft {
 
-/// 32 where the processor has AVX2 and FMA, and else 16.
-int native_vector_bytes();
+/// 64 where the processor has AVX-512, 32 where it has AVX2 and FMA, and else 16.
+int max_vector_bytes();
+/// Throws Unsupported if the tuning asks for more.
+int vector_bytes_for(const Tuning& tuning);
 
 /// The vectors that hold a row of this width, wherever it starts.
 constexpr int row_vectors(int width, Size complex_bytes, int vector_bytes) {
@@ -24,7 +26,7 @@ constexpr int row_vectors(int width, Size complex_bytes, int vector_bytes) {
 
 /// A tile's cells on each axis, and the strides between them. Its rows have spare cells at the end.
 struct TileShape {
-  TileShape(const Gridding& gridding, const Bins& bins, int vector_bytes = native_vector_bytes());
+  TileShape(const Gridding& gridding, const Bins& bins, int vector_bytes);
 
   /// Of a footprint. An axis that the problem lacks has 1.
   Cell widths{};
@@ -41,7 +43,7 @@ class Footprints {
   using Value = Complex<Real>;
   using Points = std::span<const typename HostSortedPoints<Real>::Point>;
 
-  Footprints(const Gridding& gridding, const Bins& bins, int vector_bytes = native_vector_bytes());
+  Footprints(const Gridding& gridding, const Bins& bins, int vector_bytes);
 
   /// Tiles are aligned to a vector. To interpolate, their spare cells must be finite.
   void spread(Points points, const Value* strengths, Value* tile) const {

@@ -50,7 +50,8 @@ FFTARENA_FOR_EACH_PROCESSOR void move_to_sums(Real* terms, Real* sums, Real* exc
 
 Bins checked_bins(const Gridding& gridding, const Tuning& tuning) {
   const Bins bins = cubic_bins(gridding, tuning, {1024, 48, 16});
-  if (bin_count(bins) > max_points || TileShape(gridding, bins).bytes > gibibyte) {
+  if (bin_count(bins) > max_points ||
+      TileShape(gridding, bins, vector_bytes_for(tuning)).bytes > gibibyte) {
     throw Unsupported("the bins would be too many, or their tiles over 1 GiB; choose another size");
   }
   return bins;
@@ -59,15 +60,17 @@ Bins checked_bins(const Gridding& gridding, const Tuning& tuning) {
 template <class Real>
 class HostGridder final : public Gridder {
  public:
-  HostGridder(Context& context, const Gridding& gridding, const Bins& bins, int max_piece_points)
+  HostGridder(Context& context, const Gridding& gridding, const Bins& bins, int max_piece_points,
+              int vector_bytes)
       : context_(context),
         gridding_(gridding),
         bins_(bins),
         threads_(context.threads()),
         max_stage_points_(std::min(max_piece_points, max_sum_terms(gridding))),
-        footprints_(gridding, bins),
+        footprints_(gridding, bins, vector_bytes),
         sorted_(context, bins_, gridding.points, max_piece_points,
-                gridding.direction == Direction::spread ? max_sum_terms(gridding) : INT32_MAX) {}
+                gridding.direction == Direction::spread ? max_sum_terms(gridding) : INT32_MAX),
+        tile_(gridding, bins, vector_bytes) {}
 
   bool set_points(const PointSet& points, const Folds& folds) override {
     const bool is_finite = sorted_.sort({gridding_, points, folds});
@@ -230,7 +233,7 @@ class HostGridder final : public Gridder {
   int max_stage_points_;
   Footprints<Real> footprints_;
   HostSortedPoints<Real> sorted_;
-  TileShape tile_{gridding_, bins_};
+  TileShape tile_;
   /// Each thread has one tile in the workspace, and two more if some bin is crowded.
   Size tile_cells_ = tile_.bytes / Size{sizeof(Value)};
   Buffer tiles_ = Buffer::scratch(context_, tile_.bytes* threads_);
@@ -245,7 +248,7 @@ Size HostBackend::gridder_bytes(const Gridding& gridding) const {
   const Size tiles = Size{context.threads()} * (gridding.direction == Direction::spread ? 3 : 1);
   // The sort holds at most 4 bytes of counters for each point and each bin.
   return gridding.points * (4 * gridding.real_bytes() + 8) + bin_count(bins) * 4 +
-         tiles * TileShape(gridding, bins).bytes;
+         tiles * TileShape(gridding, bins, vector_bytes_for(tuning)).bytes;
 }
 
 std::unique_ptr<Gridder> HostBackend::make_gridder(const Gridding& gridding) {
@@ -258,7 +261,8 @@ std::unique_ptr<Gridder> HostBackend::make_gridder(const Gridding& gridding) {
       std::clamp<Size>(gridding.points / (Size{8} * context.threads()), 1024, longest);
   return with_real_type(precision, [&]<class Real>(Real) -> std::unique_ptr<Gridder> {
     return std::make_unique<HostGridder<Real>>(context, gridding, checked_bins(gridding, tuning),
-                                               tuned(tuning.subproblem, share));
+                                               tuned(tuning.subproblem, share),
+                                               vector_bytes_for(tuning));
   });
 }
 

@@ -87,6 +87,9 @@ typedef struct fftarena_nufft_tuning {
   /* CUDA, up to 256, except in type 3: the most members of a batch that go at once, each on a grid
    * of its own. */
   int64_t members;
+  /* Host, 16, 32 or 64: the size of the vectors that spread and interpolate. The automatic choice
+   * is 32 where the processor has AVX2. */
+  int64_t vector_bytes;
 } fftarena_nufft_tuning;
 
 typedef struct fftarena_nufft_points {
