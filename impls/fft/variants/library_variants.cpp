@@ -83,7 +83,7 @@ class FusedVariant final : public LibraryVariant {
     const Refusal reason = LibraryVariant::refusal(problem, context);
     // In place, the offset counts the input's elements.
     const bool is_shifted = problem.domain == Domain::real && problem.offset % 2 != 0 &&
-                            !(problem.in_place && problem.sign() > 0);
+                            (!problem.in_place || problem.sign() < 0);
     return !reason && is_shifted ? "it needs real arrays to be aligned like complex ones" : reason;
   }
 

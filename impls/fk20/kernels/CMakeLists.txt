@@ -1,4 +1,13 @@
 fftarena_kernels(fk20
   SOURCES arithmetic/multiplier.cpp circuit/circuit.cpp circuit/program.cpp
-          circuit/stage_circuit.cpp fixed_sums.cpp host_launcher.cpp pipeline.cpp
+          circuit/stage_circuit.cpp fixed_sums.cpp host/batched_sums.cpp host/bucket_sums.cpp
+          host/host_launcher.cpp launcher.cpp pipeline.cpp recovery.cpp verifier.cpp
   CUDA_SOURCES cuda_launcher.cu)
+
+if(NOT FFTARENA_NO_BLST)
+  _fftarena_module_library(kernels-blst lib/fftarena SOURCES pairing_module.cpp
+                           LIBRARIES blst::blst)
+  fftarena_own_libstdcxx(kernels-blst)
+  install(TARGETS kernels-blst DESTINATION lib/fftarena)
+  add_dependencies(fftarena_kernels kernels-blst)
+endif()

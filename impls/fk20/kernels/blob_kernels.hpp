@@ -13,6 +13,8 @@ inline constexpr Size output_elements = sizeof(fftarena_fk20_cells_and_proofs) /
 /// Also copies each blob to the output, since it is the first half of its own cells.
 struct ReadBlobsKernel {
   const Fr* blobs;
+  /// From one blob to the next.
+  Size stride;
   Fr* output;
   Fr* values;
   Fr scale;
@@ -22,7 +24,7 @@ struct ReadBlobsKernel {
   [[nodiscard]] Size items() const { return rows * blob::elements; }
 
   FK20_INLINE void operator()(Size item) const {
-    const Fr element = load(blobs + item);
+    const Fr element = load(blobs + (item / blob::elements * stride + item % blob::elements));
     store(output + (item / blob::elements * output_elements + item % blob::elements), element);
     values[item] = invalid.checked({with_bytes_reversed(element.limbs)}, item) * scale;
   }

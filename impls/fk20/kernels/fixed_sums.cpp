@@ -8,18 +8,12 @@ class WindowSums final : public FixedSums {
   WindowSums(Launcher& launcher, const Problem& problem, int bits, const Jacobian* points)
       : launcher_(launcher),
         problem_(problem),
-        entries_(launcher.context, table_bytes(problem, bits)),
+        entries_(build_tables(launcher, problem, bits, points)),
         tables_{entries_.data<Affine>(), bits},
         window_sums_(Buffer::scratch(
             launcher.context,
             bytes_for<Jacobian>(problem.length * problem.rows * tables_.windows()))) {
-    const Size count = problem.length * problem.cell;
-    launcher.run(FirstEntryKernel{tables_, points, count});
-    for (int level = 0; level < bits - 1; ++level) {
-      launcher.run(GrowTablesKernel{tables_, count, level});
-    }
-    launcher.context.synchronize();
-  }
+}
 
   void compute(const Fr* scalars, Jacobian* sums, Size rows) override {
     auto* windows = window_sums_.data<Jacobian>();
@@ -36,6 +30,18 @@ class WindowSums final : public FixedSums {
 };
 
 }  // namespace
+
+Buffer build_tables(Launcher& launcher, const Problem& problem, int bits, const Jacobian* points) {
+  Buffer entries(launcher.context, table_bytes(problem, bits));
+  const Tables tables{entries.data<Affine>(), bits};
+  const Size count = problem.length * problem.cell;
+  launcher.run(FirstEntryKernel{tables, points, count});
+  for (int level = 0; level < bits - 1; ++level) {
+    launcher.run(GrowTablesKernel{tables, count, level});
+  }
+  launcher.context.synchronize();
+  return entries;
+}
 
 std::unique_ptr<FixedSums> make_window_sums(Launcher& launcher, const Problem& problem, int bits,
                                             const Jacobian* points) {

@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "impls/fk20/kernels/host_launcher.hpp"
+#include "impls/fk20/kernels/host/host_launcher.hpp"
 #include "impls/fk20/kernels/pipeline.hpp"
+#include "impls/fk20/kernels/recovery.hpp"
+#include "impls/fk20/kernels/verifier.hpp"
 #include "impls/runtime/boundary.hpp"
 
 #ifdef FFTARENA_HAVE_CUDA
@@ -49,16 +51,17 @@ Problem read_problem(const fftarena_fk20_problem& given) {
     const Size count = read_power_of_two(given.coefficients, "coefficients", 2, Size{1} << 20);
     problem.cell = read_power_of_two(given.cell, "cell", 1, count / 2);
     problem.length = 2 * read_number(count / problem.cell, "coefficients / cell", 2, 2048);
-  } else if (given.operation == FFTARENA_FK20_BLOBS) {
+  } else if (given.operation == FFTARENA_FK20_BLOBS || given.operation == FFTARENA_FK20_VERIFY) {
     check_unused(given.length != 0 || given.coefficients != 0 || given.cell != 0 || given.root != 0,
                  "length, coefficients, cell and root");
     problem.length = blob::proofs;
     problem.cell = blob::cell;
   } else {
     throw UsageError(fmt::format(
-        "operation is {}, not FFTARENA_FK20_STAGE, FFTARENA_FK20_PROOFS or FFTARENA_FK20_BLOBS",
+        "operation is {}, not FFTARENA_FK20_STAGE, FFTARENA_FK20_PROOFS, FFTARENA_FK20_BLOBS or FFTARENA_FK20_VERIFY",
         given.operation));
   }
+  check_unused(given.operation != FFTARENA_FK20_VERIFY && (given.g2_monomial != nullptr || given.g2_count != 0), "g2_monomial and g2_count");
   return problem;
 }
 
@@ -68,7 +71,12 @@ void check_setup(const fftarena_fk20_problem& given, const Problem& problem) {
     return;
   }
   require(given.g1_monomial, "g1_monomial");
-  read_number(given.g1_count, "g1_count", problem.coefficients());
+  const bool verifies = problem.operation == FFTARENA_FK20_VERIFY;
+  read_number(given.g1_count, "g1_count", verifies ? verifier_powers : problem.coefficients());
+  if (verifies) {
+    require(given.g2_monomial, "g2_monomial");
+    read_number(given.g2_count, "g2_count", verifier_powers);
+  }
   // Ethereum's file begins with the wrong block, whose valid points would give wrong proofs.
   constexpr std::array<std::uint8_t, 16> first_lagrange_point{0xa0, 0x41, 0x3c, 0x0d, 0xca, 0xfe,
                                                               0xc6, 0xdb, 0xc9, 0xf4, 0x7d, 0x66,
@@ -88,7 +96,8 @@ Limits limits_of([[maybe_unused]] int backend) {
     // 15 bits would save one window of 19, for twice the memory.
     return {.default_bits = 14,
             .default_table_bytes = std::min(8 * gibibyte, free / 2),
-            .default_workspace_bytes = std::min(2 * gibibyte, free / 8)};
+            .default_workspace_bytes = std::min(2 * gibibyte, free / 8),
+ .make_sums = make_window_sums};
   }
 #endif
   return {};
@@ -114,14 +123,36 @@ struct Request {
     read_number(tuning.max_table_bytes, "max_table_bytes", 0);
     read_number(tuning.max_workspace_bytes, "max_workspace_bytes", 0);
     context = make_context(given.backend, options);
+    if (!verifies()) {
     config = configure(problem, tuning, limits_of(given.backend));
+}
   }
+
+  [[nodiscard]] bool verifies() const { return problem.operation == FFTARENA_FK20_VERIFY; }
 
   fftarena_fk20_problem given{};
   Problem problem;
   std::unique_ptr<Context> context;
   Config config;
 };
+
+/// Checks the arrays, and calls `work` unless they are empty.
+void run_pipeline(fftarena_plan* plan, const NamedArray& from, const NamedArray& to,
+                  const std::function<void()>& work) {
+  auto& pipeline = plan_as<Pipeline>(plan);
+  const bool is_on_host = pipeline.problem.backend == FFTARENA_HOST;
+  for (const NamedArray& array : {from, to}) {
+    plan->context->check_array(array.name, array.start, array.bytes,
+                               is_on_host ? 1 : Size{alignof(Fr)});
+  }
+  check_apart(from, to);
+  if (to.bytes > 0) {
+    work();
+  }
+  if (is_on_host) {
+    pipeline.check_data();
+  }
+}
 
 }  // namespace
 
@@ -130,7 +161,7 @@ fftarena_status fftarena_fk20_estimate(const fftarena_fk20_problem* problem,
                                        const fftarena_fk20_tuning* tuning, size_t* bytes) {
   return estimate(bytes, [&] {
     const Request request(problem, options, tuning);
-    return pipeline_bytes(request.problem, request.config);
+    return request.verifies() ? verifier_bytes(request.problem) : pipeline_bytes(request.problem, request.config);
   });
 }
 
@@ -140,9 +171,13 @@ fftarena_status fftarena_fk20_plan(const fftarena_fk20_problem* problem,
   return create(plan, [&] {
     Request request(problem, options, tuning);
     check_setup(request.given, request.problem);
-    return new fftarena_plan(std::move(request.context), [&](Context& context) {
-      return make_pipeline(request.problem, request.given.g1_monomial,
-                           make_launcher(request.given.backend, context), request.config);
+    return new fftarena_plan(std::move(request.context), [&](Context& context) -> std::unique_ptr<Plan> {
+      const fftarena_fk20_problem& given = request.given;
+      auto launcher = make_launcher(given.backend, context);
+      if (request.verifies()) {
+        return make_verifier(request.problem, given.g1_monomial, given.g2_monomial, std::move(launcher));
+      }
+      return make_pipeline(request.problem, given.g1_monomial, std::move(launcher), request.config);
     });
   });
 }
@@ -152,7 +187,6 @@ fftarena_status fftarena_fk20_execute(fftarena_plan* plan, int64_t rows, const v
   return execute(plan, stream, [&] {
     auto& pipeline = plan_as<Pipeline>(plan);
     const Problem& problem = pipeline.problem;
-    const bool is_on_host = problem.backend == FFTARENA_HOST;
     read_number(rows, "rows", 0, problem.rows);
     const Size points = problem.length * FFTARENA_FK20_JACOBIAN_BYTES;
     const Size scalars = problem.coefficients() * FFTARENA_FK20_SCALAR_BYTES;
@@ -162,16 +196,44 @@ fftarena_status fftarena_fk20_execute(fftarena_plan* plan, int64_t rows, const v
     const NamedArray to{
         "output", output,
         rows * (problem.operation == FFTARENA_FK20_BLOBS ? cells_and_proofs : points)};
-    for (const NamedArray& array : {from, to}) {
-      plan->context->check_array(array.name, array.start, array.bytes,
-                                 is_on_host ? 1 : Size{alignof(Fr)});
+    run_pipeline(plan, from, to, [&] { pipeline.execute(rows, input, output); });
+  });
+}
+
+fftarena_status fftarena_fk20_recover(fftarena_plan* plan, int64_t rows, int64_t cell_count,
+                                      const uint64_t* cell_indices, const void* cells, void* output,
+                                      void* stream) {
+  return execute(plan, stream, [&] {
+    auto& pipeline = plan_as<Pipeline>(plan);
+    if (pipeline.problem.operation != FFTARENA_FK20_BLOBS) {
+      throw UsageError("recovery takes a plan for FFTARENA_FK20_BLOBS");
     }
-    check_apart(from, to);
-    if (rows > 0) {
-      pipeline.execute(rows, input, output);
+    read_number(rows, "rows", 0, pipeline.problem.rows);
+    if (cell_count != 0) {
+      require(cell_indices, "cell_indices");
     }
-    if (is_on_host) {
-      pipeline.check_data();
+    const Erasures erasures = read_erasures(cell_indices, cell_count);
+    run_pipeline(plan, {"cells", cells, rows * cell_count * FFTARENA_FK20_CELL_BYTES},
+                 {"output", output, bytes_for<fftarena_fk20_cells_and_proofs>(rows)},
+                 [&] { pipeline.recover(rows, erasures, cells, output); });
+  });
+}
+
+fftarena_status fftarena_fk20_verify(fftarena_plan* plan, int64_t count, const void* commitments,
+                                     const uint64_t* cell_indices, const void* cells,
+                                     const void* proofs, int* is_valid, void* stream) {
+  if (is_valid != nullptr) {
+    *is_valid = 0;
+  }
+  return execute(plan, stream, [&] {
+    auto& verifier = plan_as<Verifier>(plan);
+    require(is_valid, "is_valid");
+    if (read_number(count, "count", 0, verifier.problem.rows) > 0) {
+      require(commitments, "commitments");
+      require(cell_indices, "cell_indices");
+      require(cells, "cells");
+      require(proofs, "proofs");
     }
+    *is_valid = count == 0 || verifier.verify({count, commitments, cell_indices, cells, proofs}) ? 1 : 0;
   });
 }

@@ -6,6 +6,8 @@
 
 #include "impls/fk20/kernels/blob_kernels.hpp"
 #include "impls/fk20/kernels/program_kernels.hpp"
+#include "impls/fk20/kernels/recovery_kernels.hpp"
+#include "impls/fk20/kernels/verification_kernels.hpp"
 #include "impls/fk20/kernels/scalar_kernels.hpp"
 #include "impls/fk20/kernels/setup_kernel.hpp"
 #include "impls/fk20/kernels/table_kernels.hpp"
@@ -17,7 +19,7 @@ namespace fftarena::kernels::fk20 {
 using Kernel =
     std::variant<SumKernel, ProductKernel, FirstEntryKernel, GrowTablesKernel, WindowSumKernel,
                  JoinWindowsKernel, ScalarButterflyKernel, ScaleKernel, CirculantKernel,
-                 ReadBlobsKernel, WriteCellsKernel, WriteProofsKernel, ReadSetupKernel>;
+                 ReadBlobsKernel, WriteCellsKernel, WriteProofsKernel, ReadSetupKernel, ErasureFactorsKernel, SpreadCellsKernel, DeriveKernel, RestoreBlobsKernel, ReadPointsKernel, ColumnSumKernel, InterpolantKernel, WeighPointsKernel, FoldKernel>;
 
 /// Runs kernels in order, on a context's backend.
 class Launcher : public Interface {
@@ -27,6 +29,9 @@ class Launcher : public Interface {
   virtual void run(const Kernel& kernel) = 0;
   /// The layout of `count` tasks on each of `rows` rows.
   [[nodiscard]] virtual Tasks tasks(Size count, Size rows) const = 0;
+  /// Waits for the sums, and returns them. This version has an item for each point, and needs a
+  /// place in `scratch` for each point of the longest sum.
+  virtual std::vector<Jacobian> weighted_sums(std::span<const WeightedSum> sums, Jacobian* scratch);
 
   Context& context;
   /// CUDA launches since this was last reset.

@@ -6,7 +6,7 @@
 
 #include "impls/fk20/kernels/circuit/stage_circuit.hpp"
 #include "impls/fk20/kernels/program_runner.hpp"
-#include "impls/fk20/kernels/scalar_fft.hpp"
+#include "impls/fk20/kernels/recovery.hpp"
 
 namespace fftarena::kernels::fk20 {
 namespace {
@@ -27,32 +27,6 @@ Size equal_group(Size rows, Size max_group) {
   return divide_up(rows, divide_up(rows, max_group));
 }
 
-/// The memory behind InvalidIndex.
-class InvalidLog {
- public:
-  explicit InvalidLog(Context& context)
-      : context_(context), lowest_(Buffer::copy_of(context, std::vector{InvalidIndex::none})) {}
-
-  [[nodiscard]] InvalidIndex from(Size offset) const {
-    return {lowest_.data<unsigned long long>(), offset};
-  }
-
-  /// Waits for the stream, and then returns and clears what was recorded.
-  std::optional<Size> take() {
-    auto lowest = InvalidIndex::none;
-    context_.copy(&lowest, lowest_.data(), sizeof(lowest));
-    if (lowest == InvalidIndex::none) {
-      return std::nullopt;
-    }
-    context_.copy(lowest_.data(), &InvalidIndex::none, sizeof(lowest));
-    return static_cast<Size>(lowest);
-  }
-
- private:
-  Context& context_;
-  Buffer lowest_;
-};
-
 /// The points that ReadSetupKernel writes.
 Buffer read_setup(Launcher& launcher, const Problem& problem, const void* setup) {
   const Size count = problem.coefficients();
@@ -63,11 +37,8 @@ Buffer read_setup(Launcher& launcher, const Problem& problem, const void* setup)
   launcher.run(ReadSetupKernel{powers.data<Compressed>(), points.data<Jacobian>(), count,
                                problem.cell, invalid.from(0)});
   if (const auto code = invalid.take()) {
-    constexpr std::array<const char*, point_faults> faults{
-        "is malformed: its flags are wrong, or its x is not below p", "is not on the curve",
-        "is outside the subgroup"};
     throw UsageError(fmt::format("point {} of g1_monomial {}", *code / point_faults,
-                                 faults.at(*code % point_faults)));
+                                 point_fault_text(*code)));
   }
   return points;
 }
@@ -112,6 +83,9 @@ class Toeplitz {
     return {points_.data<Jacobian>(), rows};
   }
 
+  /// Twice the coefficients of a group, which are free outside `multiply`.
+  [[nodiscard]] Fr* spare_scalars() const { return spectra_.data<Fr>(); }
+
  private:
   Launcher& launcher_;
   Problem group_;
@@ -127,15 +101,15 @@ class BlobCoder {
  public:
   BlobCoder(Launcher& launcher, Size max_rows)
       : launcher_(launcher),
-        forward_(launcher, roots(false)),
-        backward_(launcher, roots(true)),
+        forward_(launcher, roots_of_unity(blob::root, blob::elements)),
+        backward_(launcher, inverse_roots(blob::root, blob::elements)),
         twists_(Buffer::copy_of(launcher.context, roots_of_unity(blob::root, 2 * blob::elements))),
         values_(Buffer::scratch(launcher.context, bytes_for<Fr>(max_rows * blob::elements))),
         proofs_(Buffer::scratch(launcher.context, bytes_for<Jacobian>(max_rows * blob::proofs))) {}
 
   /// Returns the coefficients, which `write_cells` overwrites.
-  const Fr* read(const Fr* blobs, Fr* output, Size rows, InvalidIndex invalid) const {
-    launcher_.run(ReadBlobsKernel{blobs, output, values(), scale_, rows, invalid});
+  const Fr* read(const Fr* blobs, Size stride, Fr* output, Size rows, InvalidIndex invalid) const {
+    launcher_.run(ReadBlobsKernel{blobs, stride, output, values(), scale_, rows, invalid});
     backward_.from_bit_reversed(values(), rows * blob::elements);
     return values();
   }
@@ -149,14 +123,6 @@ class BlobCoder {
   [[nodiscard]] Rows proofs(Size rows) const { return {proofs_.data<Jacobian>(), rows}; }
 
  private:
-  static std::vector<Fr> roots(bool backwards) {
-    std::vector<Fr> powers = roots_of_unity(blob::root, blob::elements);
-    if (backwards) {
-      std::reverse(powers.begin() + 1, powers.end());
-    }
-    return powers;
-  }
-
   [[nodiscard]] Fr* values() const { return values_.data<Fr>(); }
 
   Launcher& launcher_;
@@ -187,23 +153,32 @@ class GroupedPipeline final : public Pipeline {
     }
     if (problem.operation == FFTARENA_FK20_BLOBS) {
       coder_ = std::make_unique<BlobCoder>(*launcher_, group_rows_);
+      recovery_ = std::make_unique<Recovery>(*launcher_);
     }
   }
 
   void execute(Size rows, const void* input, void* output) override {
-    launcher_->launches = 0;
-    const Size group = equal_group(rows, group_rows_);
-    for (Size first = 0; first < rows; first += group) {
-      // The last group overlaps the one before it, so that all have one size.
-      execute_group(input, output, rows, std::min(first, rows - group), group);
-    }
-    if (launcher_->launches > 0) {
-      metrics_["launches"] = static_cast<double>(launcher_->launches);
-    }
+    in_groups(rows, [&](Size first, Size group) { execute_group(input, output, rows, first, group); });
+  }
+
+  void recover(Size rows, const Erasures& erasures, const void* cells, void* output) override {
+    Context& context = launcher_->context;
+    Fr* all = static_cast<Fr*>(output);
+    context.in_phase("recover", [&] { recovery_->begin(erasures); });
+    in_groups(rows, [&](Size first, Size group) {
+      context.in_phase("recover", [&] {
+        recovery_->restore(static_cast<const Fr*>(cells), all, first, group, toeplitz_->spare_scalars());
+      });
+      prove_blobs(all + first * output_elements, output_elements, all, first, group);
+    });
   }
 
   void check_data() override {
-    if (const auto index = invalid_.take()) {
+    const auto index = invalid_.take();
+    if (const auto fault = recovery_ ? recovery_->take_fault() : std::nullopt) {
+      throw UsageError(*fault);
+    }
+    if (index) {
       throw UsageError(fmt::format("{0} {2} of {1} {3} is not below the modulus r",
                                    coder_ ? "element" : "coefficient", coder_ ? "blob" : "row",
                                    *index % problem.coefficients(),
@@ -214,30 +189,48 @@ class GroupedPipeline final : public Pipeline {
   [[nodiscard]] Numbers metrics() const override { return metrics_; }
 
  private:
+  void in_groups(Size rows, const std::function<void(Size, Size)>& process) {
+    launcher_->launches = 0;
+    const Size group = equal_group(rows, group_rows_);
+    for (Size first = 0; first < rows; first += group) {
+      // The last group overlaps the one before it, so that all have one size.
+      process(std::min(first, rows - group), group);
+    }
+    if (launcher_->launches > 0) {
+      metrics_["launches"] = static_cast<double>(launcher_->launches);
+    }
+  }
+
+  void run_stage(Rows from, Rows to, Size rows) {
+    launcher_->context.in_phase("stage", [&] { stage_.run(from, to, stage_scratch_, rows); });
+  }
+
   /// Processes `rows` of the arrays' `all_rows`, from `first` on.
   void execute_group(const void* input, void* output, Size all_rows, Size first, Size rows) {
-    Context& context = launcher_->context;
     const auto rows_in = [&](const void* points) {
       // A program never writes its input.
       return Rows{static_cast<Jacobian*>(const_cast<void*>(points)) + first, all_rows};
     };
-    const auto run_stage = [&](Rows from, Rows to) {
-      context.in_phase("stage", [&] { stage_.run(from, to, stage_scratch_, rows); });
-    };
-    if (problem.operation == FFTARENA_FK20_STAGE) {
-      run_stage(rows_in(input), rows_in(output));
-      return;
-    }
     const InvalidIndex invalid = invalid_.from(first * problem.coefficients());
     const Fr* scalars = static_cast<const Fr*>(input) + invalid.offset;
-    if (problem.operation == FFTARENA_FK20_PROOFS) {
-      run_stage(toeplitz_->multiply(scalars, rows, invalid), rows_in(output));
-      return;
+    if (problem.operation == FFTARENA_FK20_STAGE) {
+      run_stage(rows_in(input), rows_in(output), rows);
+    } else if (problem.operation == FFTARENA_FK20_PROOFS) {
+      run_stage(toeplitz_->multiply(scalars, rows, invalid), rows_in(output), rows);
+    } else {
+      prove_blobs(scalars, blob::elements, static_cast<Fr*>(output), first, rows);
     }
-    Fr* cells = static_cast<Fr*>(output) + first * output_elements;
+  }
+
+  /// `blobs` starts with the group's first, and `output` with row 0.
+  void prove_blobs(const Fr* blobs, Size stride, Fr* output, Size first, Size rows) {
+    Context& context = launcher_->context;
+    const InvalidIndex invalid = invalid_.from(first * blob::elements);
+    Fr* cells = output + first * output_elements;
     const Rows proofs = coder_->proofs(rows);
-    context.in_phase("cells", [&] { scalars = coder_->read(scalars, cells, rows, invalid); });
-    run_stage(toeplitz_->multiply(scalars, rows, invalid), proofs);
+    const Fr* coefficients = nullptr;
+    context.in_phase("cells", [&] { coefficients = coder_->read(blobs, stride, cells, rows, invalid); });
+    run_stage(toeplitz_->multiply(coefficients, rows, invalid), proofs, rows);
     context.in_phase("compress", [&] { launcher_->run(WriteProofsKernel{proofs, cells, rows}); });
     context.in_phase("cells", [&] { coder_->write_cells(cells, rows); });
   }
@@ -249,6 +242,7 @@ class GroupedPipeline final : public Pipeline {
   Buffer stage_scratch_;
   std::unique_ptr<Toeplitz> toeplitz_;
   std::unique_ptr<BlobCoder> coder_;
+  std::unique_ptr<Recovery> recovery_;
   Numbers metrics_;
 };
 
@@ -269,7 +263,7 @@ Config configure(const Problem& problem, const fftarena_fk20_tuning& tuning, con
   }
   const Size workspace =
       tuning.max_workspace_bytes > 0 ? tuning.max_workspace_bytes : limits.default_workspace_bytes;
-  return {bits, equal_group(problem.rows, std::max<Size>(1, workspace / row_bytes(problem, bits)))};
+  return {bits, equal_group(problem.rows, std::max<Size>(1, workspace / row_bytes(problem, bits))), limits.make_sums};
 }
 
 Size pipeline_bytes(const Problem& problem, const Config& config) {

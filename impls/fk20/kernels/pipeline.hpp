@@ -14,6 +14,7 @@ struct Limits {
   int default_bits = 8;
   Size default_table_bytes = 96 * mebibyte;
   Size default_workspace_bytes = 64 * mebibyte;
+  decltype(make_window_sums)* make_sums = make_batched_sums;
 };
 
 struct Config {
@@ -30,13 +31,15 @@ Config configure(const Problem& problem, const fftarena_fk20_tuning& tuning, con
 /// also takes up to 100 MiB of host memory.
 Size pipeline_bytes(const Problem& problem, const Config& config);
 
-/// The plan for any operation, on either backend.
+/// The plan for any operation but verification, on either backend.
 class Pipeline : public Plan {
  public:
   explicit Pipeline(const Problem& given) : problem(given) {}
 
   /// For at least one row.
   virtual void execute(Size rows, const void* input, void* output) = 0;
+  /// Likewise, if the operation is FFTARENA_FK20_BLOBS.
+  virtual void recover(Size rows, const Erasures& erasures, const void* cells, void* output) = 0;
 
   const Problem problem;
 };

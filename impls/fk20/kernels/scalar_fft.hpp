@@ -13,6 +13,8 @@ class ScalarFft {
         length_(std::ssize(roots)),
         roots_(Buffer::copy_of(launcher.context, roots)) {}
 
+  [[nodiscard]] const Fr* roots() const { return roots_.data<Fr>(); }
+
   void from_bit_reversed(Fr* values, Size count) const {
     for (Size half = 1; half < length_; half *= 2) {
       launcher_.run(

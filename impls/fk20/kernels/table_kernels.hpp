@@ -26,6 +26,21 @@ struct Tables {
     const int field = static_cast<int>(pair >> start % 32 & ((2U << bits) - 1));
     return (field + 1) / 2 - (field >> bits << bits);
   }
+
+  /// Horner's rule, over the sums of `count` windows.
+  template <class Point>
+  [[nodiscard]] FK20_INLINE Jacobian joined(const Point* window_sums, int count) const {
+    Jacobian total{};
+    FFTARENA_LOOP
+    for (int window = count - 1; window >= 0; --window) {
+      total = total + window_sums[window];
+      FFTARENA_LOOP
+      for (int i = 0; i < bits && window > 0; ++i) {
+        total = twice(total);
+      }
+    }
+    return total;
+  }
 };
 
 struct FirstEntryKernel {
@@ -129,7 +144,6 @@ struct WindowSumKernel {
   }
 };
 
-/// Horner's rule, over the windows.
 struct JoinWindowsKernel {
   Tables tables;
   const Jacobian* window_sums;
@@ -139,16 +153,7 @@ struct JoinWindowsKernel {
   [[nodiscard]] Size items() const { return count; }
 
   FK20_INLINE void operator()(Size item) const {
-    Jacobian total{};
-    FFTARENA_LOOP
-    for (int window = tables.windows() - 1; window >= 0; --window) {
-      total = total + window_sums[item * tables.windows() + window];
-      FFTARENA_LOOP
-      for (int i = 0; i < tables.bits && window > 0; ++i) {
-        total = twice(total);
-      }
-    }
-    sums[item] = total;
+    sums[item] = tables.joined(window_sums + item * tables.windows(), tables.windows());
   }
 };
 

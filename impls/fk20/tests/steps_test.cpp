@@ -6,7 +6,7 @@
 #include <fftarena/fk20/work.hpp>
 
 #include "impls/fk20/kernels/circuit/stage_circuit.hpp"
-#include "impls/fk20/kernels/host_launcher.hpp"
+#include "impls/fk20/kernels/host/host_launcher.hpp"
 #include "impls/fk20/kernels/pipeline.hpp"
 #include "impls/fk20/tests/samples.hpp"
 #include "impls/fk20/variants/schedules/butterflies.hpp"

@@ -5,7 +5,7 @@
 #include <fftarena/fk20/variant.hpp>
 #include <fftarena/module.hpp>
 
-#include "impls/fk20/kernels/host_launcher.hpp"
+#include "impls/fk20/kernels/host/host_launcher.hpp"
 #include "impls/fk20/kernels/pipeline.hpp"
 #include "impls/fk20/variants/library_variant.hpp"
 #include "impls/fk20/variants/schedules/butterflies.hpp"

@@ -218,8 +218,6 @@ __device__ FFTARENA_INLINE void store(const Tile<Real>& tile, const Place& place
                                       Complex<Real> value) {
   if (Code.target.form == form::shared) {
     in_shared<Real>(place) = value;
-  } else if (Code.target.form == form::complex) {
-    store_complex<Code>(tile, place.write, value);
   } else if (Code.target.form == form::real) {
     value = Code.is_scaled != 0 ? value * tile.scale : value;
     tile.to[place.write] = value.re;
@@ -239,7 +237,7 @@ __device__ FFTARENA_INLINE void store(const Tile<Real>& tile, const Place& place
       store_complex<Code>(tile, place.write + (gap < 0 ? gap * Code.target.stride : 0),
                           gap < 0 ? conjugate(value) : value);
     }
-  } else if (gap_of(Code.target, place) >= 0) {
+  } else if (Code.target.form == form::complex || gap_of(Code.target, place) >= 0) {
     store_complex<Code>(tile, place.write, value);
   }
 }

@@ -101,7 +101,7 @@ Work work_of(const Pass& pass, const Block& block, double elements) {
   for (const Factor& factor : pass.factors) {
     for (const Size whole : factor.radices) {
       const auto radix = static_cast<double>(whole);
-      const auto odd = static_cast<double>(whole / (whole & -whole));
+      const double odd = radix / static_cast<double>(whole & -whole);
       const double lanes = std::ceil(elements / radix / 32) * 32 * radix / elements;
       const double turns = std::ceil(elements / radix / block.threads);
       work.arithmetic +=

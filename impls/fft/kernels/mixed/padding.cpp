@@ -69,7 +69,7 @@ std::vector<Size> padded_strides(const std::vector<Size>& lengths, const std::ve
   const Sample sample(lengths, sweeps, banks, unit);
   std::vector<int> pads(lengths.size());
   // The slower digits' padding must not take the room that the fastest needs.
-  if (lengths.size() > 1 && lengths[0] % (2 * unit) == 0 &&
+  if (lengths.size() > 1 && lengths[0] % (Size{2} * unit) == 0 &&
       std::ranges::count(sweeps, 0, &Sweep::digit) > 0) {
     pads[1] = unit;
     if (strides_with(lengths, pads).back() > max_elements) {

@@ -1,5 +1,7 @@
 #include "impls/fft/kernels/mixed/pruned.hpp"
 
+#include <utility>
+
 #include <fftarena/runtime/errors.hpp>
 
 #include "impls/fft/kernels/strides.hpp"

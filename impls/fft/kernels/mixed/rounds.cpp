@@ -189,6 +189,28 @@ Size batch_of(const RoundCode& code, const Block& block) {
   return divide_up(each, divide_up(each, std::max<Size>(wanted / values, 1)));
 }
 
+/// Sets the round's items, and how the threads share them.
+void deal_items(RoundCode& code, std::vector<Digit> threads, const Block& block) {
+  code.items = length_of(threads);
+  if (is_mirror_round(code)) {
+    const Size pairs = code.source.length + code.target.length;
+    if (code.items > pairs) {
+      take_rows(code, threads.back(), block);
+    }
+    code.items = length_of(threads) / pairs * (pairs / 2 + 1);
+  }
+  code.digits = listed(threads);
+  code.batch = batch_of(code, block);
+}
+
+void fill_roots(RoundCode& code, int sign) {
+  for (int j = 0; j < code.radix; ++j) {
+    const auto root = root_of_unity(sign, j, code.radix);
+    code.roots[2 * j] = std::llround(root.real() / root_unit);
+    code.roots[2 * j + 1] = std::llround(root.imag() / root_unit);
+  }
+}
+
 /// None for the forms whose tiles read only some of their places.
 Runs runs_of(const Pass& pass, const Block& block) {
   if (pass.source.length > 0 && pass.source.form != form::paired) {
@@ -273,25 +295,12 @@ Rounds::Rounds(const Pass& pass, const Block& block, int sign) {
       std::iota(powers.begin(), powers.end(), 0);
       code.outer = add_table(late->after, late->length * late->after, std::move(powers));
     }
-    std::vector<Digit> threads = lane_digits(code, sweep, digits);
-    code.items = length_of(threads);
-    if (is_mirror_round(code)) {
+    deal_items(code, lane_digits(code, sweep, digits), block);
+    if (is_mirror_round(code) && pass.twin.read == 0) {
       const Size pairs = code.source.length + code.target.length;
-      if (code.items > pairs) {
-        take_rows(code, threads.back(), block);
-      }
-      code.items = length_of(threads) / pairs * (pairs / 2 + 1);
-      if (pass.twin.read == 0) {
-        code.inner = add_table(pairs / 2 + 1, 2 * pairs, {1}, {0, static_cast<long double>(sign)});
-      }
+      code.inner = add_table(pairs / 2 + 1, 2 * pairs, {1}, {0, static_cast<long double>(sign)});
     }
-    code.digits = listed(threads);
-    code.batch = batch_of(code, block);
-    for (int j = 0; j < code.radix; ++j) {
-      const auto root = root_of_unity(sign, j, code.radix);
-      code.roots[2 * j] = std::llround(root.real() / root_unit);
-      code.roots[2 * j + 1] = std::llround(root.imag() / root_unit);
-    }
+    fill_roots(code, sign);
     codes.push_back(code);
   }
 }

@@ -81,6 +81,10 @@ FK20_INLINE Jacobian add_mixed(const Jacobian& a, const Affine& b) {
   return add_same_z(a, b.x * zz, b.y * (zz * a.z));
 }
 
+FK20_INLINE Jacobian operator+(const Jacobian& a, const Affine& b) {
+  return b.y.is_zero() ? a : add_mixed(a, b);
+}
+
 /// The x and y of the same point when its z is multiplied by `factor`.
 FK20_INLINE Affine rescaled(const Fp& x, const Fp& y, const Fp& factor) {
   const Fp squared = square(factor);
@@ -189,10 +193,7 @@ FK20_INLINE PointFault decompress(const Compressed& compressed, Jacobian& point)
   }
   const Fp x = Fp::of(value);
   const Fp yy = square(x) * x + twice(twice(Fp::one()));
-  // p is 3 modulo 4, so a square's root is its power (p + 1) / 4.
-  Limbs<12> p_plus_one = ModulusP::value();
-  ++p_plus_one[0];
-  const Fp y = yy.power(p_plus_one, 2);
+  const Fp y = square_root(yy);
   if (!(square(y) - yy).is_zero()) {
     return PointFault::off_the_curve;
   }

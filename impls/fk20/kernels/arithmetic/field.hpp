@@ -2,6 +2,7 @@
 
 // BLS12-381's two prime fields. Nothing here takes constant time.
 
+#include "impls/fk20/kernels/arithmetic/divsteps.hpp"
 #include "impls/fk20/kernels/arithmetic/narrow.hpp"
 #include "impls/fk20/kernels/arithmetic/wide.hpp"
 
@@ -60,7 +61,7 @@ struct Arithmetic : Narrow<Modulus> {
 };
 #else
 template <class Modulus>
-using Arithmetic = Wide<Modulus>;
+using Arithmetic = HostArithmetic<Modulus>;
 #endif
 
 /// An element, in Montgomery form: its limbs are its value times R.
@@ -112,8 +113,14 @@ struct Field {
     return result;
   }
 
-  /// By Fermat's little theorem. Zero gives zero.
-  [[nodiscard]] FK20_INLINE Field inverse() const { return power((-Field{{{2}}}).limbs); }
+  /// Zero gives zero. A warp would diverge in the host's method, so a device uses Fermat's.
+  [[nodiscard]] FK20_INLINE Field inverse() const {
+#ifdef __CUDA_ARCH__
+    return power((-Field{{{2}}}).limbs);
+#else
+    return {Divsteps<Modulus>::divide(Modulus::radix_squared(), limbs)};
+#endif
+  }
 };
 
 using Fp = Field<ModulusP>;
@@ -125,6 +132,37 @@ FK20_INLINE Fp square(const Fp& a) {
 
 FK20_INLINE Fp twice(const Fp& a) {
   return a + a;
+}
+
+/// A root of `a` if it is a square: as p is 3 modulo 4, its power (p + 1) / 4. The exponent goes in
+/// sliding windows of 5 bits.
+FFTARENA_HOST_DEVICE inline Fp square_root(const Fp& a) {
+  Array<Fp, 16> odd_powers;
+  odd_powers[0] = a;
+  const Fp squared = square(a);
+  FFTARENA_LOOP
+  for (int i = 1; i < 16; ++i) {
+    odd_powers[i] = odd_powers[i - 1] * squared;
+  }
+  Fp::Number p_plus_one = ModulusP::value();
+  ++p_plus_one[0];
+  const auto bit_at = [&](int bit) { return p_plus_one[bit / 32] >> bit % 32 & 1; };
+  Fp result = Fp::one();
+  FFTARENA_LOOP
+  for (int bit = 380; bit >= 2;) {
+    int low = bit_at(bit) == 0 ? bit : bit - 4 < 2 ? 2 : bit - 4;
+    while (low < bit && bit_at(low) == 0) {
+      ++low;
+    }
+    Limb window = 0;
+    FFTARENA_LOOP
+    for (; bit >= low; --bit) {
+      result = square(result);
+      window = 2 * window + bit_at(bit);
+    }
+    result = window != 0 ? result * odd_powers[static_cast<int>(window / 2)] : result;
+  }
+  return result;
 }
 
 /// a b - c d, with one reduction.

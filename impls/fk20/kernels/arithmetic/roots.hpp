@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include <fftarena/runtime/sizes.hpp>
@@ -32,6 +33,13 @@ inline std::vector<Fr> roots_of_unity(int root, Size order) {
   while (std::ssize(powers) < order) {
     powers.push_back(powers.back() * first);
   }
+  return powers;
+}
+
+/// The same, of its inverse.
+inline std::vector<Fr> inverse_roots(int root, Size order) {
+  std::vector<Fr> powers = roots_of_unity(root, order);
+  std::reverse(powers.begin() + 1, powers.end());
   return powers;
 }
 

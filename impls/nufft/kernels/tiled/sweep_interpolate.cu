@@ -113,7 +113,8 @@ class Interpolator {
     Array<Real, 4> sum{};
     FFTARENA_UNROLL
     for (int half = 0; half < 2; ++half) {
-      const Real factor = factors[4 * half];
+      const int row = 4 * half;
+      const Real factor = factors[row];
       FFTARENA_UNROLL
       for (int i = 0; i < Width; ++i) {
         mma({{&sum[0], &sum[1], &sum[2], &sum[3]}},

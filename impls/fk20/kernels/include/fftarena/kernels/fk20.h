@@ -27,8 +27,11 @@ enum {
    * [L][rows]. Point c is the proof for the coset where X^cell = w^c. */
   FFTARENA_FK20_PROOFS = 2,
   /* c-kzg's compute_cells_and_kzg_proofs. A row of the input is a blob, and a row of the output is
-   * an fftarena_fk20_cells_and_proofs. */
-  FFTARENA_FK20_BLOBS = 3
+   * an fftarena_fk20_cells_and_proofs. Its plan also serves fftarena_fk20_recover. */
+  FFTARENA_FK20_BLOBS = 3,
+  /* For fftarena_fk20_verify alone. A row is a cell. It has no tables, and ignores the tuning. It is
+   * FFTARENA_UNSUPPORTED in a build without blst, which computes the pairings. */
+  FFTARENA_FK20_VERIFY = 4
 };
 
 enum {
@@ -52,7 +55,7 @@ typedef struct fftarena_fk20_problem {
   size_t struct_size;
   int backend;
   int operation;
-  /* The most rows, or blobs, that one execution will have: from 1 to 2^24. */
+  /* The most rows, blobs or cells that one execution will have: from 1 to 2^24. */
   int64_t max_rows;
   /* For the stage: a power of two from 4 to 4096. */
   int64_t length;
@@ -62,13 +65,17 @@ typedef struct fftarena_fk20_problem {
   /* For the stage and proofs: 5 or 7. The default is Ethereum's 7. */
   int root;
   int reserved;
-  /* For proofs and blobs: the trusted setup's compressed points [tau^i] from i = 0, in host memory.
+  /* For all but the stage: the trusted setup's compressed points [tau^i] from i = 0, in host memory.
    * They are c-kzg's g1_monomial_bytes, the LAST block of trusted_setup.txt. The plan reads one for
-   * each coefficient, so 4096 for blobs, and checks that each is in G1. It does not check that they
-   * are the powers of one tau. */
+   * each coefficient, so 4096 for blobs, or 65 for verification, and checks that each is in G1. It
+   * does not check that they are the powers of one tau. */
   const void* g1_monomial;
   /* The number of points there. */
   int64_t g1_count;
+  /* For verification: 65 or more of the same powers in G2, of 96 bytes each. They are the middle
+   * block of trusted_setup.txt. The plan checks that [tau^64] agrees in the two groups. */
+  const void* g2_monomial;
+  int64_t g2_count;
 } fftarena_fk20_problem;
 
 typedef struct fftarena_fk20_tuning {
@@ -103,6 +110,28 @@ fftarena_status fftarena_fk20_plan(const fftarena_fk20_problem* problem,
  * G1 or not reduced makes the output of its own row meaningless, and has no other effect. */
 fftarena_status fftarena_fk20_execute(fftarena_plan* plan, int64_t rows, const void* input,
                                       void* output, void* stream);
+
+/* c-kzg's recover_cells_and_kzg_proofs, on a plan for FFTARENA_FK20_BLOBS. Every blob has the same
+ * `cell_count` cells, from 64 to 128. Their indices are in host memory, below 128 and strictly
+ * ascending. `cells` is [rows][cell_count][2048], and `output` is as for blobs.
+ *
+ * The rules of fftarena_fk20_execute apply. More than 64 cells that are not those of one blob are
+ * reported like a scalar at or above r. */
+fftarena_status fftarena_fk20_recover(fftarena_plan* plan, int64_t rows, int64_t cell_count,
+                                      const uint64_t* cell_indices, const void* cells, void* output,
+                                      void* stream);
+
+/* c-kzg's verify_cell_kzg_proof_batch, on a plan for FFTARENA_FK20_VERIFY. Each of the four arrays
+ * has `count` entries, from 0 to max_rows, in any order and with any repeats. They are in HOST
+ * memory on either backend. The call waits for the stream, so a graph cannot capture it.
+ *
+ * It sets `is_valid` to 1 if every cell agrees with its commitment and its proof, and to 0 in any
+ * other case. A wrong batch passes with a chance of 2^-128, by weights from getrandom. A point that
+ * is not in G1, a scalar at or above r, or an index from 128 on also gives
+ * FFTARENA_INVALID_ARGUMENT, and a message that names it. */
+fftarena_status fftarena_fk20_verify(fftarena_plan* plan, int64_t count, const void* commitments,
+                                     const uint64_t* cell_indices, const void* cells,
+                                     const void* proofs, int* is_valid, void* stream);
 
 #ifdef __cplusplus
 }

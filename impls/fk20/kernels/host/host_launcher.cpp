@@ -1,4 +1,4 @@
-#include "impls/fk20/kernels/host_launcher.hpp"
+#include "impls/fk20/kernels/host/host_launcher.hpp"
 
 namespace fftarena::kernels::fk20 {
 
