@@ -16,6 +16,7 @@ dependencies:
   # Lets the loader see the drivers in /etc/OpenCL/vendors.
   - ocl-icd-system
   - libblst=0.3.16
+  - yaml=0.2
   - catch2=3.16
   - cli11=2.7
   - nlohmann_json=3.12

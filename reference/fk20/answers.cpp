@@ -48,4 +48,45 @@ Scalars BlobCode::cells(const Scalars& polynomial) const {
   return values;
 }
 
+Scalar BlobCode::coset(Index index) const {
+  return extended_.points[width * bit_reversed(index, 2 * width)];
+}
+
+Scalars BlobCode::interpolant(const Cell& cell) const {
+  Scalars values = cell.values;
+  reverse_bits<Scalar>(values);
+  values = cell_backward_(values);
+  const Index shift = bit_reversed(cell.index, 2 * width);
+  for (Index j = 0; j < width; ++j) {
+    values[j] = values[j] * cell_scale_ * extended_.points[-shift * j & (2 * elements - 1)];
+  }
+  return values;
+}
+
+// Lagrange's formula in Y = X^64, whose values are the cells' interpolants.
+Scalars BlobCode::recovered(std::span<const Cell> cells) const {
+  cells = cells.first(width);
+  Scalars polynomial(elements);
+  for (const Cell& cell : cells) {
+    Scalars basis(width);
+    basis[0] = 1;
+    Scalar at_own = 1;
+    for (const Cell& other : cells) {
+      if (other.index != cell.index) {
+        const Scalar root = coset(other.index);
+        at_own = at_own * (coset(cell.index) - root);
+        for (Index m = width - 1; m >= 0; --m) {
+          basis[m] = (m > 0 ? basis[m - 1] : 0) - root * basis[m];
+        }
+      }
+    }
+    const Scalar scale = at_own.inverse();
+    const Scalars low = interpolant(cell);
+    for (Index i = 0; i < elements; ++i) {
+      polynomial[i] = polynomial[i] + scale * basis[i / width] * low[i % width];
+    }
+  }
+  return polynomial;
+}
+
 }  // namespace fftarena::reference::fk20

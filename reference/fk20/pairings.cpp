@@ -132,4 +132,28 @@ std::optional<Index> first_wrong_proof(const Powers& powers, const Cosets& coset
   });
 }
 
+// A claim holds if tau^64 proof = a proof + commitment - [I(tau)], I being the cell's interpolant.
+std::optional<Index> first_false_claim(const Powers& powers, std::span<const Claim> claims,
+                                       std::uint64_t seed) {
+  const BlobCode code;
+  constexpr Index cell = 64;
+  return first_false(std::ssize(claims), seed, [&](Index begin, auto weights) {
+    std::vector<blst_p1_affine> proofs;
+    std::vector<blst_p1_affine> points(powers.g1.begin(), powers.g1.begin() + cell);
+    Scalars factors(cell);
+    for (Index k = 0; k < std::ssize(weights); ++k) {
+      const Claim& claim = claims[begin + k];
+      const Scalars interpolant = code.interpolant(claim.cell);
+      for (Index j = 0; j < cell; ++j) {
+        factors[j] = factors[j] - weights[k] * interpolant[j];
+      }
+      proofs.push_back(claim.proof);
+      points.insert(points.end(), {claim.proof, claim.commitment});
+      factors.insert(factors.end(), {weights[k] * code.coset(claim.cell.index), weights[k]});
+    }
+    return pairings_equal(combine(proofs, weights), powers.g2[cell], combine(points, factors),
+                          powers.g2[0]);
+  });
+}
+
 }  // namespace fftarena::reference::fk20

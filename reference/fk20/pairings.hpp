@@ -29,4 +29,14 @@ std::optional<Index> first_wrong_proof(const Powers& powers, const Cosets& coset
                                        const std::vector<Scalars>& polynomials,
                                        std::span<const blst_p1_affine> proofs, std::uint64_t seed);
 
+/// That a cell belongs to the blob with this commitment. Both points are in the subgroup.
+struct Claim {
+  Cell cell;
+  blst_p1_affine commitment{};
+  blst_p1_affine proof{};
+};
+
+std::optional<Index> first_false_claim(const Powers& powers, std::span<const Claim> claims,
+                                       std::uint64_t seed);
+
 }  // namespace fftarena::reference::fk20

@@ -36,6 +36,13 @@ if(BLST_INCLUDE_DIR AND BLST_LIBRARY)
 endif()
 _fftarena_optional(BLST "${BLST_FOUND}" "this build has no fk20 suite, since blst was not found")
 
+find_path(YAML_INCLUDE_DIR yaml.h)
+find_library(YAML_LIBRARY yaml)
+if(YAML_INCLUDE_DIR AND YAML_LIBRARY)
+  set(YAML_FOUND TRUE)
+endif()
+_fftarena_optional(YAML "${YAML_FOUND}" "this build reads no YAML, since libyaml was not found")
+
 find_path(NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
           PATH_SUFFIXES targets/x86_64-linux/include targets/sbsa-linux/include)
 

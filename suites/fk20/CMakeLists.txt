@@ -5,7 +5,9 @@ target_link_libraries(fftarena_fk20 INTERFACE fftarena_harness)
 
 if(NOT FFTARENA_NO_BLST)
   add_library(fk20_suite STATIC
+    base_workload.cpp
     blob_file.cpp
+    flaws.cpp
     instance.cpp
     judge.cpp
     presets.cpp
@@ -14,10 +16,20 @@ if(NOT FFTARENA_NO_BLST)
     setup.cpp
     setup_file.cpp
     text_file.cpp
+    true_batch.cpp
+    vector_check.cpp
+    vector_file.cpp
+    verifying_workload.cpp
     walk.cpp
-    workload.cpp)
+    workload.cpp
+    yaml_file.cpp)
   target_link_libraries(fk20_suite PUBLIC fftarena_fk20 fk20_reference
                         PRIVATE nlohmann_json::nlohmann_json)
+  if(NOT FFTARENA_NO_YAML)
+    target_compile_definitions(fk20_suite PRIVATE FFTARENA_HAVE_YAML)
+    target_include_directories(fk20_suite SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
+    target_link_libraries(fk20_suite PRIVATE ${YAML_LIBRARY})
+  endif()
   # It reads JSON, which is slow to optimise.
   set_source_files_properties(setup_file.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
   fftarena_one_unit(fk20_suite)

@@ -9,7 +9,7 @@
 #include <fftarena/memory.hpp>
 #include <fftarena/text.hpp>
 
-#include "reference/fk20/scalar.hpp"
+#include "suites/fk20/batch.hpp"
 #include "suites/fk20/text_file.hpp"
 
 namespace fftarena::fk20 {
@@ -116,9 +116,7 @@ std::vector<std::uint8_t> read_blobs(const std::string& path) {
         fmt::format("{} (as {}): {}", path, is_hex ? "hex" : "raw bytes", wrong_length(0, size)));
   }
   for (Size i = 0; i < size / scalar_bytes; ++i) {
-    Scalar::Bytes element;
-    std::copy_n(&bytes[i * scalar_bytes], scalar_bytes, element.begin());
-    if (!Scalar::is_below_r(element)) {
+    if (!Scalar::is_below_r(element_at(bytes, i))) {
       throw UsageError(fmt::format("{}: element {} of blob {} is not below the modulus r", path,
                                    i % blob::elements, i / blob::elements));
     }

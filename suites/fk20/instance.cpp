@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#include <fftarena/random.hpp>
-
 namespace fftarena::fk20 {
 namespace {
 
@@ -27,7 +25,7 @@ class InstanceMaker {
         random_(random),
         is_main_(is_main),
         first_kind_(first_kind) {
-    instance_.input.resize(problem_.input_bytes());
+    instance_.input.resize(problem.has_blobs() ? problem.rows * blob::bytes : problem.input_bytes());
     const auto& kinds = problem.operation == Operation::stage ? stage_kinds : polynomial_kinds;
     for (Size row = 0; first_kind && row < problem.rows; ++row) {
       instance_.row_kinds.push_back(kinds.at(kind_of(row)));
@@ -48,20 +46,9 @@ class InstanceMaker {
     return (first_kind_.value_or(0) + row) % hard_kinds;
   }
 
-  [[nodiscard]] Scalars random_row(Size row, Size length) const {
-    Scalars values(length);
-    for (Size i = 0; i < length; ++i) {
-      const Size counter = 4 * (row * length + i);
-      values[i] = Scalar::from_big_endian(std::bit_cast<Scalar::Bytes>(
-          std::array{random_.bits(counter), random_.bits(counter + 1), random_.bits(counter + 2),
-                     random_.bits(counter + 3)}));
-    }
-    return values;
-  }
-
   /// The logarithms of a row's points.
   [[nodiscard]] Scalars stage_row(Size row) const {
-    Scalars values = random_row(row, problem_.length);
+    Scalars values = random_row(random_, row, problem_.length);
     const Scalar k = values[0];
     const std::array<Scalar, 3> few{0, k, Scalar(0) - k};
     for (Size j = 0; j < problem_.length && first_kind_; ++j) {
@@ -76,7 +63,7 @@ class InstanceMaker {
   [[nodiscard]] Scalars polynomial(Size row) const {
     const Size count = problem_.coefficients();
     if (!first_kind_) {
-      return random_row(row, count);
+      return random_row(random_, row, count);
     }
     const Size kind = kind_of(row);
     const Scalar largest = Scalar(0) - 1;
@@ -121,13 +108,7 @@ class InstanceMaker {
   /// Writes a row's input and its extension, and returns its polynomial.
   Scalars make_blob(const BlobCode& code, Size row) {
     const bool is_given = is_main_ && !scenario_.blobs.empty();
-    Scalars given(blob::elements);
-    for (Size i = 0; i < blob::elements && is_given; ++i) {
-      Scalar::Bytes bytes;
-      std::copy_n(&scenario_.blobs[row * blob::bytes + i * scalar_bytes], scalar_bytes,
-                  bytes.data());
-      given[i] = Scalar::from_big_endian(bytes);
-    }
+    const Scalars given = is_given ? elements_of(std::span(scenario_.blobs).subspan(row * blob::bytes, blob::bytes)) : Scalars();
     Scalars coefficients = is_given ? code.polynomial(given) : polynomial(row);
     const Scalars cells = code.cells(coefficients);
     for (Size i = 0; i < blob::elements; ++i) {
@@ -149,11 +130,11 @@ class InstanceMaker {
   }
 
   void make_proofs() {
-    const bool has_blobs = problem_.operation == Operation::blobs;
+    const bool has_blobs = problem_.has_blobs();
     const auto code = has_blobs ? std::make_unique<BlobCode>() : nullptr;
     const Cosets cosets(problem_.coefficients(), problem_.cell, problem_.root);
     const std::optional<Scalar>& secret = scenario_.setup->secret;
-    instance_.extensions.resize(has_blobs ? problem_.input_bytes() : 0);
+    instance_.extensions.resize(has_blobs ? instance_.input.size() : 0);
     // The proofs' logarithms if the secret is known, and else the polynomials.
     std::vector<Scalars> rows(problem_.rows);
 #pragma omp parallel for
@@ -194,6 +175,17 @@ void repeat_rows(std::vector<Value>& values, Size groups, Size few, Size rows) {
 }
 
 }  // namespace
+
+Scalars random_row(CounterRandom random, Size row, Size length) {
+  Scalars values(length);
+  for (Size i = 0; i < length; ++i) {
+    const Size counter = 4 * (row * length + i);
+    values[i] = Scalar::from_big_endian(std::bit_cast<Scalar::Bytes>(
+        std::array{random.bits(counter), random.bits(counter + 1), random.bits(counter + 2),
+                   random.bits(counter + 3)}));
+  }
+  return values;
+}
 
 Instance make_instance(const Scenario& scenario, std::uint64_t seed, Input input) {
   const CounterRandom random(seed, static_cast<std::uint64_t>(input));

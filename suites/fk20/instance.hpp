@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fftarena/random.hpp>
 #include <fftarena/suite.hpp>
 
 #include "suites/fk20/scenario.hpp"
@@ -10,6 +11,7 @@ using reference::fk20::G1Bytes;
 
 /// One input, and what is known of its answer.
 struct Instance {
+  /// For `recover`, the whole blobs.
   std::vector<std::uint8_t> input;
   /// The output's points as [row][position]. With an unknown secret, this is empty until an output
   /// has passed the pairings, which need `polynomials`.
@@ -20,6 +22,8 @@ struct Instance {
   /// Row i is of kind i modulo the size of this. Empty if the rows are random.
   std::vector<const char*> row_kinds;
 };
+
+reference::fk20::Scalars random_row(CounterRandom random, Size row, Size length);
 
 /// The main input is random, or the user's. The other is random.
 Instance make_instance(const Scenario& scenario, std::uint64_t seed, Input input);

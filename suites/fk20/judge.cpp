@@ -12,15 +12,11 @@ namespace {
 
 using namespace reference::fk20;
 
-bool has_blobs(const Problem& problem) {
-  return problem.operation == Operation::blobs;
-}
-
 /// The byte offset in the output of a point whose index is [row][position].
 Size offset_of(const Problem& problem, Size point) {
   const Size row = point / problem.length;
   const Size position = point % problem.length;
-  return has_blobs(problem)
+  return problem.has_blobs()
              ? row * blob::output_bytes + 2 * blob::bytes + position * compressed_bytes
              : (position * problem.rows + row) * Size{sizeof(Point)};
 }
@@ -42,11 +38,31 @@ Size host_bytes_needed(const Problem& problem) {
   return 7 * (problem.input_bytes() + problem.output_bytes()) + 512 * problem.coefficients();
 }
 
+void write_parts(const Parts& parts, GuardedBuffer& input) {
+  std::byte* to = input.data();
+  for (const auto part : parts) {
+    parallel_copy(to, part.data(), std::ssize(part));
+    to += part.size();
+  }
+}
+
+std::optional<std::string> input_change(const Parts& parts, const GuardedBuffer& input) {
+  const std::byte* found = input.data();
+  for (const auto part : parts) {
+    if (!part.empty() && std::memcmp(part.data(), found, part.size()) != 0) {
+      return fmt::format("it changed byte {} of the input",
+                         std::mismatch(part.begin(), part.end(), found).second - input.data());
+    }
+    found += part.size();
+  }
+  return std::nullopt;
+}
+
 std::vector<G1Bytes> compressed_points(const Problem& problem, const GuardedBuffer& output) {
   std::vector<G1Bytes> points(problem.rows * problem.length);
 #pragma omp parallel for if (points.size() > 256)
   for (Size i = 0; i < std::ssize(points); ++i) {
-    if (has_blobs(problem)) {
+    if (problem.has_blobs()) {
       points[i] = read<G1Bytes>(output, offset_of(problem, i));
     } else if (const auto point = read<blst_p1>(output, offset_of(problem, i));
                coordinate_fault(point) == nullptr) {
@@ -83,7 +99,7 @@ std::optional<Size> Judge::check_by_pairings(const std::vector<G1Bytes>& found) 
   // A blob's proofs are in the bit-reversed order of their cosets.
   const auto reordered = [&](Size i) {
     const Size position = i % problem_.length;
-    return has_blobs(problem_) ? i - position + bit_reversed(position, problem_.length) : i;
+    return problem_.has_blobs() ? i - position + bit_reversed(position, problem_.length) : i;
   };
   std::vector<blst_p1_affine> proofs(found.size());
   Size first = std::ssize(found);
@@ -116,7 +132,7 @@ std::optional<Size> Judge::first_wrong_point(const std::vector<G1Bytes>& found) 
 
 Judge::Fault Judge::describe_point(const GuardedBuffer& output, const G1Bytes& found,
                                    Size point) const {
-  const bool blobs = has_blobs(problem_);
+  const bool blobs = problem_.has_blobs();
   const Size offset = offset_of(problem_, point);
   const char* fault = blobs ? nullptr : coordinate_fault(read<blst_p1>(output, offset));
   if (!is_written(output, offset, blobs ? compressed_bytes : Size{sizeof(Point)})) {
@@ -133,9 +149,25 @@ Judge::Fault Judge::describe_point(const GuardedBuffer& output, const G1Bytes& f
                   fault != nullptr ? fault : "is another point of the group")};
 }
 
+Parts Judge::input_parts() const {
+  const auto input = std::as_bytes(std::span(instance_.input));
+  if (problem_.operation != Operation::recover) {
+    return {input};
+  }
+  const std::array halves{input, std::as_bytes(std::span(instance_.extensions))};
+  const std::vector<std::uint64_t> indices = problem_.cell_indices();
+  Parts cells;
+  for (Size row = 0; row < problem_.rows; ++row) {
+    for (const std::uint64_t index : indices) {
+      const Size start = static_cast<Size>(index) * blob::cell_bytes;
+      cells.push_back(halves.at(start / blob::bytes).subspan(row * blob::bytes + start % blob::bytes, blob::cell_bytes));
+    }
+  }
+  return cells;
+}
+
 void Judge::write(int /*array*/, GuardedBuffer& buffer) const {
-  parallel_copy(buffer.data(), reinterpret_cast<const std::byte*>(instance_.input.data()),
-                buffer.bytes());
+  write_parts(input_parts(), buffer);
 }
 
 Strings Judge::save(const std::filesystem::path& stem) const {
@@ -146,7 +178,7 @@ Strings Judge::save(const std::filesystem::path& stem) const {
                       ? Shape{problem_.length, problem_.rows, sizeof(Point)}
                       : Shape{problem_.rows, problem_.coefficients(), scalar_bytes},
                   bytes);
-  if (has_blobs(problem_)) {
+  if (problem_.has_blobs()) {
     write_raw_bytes(files["blobs"] = stem.string() + ".bin", bytes);
   }
   return files;
@@ -161,7 +193,7 @@ Verdict Judge::judge(HostArrays arrays, const VariantBase& /*variant*/) const {
     verdict.accuracy.method =
         scenario_.setup->secret ? "known secret (insecure setup)" : "pairings";
   }
-  std::optional<Fault> fault = has_blobs(problem_) ? wrong_cell(output) : std::nullopt;
+  std::optional<Fault> fault = problem_.has_blobs() ? wrong_cell(output) : std::nullopt;
   if (!fault) {
     const auto found = compressed_points(problem_, output);
     if (const auto wrong = first_wrong_point(found)) {
@@ -176,13 +208,7 @@ Verdict Judge::judge(HostArrays arrays, const VariantBase& /*variant*/) const {
     }
     return verdict;
   }
-  const auto& expected = instance_.input;
-  const auto* found = reinterpret_cast<const std::uint8_t*>(arrays.front().data());
-  if (std::memcmp(expected.data(), found, expected.size()) != 0) {
-    verdict.fault =
-        fmt::format("it changed byte {} of the input",
-                    std::mismatch(expected.begin(), expected.end(), found).second - found);
-  }
+  verdict.fault = input_change(input_parts(), arrays.front());
   return verdict;
 }
 

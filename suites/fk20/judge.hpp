@@ -9,6 +9,13 @@ namespace fftarena::fk20 {
 /// For two sets of arrays, a device's mirrors of them, the judges, and the setup.
 Size host_bytes_needed(const Problem& problem);
 
+/// The pieces of an input, one after the other.
+using Parts = std::vector<std::span<const std::byte>>;
+
+void write_parts(const Parts& parts, GuardedBuffer& input);
+/// Says where the input no longer has them.
+std::optional<std::string> input_change(const Parts& parts, const GuardedBuffer& input);
+
 /// An output's points as [row][position]. A malformed point becomes all zeros, which is the
 /// encoding of no point.
 std::vector<G1Bytes> compressed_points(const Problem& problem, const GuardedBuffer& output);
@@ -36,6 +43,7 @@ class Judge final : public TestVector {
     std::string text;
   };
 
+  [[nodiscard]] Parts input_parts() const;
   [[nodiscard]] std::optional<Fault> wrong_cell(const GuardedBuffer& output) const;
   /// These index points as [row][position].
   [[nodiscard]] std::optional<Size> first_wrong_point(const std::vector<G1Bytes>& found) const;

@@ -17,9 +17,10 @@ class Fk20Suite final : public python::Suite {
             .description = "KZG proofs by FFTs over BLS12-381's G1, and Ethereum's blobs",
             .input_names = {"blobs", "setup"},
             .notation =
-                "KEY=VALUE, joined by commas. op=blobs takes count; op=proofs takes coefficients, "
+                "KEY=VALUE, joined by commas. op=blobs takes count; op=recover takes count and missing (scattered, first, last, odd, one, none); op=verify takes count and columns; op=proofs takes coefficients, "
                 "cell, rows and root (5, 7); op=stage takes length, rows and root.",
             .examples = {{"op=blobs,count=4", "The cells and proofs of four of Ethereum's blobs"},
+{"op=verify,count=4,columns=8", "Whether eight cells of each of four blobs are right"},
                          {"op=proofs,coefficients=256,cell=16", "All proofs of one polynomial"},
                          {"op=stage,length=128,rows=16", "The FFTs over G1 alone"}}};
   }
@@ -35,8 +36,8 @@ class Fk20Suite final : public python::Suite {
                                           const std::vector<Precision>& /*precisions*/,
                                           const SuiteContext& context) const override {
     try {
-      const Problem problem = read_scenario(text, context.inputs).problem;
-      return {{to_string(problem), Precision::exact, host_bytes_needed(problem)}};
+      const Scenario scenario = read_scenario(text, context.inputs);
+      return {{scenario.key, Precision::exact, host_bytes_needed(scenario.problem)}};
     } catch (const UsageError& error) {
       if (text.empty()) {
         throw;
@@ -47,7 +48,9 @@ class Fk20Suite final : public python::Suite {
 
   [[nodiscard]] std::unique_ptr<Workload> workload(const std::string& key, Precision /*precision*/,
                                                    const SuiteContext& context) const override {
-    return make_workload(read_scenario(key, context.inputs), context.seed);
+    Scenario scenario = read_scenario(key, context.inputs);
+    const bool verifies = scenario.problem.operation == Operation::verify;
+    return (verifies ? make_verifying_workload : make_proving_workload)(std::move(scenario), context.seed);
   }
 
   [[nodiscard]] std::shared_ptr<const VariantBase> wrap(

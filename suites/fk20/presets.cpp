@@ -26,6 +26,8 @@ Entries ci() {
     entries.push_back({fmt::format("op=proofs,rows=6,coefficients={}", sizes)});
   }
   entries.push_back({"op=blobs,count=5"});
+  entries.push_back({"op=recover,count=5"});
+  entries.push_back({"op=verify,count=3,columns=11"});
   entries.push_back({"op=stage,length=16,rows=11", {}, "", 3});
   entries.push_back({"op=proofs,coefficients=32,cell=4,rows=7", {}, "", 5});
   entries.push_back({"op=proofs,coefficients=16,cell=2,rows=5", {}, "", 1});
@@ -43,8 +45,12 @@ Entries headline() {
           {"op=stage,length=512,rows=1,root=5"},
           {"op=proofs,coefficients=4096,cell=16,rows=512,root=5", {}, "fast"},
           {"op=blobs,count=1"},
+          {"op=blobs,count=21", {}, "fast"},
           {"op=blobs,count=32"},
-          {"op=blobs,count=1024", {}, "fast,fast[tables=96M]"}};
+          {"op=blobs,count=1024", {}, "fast,fast[tables=96M]"},
+{"op=recover,count=21", {}, "fast"},
+{"op=recover,count=32", {}, "fast,cpu,ckzg"},
+{"op=verify,count=72"}};
 }
 
 Entries full() {

@@ -14,6 +14,12 @@ python::Arrays python_arrays(const Problem& problem, const Buffers& buffers) {
   } else if (problem.operation == Operation::blobs) {
     input.shape = {problem.rows, blob::bytes};
     output.shape = {problem.rows, blob::output_bytes};
+  } else if (problem.operation == Operation::recover) {
+    input.shape = {problem.rows, std::ssize(problem.cell_indices()), blob::cell_bytes};
+    output.shape = {problem.rows, blob::output_bytes};
+  } else if (problem.operation == Operation::verify) {
+    input.shape = {problem.input_bytes()};
+    output = {buffers.output, "int32", {1}};
   }
   return {{"input", input}, {"output", output}};
 }
@@ -42,9 +48,14 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
  public:
   using Wrapper::Wrapper;
 
+  [[nodiscard]] Capabilities capabilities() const override {
+ return {.recover = code().declares("recover"), .verify = code().declares("verify")};
+}
+
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Setup& setup,
                                            const VariantContext& context) const override {
-    constexpr std::array operations{"stage", "proofs", "blobs"};
+    constexpr std::array operations{"stage", "proofs", "blobs", "recover", "verify"};
+ const std::vector<std::uint64_t> indices = problem.operation == Operation::recover ? problem.cell_indices() : std::vector<std::uint64_t>();
     const python::Facts facts{
         {"op", std::string(operations.at(static_cast<std::size_t>(problem.operation)))},
         {"rows", problem.rows},
@@ -52,6 +63,7 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
         {"cell", problem.cell},
         {"coefficients", problem.coefficients()},
         {"root", Size{problem.root}},
+        {"cell_indices", std::vector<Size>(indices.begin(), indices.end())},
         {"g1_monomial", std::span(setup.g1_power_bytes)},
         {"g1_lagrange", std::span(setup.g1_lagrange_bytes)},
         {"g2_monomial", std::span(setup.g2_power_bytes)}};

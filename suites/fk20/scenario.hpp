@@ -5,6 +5,7 @@
 
 #include <fftarena/interface.hpp>
 
+#include "suites/fk20/batch.hpp"
 #include "suites/fk20/setup.hpp"
 
 namespace fftarena::fk20 {
@@ -13,14 +14,16 @@ namespace fftarena::fk20 {
 struct Scenario {
   Problem problem;
   /// Empty unless they are the user's.
-  std::vector<std::uint8_t> blobs;
-  std::shared_ptr<const KnownSetup> setup;
+  std::vector<std::uint8_t> blobs = {};
+  std::shared_ptr<const KnownSetup> setup = {};
+  /// The user's, for `verify`, and the reference's answer for it.
+  std::optional<Batch> batch = {};
+  bool batch_holds = false;
+  /// The canonical spelling.
+  std::string key = {};
 };
 
 /// Reads and checks the files too. Throws UsageError.
 Scenario read_scenario(const std::string& text, const Strings& inputs);
-
-/// The canonical spelling.
-std::string to_string(const Problem& problem);
 
 }  // namespace fftarena::fk20

@@ -88,21 +88,25 @@ std::shared_ptr<const KnownSetup> insecure_setup(const Problem& problem) {
   known->secret = secret;
   Setup& setup = known->for_variants;
   setup.powers.resize(logarithms.size());
+  known->powers.g1.resize(logarithms.size());
   setup.g1_power_bytes.resize(logarithms.size() * compressed_bytes);
 #pragma omp parallel for
   for (std::size_t i = 0; i < logarithms.size(); ++i) {
     const blst_p1 point = times_generator(logarithms[i]);
-    blst_p1_affine affine;
+    blst_p1_affine& affine = known->powers.g1[i];
     blst_p1_to_affine(&affine, &point);
     setup.powers[i] = to_point(affine);
     blst_p1_affine_compress(&setup.g1_power_bytes[i * compressed_bytes], &affine);
   }
-  if (problem.operation == Operation::blobs) {
+  if (problem.has_blobs()) {
     // The Lagrange points are the inverse FFT of the powers. BlobCode takes bit-reversed input.
     Scalars reversed = logarithms;
     reverse_bits<Scalar>(reversed);
     setup.g1_lagrange_bytes = block_of(BlobCode().polynomial(reversed), times_generator);
     setup.g2_power_bytes = block_of(powers(secret, blob::cell + 1), times_g2_generator);
+    for (std::size_t at = 0; at < setup.g2_power_bytes.size(); at += sizeof(G2Bytes)) {
+      blst_p2_uncompress(&known->powers.g2.emplace_back(), &setup.g2_power_bytes[at]);
+    }
   }
   return known;
 }

@@ -11,7 +11,7 @@
 
 namespace fftarena::fk20 {
 
-/// A setup, with what the judge knows of it: its secret, or else its powers.
+/// A setup, with what the judge knows of it: its powers, and the secret of the built-in one.
 struct KnownSetup {
   Setup for_variants;
   std::optional<reference::fk20::Scalar> secret;

@@ -60,8 +60,8 @@ std::string_view Words::digits() const {
   return rest;
 }
 
-void Words::fail_at(Size line, const std::string& cause) const {
-  throw UsageError(fmt::format("{}, line {}: {}", path_, line, cause));
+void fail_at_line(const std::string& path, Size line, const std::string& cause) {
+  throw UsageError(fmt::format("{}, line {}: {}", path, line, cause));
 }
 
 int hex_value(char letter) {

@@ -12,6 +12,8 @@ namespace fftarena::fk20 {
 /// The bytes of a regular file of at most `max_bytes`. `limit` is the reason for that limit.
 std::string read_file(const std::string& path, Size max_bytes, const std::string& limit);
 
+[[noreturn]] void fail_at_line(const std::string& path, Size line, const std::string& cause);
+
 /// The words of a text. White space separates them, as do the quotes, commas and brackets of a
 /// list.
 class Words {
@@ -31,7 +33,7 @@ class Words {
   [[nodiscard]] Size line() const { return line_; }
 
   [[noreturn]] void fail(const std::string& cause) const { fail_at(line_, cause); }
-  [[noreturn]] void fail_at(Size line, const std::string& cause) const;
+  [[noreturn]] void fail_at(Size line, const std::string& cause) const { fail_at_line(path_, line, cause); }
 
  private:
   std::string path_;

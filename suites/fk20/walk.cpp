@@ -15,7 +15,7 @@ constexpr Size threaded_scalars = 8192;
 Scalar read_scalar(const Problem& problem, const std::uint8_t* from) {
   Scalar::Bytes bytes;
   std::copy_n(from, bytes.size(), bytes.data());
-  if (problem.operation != Operation::blobs) {
+  if (!problem.has_blobs()) {
     std::ranges::reverse(bytes);
   }
   return Scalar::from_big_endian(bytes);
@@ -73,7 +73,7 @@ void Walk::advance_points(std::vector<std::uint8_t>& input) const {
 
 void Walk::advance_scalars(std::vector<std::uint8_t>& bytes, const Scalars& step) const {
   const Size count = std::ssize(bytes) / scalar_bytes;
-  const bool is_big_endian = problem_.operation == Operation::blobs;
+  const bool is_big_endian = problem_.has_blobs();
 #pragma omp parallel for if (count > threaded_scalars)
   for (Size i = 0; i < count; ++i) {
     std::uint8_t* place = &bytes[i * scalar_bytes];

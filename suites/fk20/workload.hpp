@@ -6,6 +6,8 @@
 
 namespace fftarena::fk20 {
 
-std::unique_ptr<Workload> make_workload(Scenario scenario, std::uint64_t seed);
+/// The second is for `verify`, and the first for the other operations.
+std::unique_ptr<Workload> make_proving_workload(Scenario scenario, std::uint64_t seed);
+std::unique_ptr<Workload> make_verifying_workload(Scenario scenario, std::uint64_t seed);
 
 }  // namespace fftarena::fk20

@@ -9,9 +9,9 @@ Device = Literal["host", "cuda"]
 ArrayLibrary = Literal["numpy", "torch", "cupy", "jax"]
 #: In the order of the C++ enum.
 Role = Literal["peer", "baseline", "own"]
-#: Of `fft`, as in its C++ interface.
+#: As in the C++ interfaces. The last two are of `fk20`, and the others of `fft`.
 Capability = Literal[
-    "high_rank", "norm", "negative_strides", "broadcast", "real_to_real", "f16", "bf16"
+    "high_rank", "norm", "negative_strides", "broadcast", "real_to_real", "f16", "bf16", "recover", "verify"
 ]
 Code = TypeVar("Code", bound=Callable[..., Any])
 
@@ -60,7 +60,8 @@ def variant(
     packages        Those whose versions go into the results. If one is missing, it is unavailable.
     vector_instructions
                     Returns those that its library uses here, such as "AVX2", for the report.
-    capabilities    For `fft`: the kinds of case that it gets besides plain DFTs, such as "norm".
+    capabilities    Further kinds of case that it gets, such as "norm" in `fft`, or "verify" in
+                    `fk20`.
     adapt           For `fft`: it gets only single contiguous transforms, out of place. Any other
                     case is made of those by copying, and its time has no rank.
     destroys_input  For `fft`: it may overwrite its input even if the case does not allow that.
@@ -84,7 +85,7 @@ def variant(
     }
     for capability in (capabilities,) if isinstance(capabilities, str) else capabilities:
         check_choice("a capability", capability, Capability)
-        options[capability] = ("fft", True)
+        options[capability] = ("fk20" if capability in ("recover", "verify") else "fft", True)
     for option, (owner, is_set) in options.items():
         if is_set and suite != owner:
             raise ValueError(f"{option} is an option of {owner}, and not of {suite}")

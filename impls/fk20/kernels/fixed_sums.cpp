@@ -12,8 +12,7 @@ class WindowSums final : public FixedSums {
         tables_{entries_.data<Affine>(), bits},
         window_sums_(Buffer::scratch(
             launcher.context,
-            bytes_for<Jacobian>(problem.length * problem.rows * tables_.windows()))) {
-}
+            bytes_for<Jacobian>(problem.length * problem.rows * tables_.windows()))) {}
 
   void compute(const Fr* scalars, Jacobian* sums, Size rows) override {
     auto* windows = window_sums_.data<Jacobian>();

@@ -13,8 +13,8 @@ class FixedSums : public Interface {
   virtual void compute(const Fr* scalars, Jacobian* sums, Size rows) = 0;
 };
 
-/// The entries of Tables, with 2^(bits - 1) multiples of each point. The points are in the backend's
-/// memory, as [position][term], and may be freed once this returns.
+/// The entries of Tables, with 2^(bits - 1) multiples of each point. The points are in the
+/// backend's memory, as [position][term], and may be freed once this returns.
 Buffer build_tables(Launcher& launcher, const Problem& problem, int bits, const Jacobian* points);
 
 /// Both build such tables, and take up to the problem's rows. The first has a kernel item for each

@@ -57,11 +57,14 @@ Problem read_problem(const fftarena_fk20_problem& given) {
     problem.length = blob::proofs;
     problem.cell = blob::cell;
   } else {
-    throw UsageError(fmt::format(
-        "operation is {}, not FFTARENA_FK20_STAGE, FFTARENA_FK20_PROOFS, FFTARENA_FK20_BLOBS or FFTARENA_FK20_VERIFY",
-        given.operation));
+    throw UsageError(
+        fmt::format("operation is {}, not FFTARENA_FK20_STAGE, FFTARENA_FK20_PROOFS, "
+                    "FFTARENA_FK20_BLOBS or FFTARENA_FK20_VERIFY",
+                    given.operation));
   }
-  check_unused(given.operation != FFTARENA_FK20_VERIFY && (given.g2_monomial != nullptr || given.g2_count != 0), "g2_monomial and g2_count");
+  check_unused(given.operation != FFTARENA_FK20_VERIFY &&
+                   (given.g2_monomial != nullptr || given.g2_count != 0),
+               "g2_monomial and g2_count");
   return problem;
 }
 
@@ -97,7 +100,7 @@ Limits limits_of([[maybe_unused]] int backend) {
     return {.default_bits = 14,
             .default_table_bytes = std::min(8 * gibibyte, free / 2),
             .default_workspace_bytes = std::min(2 * gibibyte, free / 8),
- .make_sums = make_window_sums};
+            .make_sums = make_window_sums};
   }
 #endif
   return {};
@@ -124,8 +127,8 @@ struct Request {
     read_number(tuning.max_workspace_bytes, "max_workspace_bytes", 0);
     context = make_context(given.backend, options);
     if (!verifies()) {
-    config = configure(problem, tuning, limits_of(given.backend));
-}
+      config = configure(problem, tuning, limits_of(given.backend));
+    }
   }
 
   [[nodiscard]] bool verifies() const { return problem.operation == FFTARENA_FK20_VERIFY; }
@@ -161,7 +164,8 @@ fftarena_status fftarena_fk20_estimate(const fftarena_fk20_problem* problem,
                                        const fftarena_fk20_tuning* tuning, size_t* bytes) {
   return estimate(bytes, [&] {
     const Request request(problem, options, tuning);
-    return request.verifies() ? verifier_bytes(request.problem) : pipeline_bytes(request.problem, request.config);
+    return request.verifies() ? verifier_bytes(request.problem)
+                              : pipeline_bytes(request.problem, request.config);
   });
 }
 
@@ -171,14 +175,17 @@ fftarena_status fftarena_fk20_plan(const fftarena_fk20_problem* problem,
   return create(plan, [&] {
     Request request(problem, options, tuning);
     check_setup(request.given, request.problem);
-    return new fftarena_plan(std::move(request.context), [&](Context& context) -> std::unique_ptr<Plan> {
-      const fftarena_fk20_problem& given = request.given;
-      auto launcher = make_launcher(given.backend, context);
-      if (request.verifies()) {
-        return make_verifier(request.problem, given.g1_monomial, given.g2_monomial, std::move(launcher));
-      }
-      return make_pipeline(request.problem, given.g1_monomial, std::move(launcher), request.config);
-    });
+    return new fftarena_plan(std::move(request.context),
+                             [&](Context& context) -> std::unique_ptr<Plan> {
+                               const fftarena_fk20_problem& given = request.given;
+                               auto launcher = make_launcher(given.backend, context);
+                               if (request.verifies()) {
+                                 return make_verifier(request.problem, given.g1_monomial,
+                                                      given.g2_monomial, std::move(launcher));
+                               }
+                               return make_pipeline(request.problem, given.g1_monomial,
+                                                    std::move(launcher), request.config);
+                             });
   });
 }
 
@@ -234,6 +241,7 @@ fftarena_status fftarena_fk20_verify(fftarena_plan* plan, int64_t count, const v
       require(cells, "cells");
       require(proofs, "proofs");
     }
-    *is_valid = count == 0 || verifier.verify({count, commitments, cell_indices, cells, proofs}) ? 1 : 0;
+    *is_valid =
+        count == 0 || verifier.verify({count, commitments, cell_indices, cells, proofs}) ? 1 : 0;
   });
 }

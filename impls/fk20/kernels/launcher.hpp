@@ -7,19 +7,21 @@
 #include "impls/fk20/kernels/blob_kernels.hpp"
 #include "impls/fk20/kernels/program_kernels.hpp"
 #include "impls/fk20/kernels/recovery_kernels.hpp"
-#include "impls/fk20/kernels/verification_kernels.hpp"
 #include "impls/fk20/kernels/scalar_kernels.hpp"
 #include "impls/fk20/kernels/setup_kernel.hpp"
 #include "impls/fk20/kernels/table_kernels.hpp"
+#include "impls/fk20/kernels/verification_kernels.hpp"
 
 namespace fftarena::kernels::fk20 {
 
 /// A kernel is a functor that is called once for each of its `items()`, in any order. A GPU gives
 /// each item a thread, and the host runs the same code in an OpenMP loop.
-using Kernel =
-    std::variant<SumKernel, ProductKernel, FirstEntryKernel, GrowTablesKernel, WindowSumKernel,
-                 JoinWindowsKernel, ScalarButterflyKernel, ScaleKernel, CirculantKernel,
-                 ReadBlobsKernel, WriteCellsKernel, WriteProofsKernel, ReadSetupKernel, ErasureFactorsKernel, SpreadCellsKernel, DeriveKernel, RestoreBlobsKernel, ReadPointsKernel, ColumnSumKernel, InterpolantKernel, WeighPointsKernel, FoldKernel>;
+using Kernel = std::variant<SumKernel, ProductKernel, FirstEntryKernel, GrowTablesKernel,
+                            WindowSumKernel, JoinWindowsKernel, ScalarButterflyKernel, ScaleKernel,
+                            CirculantKernel, ReadBlobsKernel, WriteCellsKernel, WriteProofsKernel,
+                            ReadSetupKernel, ErasureFactorsKernel, SpreadCellsKernel, DeriveKernel,
+                            RestoreBlobsKernel, ReadPointsKernel, ColumnSumKernel,
+                            InterpolantKernel, WeighPointsKernel, FoldKernel>;
 
 /// Runs kernels in order, on a context's backend.
 class Launcher : public Interface {

@@ -37,8 +37,8 @@ Buffer read_setup(Launcher& launcher, const Problem& problem, const void* setup)
   launcher.run(ReadSetupKernel{powers.data<Compressed>(), points.data<Jacobian>(), count,
                                problem.cell, invalid.from(0)});
   if (const auto code = invalid.take()) {
-    throw UsageError(fmt::format("point {} of g1_monomial {}", *code / point_faults,
-                                 point_fault_text(*code)));
+    throw UsageError(
+        fmt::format("point {} of g1_monomial {}", *code / point_faults, point_fault_text(*code)));
   }
   return points;
 }
@@ -158,7 +158,8 @@ class GroupedPipeline final : public Pipeline {
   }
 
   void execute(Size rows, const void* input, void* output) override {
-    in_groups(rows, [&](Size first, Size group) { execute_group(input, output, rows, first, group); });
+    in_groups(rows,
+              [&](Size first, Size group) { execute_group(input, output, rows, first, group); });
   }
 
   void recover(Size rows, const Erasures& erasures, const void* cells, void* output) override {
@@ -167,7 +168,8 @@ class GroupedPipeline final : public Pipeline {
     context.in_phase("recover", [&] { recovery_->begin(erasures); });
     in_groups(rows, [&](Size first, Size group) {
       context.in_phase("recover", [&] {
-        recovery_->restore(static_cast<const Fr*>(cells), all, first, group, toeplitz_->spare_scalars());
+        recovery_->restore(static_cast<const Fr*>(cells), all, first, group,
+                           toeplitz_->spare_scalars());
       });
       prove_blobs(all + first * output_elements, output_elements, all, first, group);
     });
@@ -229,7 +231,8 @@ class GroupedPipeline final : public Pipeline {
     Fr* cells = output + first * output_elements;
     const Rows proofs = coder_->proofs(rows);
     const Fr* coefficients = nullptr;
-    context.in_phase("cells", [&] { coefficients = coder_->read(blobs, stride, cells, rows, invalid); });
+    context.in_phase("cells",
+                     [&] { coefficients = coder_->read(blobs, stride, cells, rows, invalid); });
     run_stage(toeplitz_->multiply(coefficients, rows, invalid), proofs, rows);
     context.in_phase("compress", [&] { launcher_->run(WriteProofsKernel{proofs, cells, rows}); });
     context.in_phase("cells", [&] { coder_->write_cells(cells, rows); });
@@ -263,7 +266,8 @@ Config configure(const Problem& problem, const fftarena_fk20_tuning& tuning, con
   }
   const Size workspace =
       tuning.max_workspace_bytes > 0 ? tuning.max_workspace_bytes : limits.default_workspace_bytes;
-  return {bits, equal_group(problem.rows, std::max<Size>(1, workspace / row_bytes(problem, bits))), limits.make_sums};
+  return {bits, equal_group(problem.rows, std::max<Size>(1, workspace / row_bytes(problem, bits))),
+          limits.make_sums};
 }
 
 Size pipeline_bytes(const Problem& problem, const Config& config) {

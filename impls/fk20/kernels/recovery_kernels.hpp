@@ -119,7 +119,8 @@ struct RestoreBlobsKernel {
     if (erasures.has(element)) {
       store(place, erasures.read(cells, row, element));
     } else {
-      const Fr value = values[row * extended_elements + element] * factors[Erasures::cell_of(element)];
+      const Fr value =
+          values[row * extended_elements + element] * factors[Erasures::cell_of(element)];
       store(place, with_bytes_reversed(value.limbs));
     }
   }

@@ -75,7 +75,8 @@ struct InterpolantKernel {
     Fr sum{};
     FFTARENA_LOOP
     for (Size i = 0; i < column_count; ++i) {
-      sum = sum + spectra[i * blob::cell + degree] * roots[bit_reversed(columns[i].index, 7) * degree];
+      sum = sum +
+            spectra[i * blob::cell + degree] * roots[bit_reversed(columns[i].index, 7) * degree];
     }
     coefficients[degree] = sum * scale;
   }

@@ -1,5 +1,5 @@
-// Cell k has the commitment C_k, the proof P_k, the coset X^64 = a_k, and the polynomial I_k through
-// its values. With secret random weights w_k, all are right if
+// Cell k has the commitment C_k, the proof P_k, the coset X^64 = a_k, and the polynomial I_k
+// through its values. With secret random weights w_k, all are right if
 //
 //     e(sum w_k P_k, [tau^64]) = e(sum w_k (C_k + a_k P_k - [I_k(tau)]), [1])
 //
@@ -132,8 +132,8 @@ class BatchVerifier final : public Verifier {
     launcher_->run(ReadPointsKernel{bytes.data<Compressed>(), powers_.data<Affine>(),
                                     verifier_powers, invalid_points_.from(0)});
     if (const auto code = invalid_points_.take()) {
-      throw UsageError(fmt::format("point {} of g1_monomial {}", *code / point_faults,
-                                   point_fault_text(*code)));
+      throw UsageError(
+          fmt::format("point {} of g1_monomial {}", *code / point_faults, point_fault_text(*code)));
     }
     std::array<Affine, verifier_powers> powers{};
     context_.copy(powers.data(), powers_.data(), sizeof(powers));
@@ -197,8 +197,8 @@ class BatchVerifier final : public Verifier {
                                    upload(order_, terms.order), columns, count, sums,
                                    invalid_cells_.from(0)});
     backward_.from_bit_reversed(sums, count * blob::cell);
-    launcher_->run(
-        InterpolantKernel{sums, columns, count, roots_.data<Fr>(), scale_, interpolant_.data<Fr>()});
+    launcher_->run(InterpolantKernel{sums, columns, count, roots_.data<Fr>(), scale_,
+                                     interpolant_.data<Fr>()});
     if (const auto index = invalid_cells_.take()) {
       throw UsageError(fmt::format("element {} of cells[{}] is not below the modulus r",
                                    *index % blob::cell, *index / blob::cell));

@@ -145,6 +145,8 @@ class BlstVariant final : public LibraryVariant {
             .settings = {tables_setting("96 MiB")}};
   }
 
+  [[nodiscard]] Capabilities capabilities() const override { return {.recover = true}; }
+
   [[nodiscard]] Strings libraries() const override { return {{"blst", FFTARENA_BLST_VERSION}}; }
 
   Numbers measure_ceilings(Device* /*device*/) const override { return host_ceilings(); }

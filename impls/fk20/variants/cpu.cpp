@@ -10,7 +10,7 @@ class CpuVariant final : public LibraryVariant {
  public:
   [[nodiscard]] VariantInfo info() const override {
     return {.name = "cpu",
-            .description = "The steps and the curve code of fast, on the host's threads",
+            .description = "The steps of fast on the host's threads, with batched affine additions",
             .settings = {tables_setting("96 MiB")}};
   }
 

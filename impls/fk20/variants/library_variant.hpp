@@ -8,7 +8,7 @@
 namespace fftarena::fk20 {
 
 inline int operation_code(Operation operation) {
-  return std::array{FFTARENA_FK20_STAGE, FFTARENA_FK20_PROOFS, FFTARENA_FK20_BLOBS}.at(
+  return std::array{FFTARENA_FK20_STAGE, FFTARENA_FK20_PROOFS, FFTARENA_FK20_BLOBS, FFTARENA_FK20_BLOBS, FFTARENA_FK20_VERIFY}.at(
       static_cast<int>(operation));
 }
 
@@ -19,8 +19,15 @@ class PlanAdapter final : public Plan {
       : problem_(problem), plan_(context, create) {}
 
   void execute(const Buffers& buffers) override {
-    adapter::check(fftarena_fk20_execute(plan_.get(), problem_.rows, buffers.input, buffers.output,
+    if (problem_.operation == Operation::verify) {
+      verify(buffers);
+    } else if (problem_.operation == Operation::recover) {
+      adapter::check(fftarena_fk20_recover(plan_.get(), problem_.rows, std::ssize(cell_indices_),
+                                           cell_indices_.data(), buffers.input, buffers.output, plan_.stream()));
+    } else {
+      adapter::check(fftarena_fk20_execute(plan_.get(), problem_.rows, buffers.input, buffers.output,
                                          plan_.stream()));
+    }
   }
 
   Numbers execute_in_phases(const Buffers& buffers) override {
@@ -31,13 +38,27 @@ class PlanAdapter final : public Plan {
   [[nodiscard]] Numbers metrics() const override { return plan_.metrics(); }
 
  private:
+  /// A malformed batch is one that fails.
+  void verify(const Buffers& buffers) {
+    const CellBatch batch(buffers.input, problem_.batch_cells);
+    const fftarena_status status = fftarena_fk20_verify(
+        plan_.get(), problem_.batch_cells, batch.commitments, batch.cell_indices, batch.cells,
+        batch.proofs, static_cast<int*>(buffers.output), plan_.stream());
+    adapter::check(status == FFTARENA_INVALID_ARGUMENT ? FFTARENA_SUCCESS : status);
+  }
+
   const Problem& problem_;
+  std::vector<std::uint64_t> cell_indices_ = problem_.cell_indices();
   adapter::LibraryPlan plan_;
 };
 
 /// A variant that calls the C interface. A baseline overrides `estimate` and `create`.
 class LibraryVariant : public Variant {
  public:
+  [[nodiscard]] Capabilities capabilities() const override { return {.recover = true, .verify = true}; }
+
+  [[nodiscard]] bool takes_host_buffers(const Problem& problem) const final { return problem.operation == Operation::verify; }
+
   [[nodiscard]] Refusal refusal(const Problem& problem, const VariantContext& context) const final {
     // The suite has two sets of arrays.
     return adapter::refusal(context, 2 * (problem.input_bytes() + problem.output_bytes()),
@@ -62,7 +83,7 @@ class LibraryVariant : public Variant {
       problem.backend = adapter::backend_of(context);
       problem.operation = operation_code(given.operation);
       problem.max_rows = given.rows;
-      problem.root = given.operation != Operation::blobs ? given.root : 0;
+      problem.root = given.has_blobs() ? 0 : given.root;
       if (given.operation == Operation::stage) {
         problem.length = given.length;
       } else {
@@ -72,6 +93,11 @@ class LibraryVariant : public Variant {
       if (given.operation == Operation::proofs) {
         problem.coefficients = given.coefficients();
         problem.cell = given.cell;
+      }
+      if (given.operation == Operation::verify) {
+        problem.max_rows = std::max<Size>(given.batch_cells, 1);
+        problem.g2_monomial = setup.g2_power_bytes.data();
+        problem.g2_count = std::ssize(setup.g2_power_bytes) / (2 * compressed_bytes);
       }
       tuning.struct_size = sizeof(tuning);
       tuning.max_table_bytes = context.settings.number("tables", 0);

@@ -101,7 +101,8 @@ class Divsteps {
   template <bool IsModular>
   static Signed shifted(const Row& row, const Signed& a, const Signed& b) {
     const auto digit = [&](int i) { return __int128_t{row[0]} * a[i] + __int128_t{row[1]} * b[i]; };
-    const std::uint64_t cancelling = static_cast<std::uint64_t>(digit(0)) * Modulus::negated_inverse;
+    const std::uint64_t cancelling =
+        static_cast<std::uint64_t>(digit(0)) * Modulus::negated_inverse;
     const std::int64_t factor = IsModular ? static_cast<std::int64_t>(cancelling << 2) >> 2 : 0;
     __int128_t carry = (digit(0) + __int128_t{factor} * modulus[0]) >> bits;
     Signed result;

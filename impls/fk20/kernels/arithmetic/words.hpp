@@ -91,15 +91,16 @@ struct PortableSteps {
 #define FK20_HAVE_X86_STEPS
 
 #define FK20_EACH_WORD(STEP) STEP(1) STEP(2) STEP(3) STEP(4) STEP(5)
-#define FK20_WORDS(name, constraint, words)                                       \
-  [name##0] constraint((words)[0]), [name##1] constraint((words)[1]),             \
-      [name##2] constraint((words)[2]), [name##3] constraint((words)[3]),         \
+#define FK20_WORDS(name, constraint, words)                               \
+  [name##0] constraint((words)[0]), [name##1] constraint((words)[1]),     \
+      [name##2] constraint((words)[2]), [name##3] constraint((words)[3]), \
       [name##4] constraint((words)[4]), [name##5] constraint((words)[5])
 #define FK20_ADD(i) "adcq 8*" #i "(%[b]), %[a" #i "]\n"
 #define FK20_SUBTRACT(i) "sbbq 8*" #i "(%[b]), %[a" #i "]\n"
 #define FK20_RESTORE(i) "cmovcq %[before" #i "], %[a" #i "]\n"
-#define FK20_MULTIPLY(i, next)                                                      \
-  ".if %c[first] <= " #i "\n mulxq 8*" #i "(%[a]), %[low], %[high]\n"               \
+#define FK20_MULTIPLY(i, next)            \
+  ".if %c[first] <= " #i "\n mulxq 8*" #i \
+  "(%[a]), %[low], %[high]\n"             \
   "adoxq %[low], %[sum" #i "]\n adcxq %[high], %[" #next "]\n .endif\n"
 
 /// The same for Fp's six words, in assembly, since compilers do not keep carries in the flags.

@@ -42,7 +42,8 @@ class BatchedSums final : public FixedSums {
       };
       for (Size i = 0; i < count; ++i) {
         const Size row = (first + i) % rows;
-        const Fr& scalar = scalars[(row * problem_.cell + term) * problem_.length + (first + i) / rows];
+        const Fr& scalar =
+            scalars[(row * problem_.cell + term) * problem_.length + (first + i) / rows];
         const Affine* table = table_of(i);
         for (int window = 0; window < windows; ++window) {
           const int digit = digits[i * windows + window] = tables_.digit(scalar.limbs, window);

@@ -60,6 +60,8 @@ CkzgLibrary load() {
   bind(library.load_setup, "load_trusted_setup");
   bind(library.free_setup, "free_trusted_setup");
   bind(library.compute, "compute_cells_and_kzg_proofs");
+  bind(library.recover, "recover_cells_and_kzg_proofs");
+  bind(library.verify, "verify_cell_kzg_proof_batch");
   return library;
 }
 

@@ -8,7 +8,7 @@
 namespace fftarena::fk20 {
 
 /// On the variant's device if it names one, and else on the host; aligned to 256 bytes. The input
-/// is valid, and must be left as it is.
+/// must be left as it is. Except for `verify`, it is valid.
 struct Buffers {
   const void* input = nullptr;
   void* output = nullptr;
@@ -29,7 +29,20 @@ class Plan : public Interface {
 /// One way to compute FK20's proofs, or its stage.
 class Variant : public VariantBase {
  public:
+  /// The operations that a variant knows of, besides `stage`, `proofs` and `blobs`.
+  struct Capabilities {
+    bool recover = false;
+    bool verify = false;
+  };
+
   [[nodiscard]] std::string suite() const final { return "fk20"; }
+
+  /// The suite declines the other operations for the variant.
+  [[nodiscard]] virtual Capabilities capabilities() const { return {}; }
+
+  /// If so, its buffers are on the host even though it names a device, and `execute` has to wait
+  /// for the device.
+  [[nodiscard]] virtual bool takes_host_buffers(const Problem& /*problem*/) const { return false; }
 
   /// Why the variant declines a problem, if it does. `plan` never gets a declined problem.
   [[nodiscard]] virtual Refusal refusal(const Problem& problem,

@@ -38,9 +38,29 @@ inline double stage(Size length) {
   return total;
 }
 
+/// Pippenger's method at its best width, with affine additions into the buckets.
+inline double weighted_sum(double points, double bits) {
+  double least = points * bits * addition;
+  for (int width = 1; width <= 20; ++width) {
+    least = std::min(least, bits / width * (points * 5.78 + (1 << width) * 9.82) + bits * doubling);
+  }
+  return least;
+}
+
+/// Each proof has a square root, a subgroup check, and a term in two sums, whose weights have 128
+/// and 255 bits. Commitments and the pairing count nothing.
+inline double verification(Size cells) {
+  const auto count = static_cast<double>(cells);
+  const double reading = 376 * 0.78 + 80 + 126 * doubling + 10 * 9.82;
+  return count * reading + weighted_sum(count, 128) + weighted_sum(count, 255);
+}
+
 /// The lowest count known: the fixed-base sums have 19 windows of 14 bits, and affine additions
 /// that share their inversions. Scalar arithmetic and compression count nothing.
 inline double min_products(const Problem& problem) {
+  if (problem.operation == Operation::verify) {
+    return verification(problem.batch_cells);
+  }
   const auto terms = static_cast<double>(problem.cell);
   const double sum = problem.cell > 0 ? terms * 19 * 5.78 + 252 * doubling : 0;
   return static_cast<double>(problem.rows) *

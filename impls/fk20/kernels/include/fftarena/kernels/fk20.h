@@ -29,8 +29,8 @@ enum {
   /* c-kzg's compute_cells_and_kzg_proofs. A row of the input is a blob, and a row of the output is
    * an fftarena_fk20_cells_and_proofs. Its plan also serves fftarena_fk20_recover. */
   FFTARENA_FK20_BLOBS = 3,
-  /* For fftarena_fk20_verify alone. A row is a cell. It has no tables, and ignores the tuning. It is
-   * FFTARENA_UNSUPPORTED in a build without blst, which computes the pairings. */
+  /* For fftarena_fk20_verify alone. A row is a cell. It has no tables, and ignores the tuning. It
+   * is FFTARENA_UNSUPPORTED in a build without blst, which computes the pairings. */
   FFTARENA_FK20_VERIFY = 4
 };
 
@@ -65,10 +65,10 @@ typedef struct fftarena_fk20_problem {
   /* For the stage and proofs: 5 or 7. The default is Ethereum's 7. */
   int root;
   int reserved;
-  /* For all but the stage: the trusted setup's compressed points [tau^i] from i = 0, in host memory.
-   * They are c-kzg's g1_monomial_bytes, the LAST block of trusted_setup.txt. The plan reads one for
-   * each coefficient, so 4096 for blobs, or 65 for verification, and checks that each is in G1. It
-   * does not check that they are the powers of one tau. */
+  /* For all but the stage: the trusted setup's compressed points [tau^i] from i = 0, in host
+   * memory. They are c-kzg's g1_monomial_bytes, the LAST block of trusted_setup.txt. The plan reads
+   * one for each coefficient, so 4096 for blobs, or 65 for verification, and checks that each is in
+   * G1. It does not check that they are the powers of one tau. */
   const void* g1_monomial;
   /* The number of points there. */
   int64_t g1_count;
