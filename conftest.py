@@ -265,3 +265,13 @@ def _skip_without_a_device(request, catalogue):
     (cuda,) = (device for device in catalogue["devices"] if device["name"] == "cuda")
     if request.node.get_closest_marker("gpu") and not cuda["available"]:
         pytest.skip(f"needs a GPU: {cuda['reason']}")
+
+
+@pytest.fixture(scope="session")
+def official():
+    """The folder with Ethereum's setup and vectors."""
+    if not (folder := os.environ.get("FFTARENA_KZG_DATA")):
+        pytest.skip(
+            "needs Ethereum's setup and vectors, in the folder that FFTARENA_KZG_DATA names"
+        )
+    return Path(folder).resolve()

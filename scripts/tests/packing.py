@@ -14,6 +14,7 @@ LICENCE_WORDS = {
     "libfftw3": ["Frigo|GNU GENERAL PUBLIC LICENSE"],
     "libstdc++": ["(?i)GCC RUNTIME LIBRARY EXCEPTION"],
     "libblst": ["Apache License"],
+    "libyaml": ["Simonov"],
     "device-cuda.so": ["NVIDIA"],
     "fft-vkfft.so": ["Tolmachev"],
     "jinja2": ["Pallets"],

@@ -52,8 +52,8 @@ Refusal BaseWorkload::refusal(const VariantBase& variant, const VariantContext& 
   if (Refusal refusal = own.refusal(problem(), context)) {
     return refusal;
   }
-  if (Refusal refusal =
-          mirror_refusal(context.device, 2 * (problem().input_bytes() + problem().output_bytes()))) {
+  if (Refusal refusal = mirror_refusal(context.device,
+                                       2 * (problem().input_bytes() + problem().output_bytes()))) {
     return refusal;
   }
   return shortage(host_bytes_needed(problem()), "host", available_host_bytes());

@@ -25,7 +25,8 @@ class InstanceMaker {
         random_(random),
         is_main_(is_main),
         first_kind_(first_kind) {
-    instance_.input.resize(problem.has_blobs() ? problem.rows * blob::bytes : problem.input_bytes());
+    instance_.input.resize(problem.has_blobs() ? problem.rows * blob::bytes
+                                               : problem.input_bytes());
     const auto& kinds = problem.operation == Operation::stage ? stage_kinds : polynomial_kinds;
     for (Size row = 0; first_kind && row < problem.rows; ++row) {
       instance_.row_kinds.push_back(kinds.at(kind_of(row)));
@@ -108,7 +109,9 @@ class InstanceMaker {
   /// Writes a row's input and its extension, and returns its polynomial.
   Scalars make_blob(const BlobCode& code, Size row) {
     const bool is_given = is_main_ && !scenario_.blobs.empty();
-    const Scalars given = is_given ? elements_of(std::span(scenario_.blobs).subspan(row * blob::bytes, blob::bytes)) : Scalars();
+    const Scalars given =
+        is_given ? elements_of(std::span(scenario_.blobs).subspan(row * blob::bytes, blob::bytes))
+                 : Scalars();
     Scalars coefficients = is_given ? code.polynomial(given) : polynomial(row);
     const Scalars cells = code.cells(coefficients);
     for (Size i = 0; i < blob::elements; ++i) {

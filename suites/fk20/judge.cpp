@@ -160,7 +160,8 @@ Parts Judge::input_parts() const {
   for (Size row = 0; row < problem_.rows; ++row) {
     for (const std::uint64_t index : indices) {
       const Size start = static_cast<Size>(index) * blob::cell_bytes;
-      cells.push_back(halves.at(start / blob::bytes).subspan(row * blob::bytes + start % blob::bytes, blob::cell_bytes));
+      cells.push_back(halves.at(start / blob::bytes)
+                          .subspan(row * blob::bytes + start % blob::bytes, blob::cell_bytes));
     }
   }
   return cells;

@@ -17,10 +17,13 @@ class Fk20Suite final : public python::Suite {
             .description = "KZG proofs by FFTs over BLS12-381's G1, and Ethereum's blobs",
             .input_names = {"blobs", "setup"},
             .notation =
-                "KEY=VALUE, joined by commas. op=blobs takes count; op=recover takes count and missing (scattered, first, last, odd, one, none); op=verify takes count and columns; op=proofs takes coefficients, "
+                "KEY=VALUE, joined by commas. op=blobs takes count; op=recover takes count and "
+                "missing (scattered, first, last, odd, one, none); op=verify takes count and "
+                "columns; op=proofs takes coefficients, "
                 "cell, rows and root (5, 7); op=stage takes length, rows and root.",
             .examples = {{"op=blobs,count=4", "The cells and proofs of four of Ethereum's blobs"},
-{"op=verify,count=4,columns=8", "Whether eight cells of each of four blobs are right"},
+                         {"op=verify,count=4,columns=8",
+                          "Whether eight cells of each of four blobs are right"},
                          {"op=proofs,coefficients=256,cell=16", "All proofs of one polynomial"},
                          {"op=stage,length=128,rows=16", "The FFTs over G1 alone"}}};
   }
@@ -50,7 +53,8 @@ class Fk20Suite final : public python::Suite {
                                                    const SuiteContext& context) const override {
     Scenario scenario = read_scenario(key, context.inputs);
     const bool verifies = scenario.problem.operation == Operation::verify;
-    return (verifies ? make_verifying_workload : make_proving_workload)(std::move(scenario), context.seed);
+    return (verifies ? make_verifying_workload : make_proving_workload)(std::move(scenario),
+                                                                        context.seed);
   }
 
   [[nodiscard]] std::shared_ptr<const VariantBase> wrap(

@@ -48,9 +48,9 @@ Entries headline() {
           {"op=blobs,count=21", {}, "fast"},
           {"op=blobs,count=32"},
           {"op=blobs,count=1024", {}, "fast,fast[tables=96M]"},
-{"op=recover,count=21", {}, "fast"},
-{"op=recover,count=32", {}, "fast,cpu,ckzg"},
-{"op=verify,count=72"}};
+          {"op=recover,count=21", {}, "fast"},
+          {"op=recover,count=32", {}, "fast,cpu,ckzg"},
+          {"op=verify,count=72"}};
 }
 
 Entries full() {

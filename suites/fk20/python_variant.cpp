@@ -49,13 +49,15 @@ class PythonVariant final : public python::Wrapper<Variant, Problem> {
   using Wrapper::Wrapper;
 
   [[nodiscard]] Capabilities capabilities() const override {
- return {.recover = code().declares("recover"), .verify = code().declares("verify")};
-}
+    return {.recover = code().declares("recover"), .verify = code().declares("verify")};
+  }
 
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Setup& setup,
                                            const VariantContext& context) const override {
     constexpr std::array operations{"stage", "proofs", "blobs", "recover", "verify"};
- const std::vector<std::uint64_t> indices = problem.operation == Operation::recover ? problem.cell_indices() : std::vector<std::uint64_t>();
+    const std::vector<std::uint64_t> indices = problem.operation == Operation::recover
+                                                   ? problem.cell_indices()
+                                                   : std::vector<std::uint64_t>();
     const python::Facts facts{
         {"op", std::string(operations.at(static_cast<std::size_t>(problem.operation)))},
         {"rows", problem.rows},

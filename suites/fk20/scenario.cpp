@@ -18,7 +18,8 @@ const std::vector<std::string_view> operations{"stage", "proofs", "blobs", "reco
 
 /// Which cells `recover` lacks. `file` stands for those that a file of vectors lacks.
 enum class Missing : std::uint8_t { scattered, first, last, odd, one, none, file };
-const std::vector<std::string_view> patterns{"scattered", "first", "last", "odd", "one", "none", "file"};
+const std::vector<std::string_view> patterns{"scattered", "first", "last", "odd",
+                                             "one",       "none",  "file"};
 
 constexpr Size min_length = 4;
 constexpr Size max_length = 4096;
@@ -60,9 +61,9 @@ Notation parse_notation(const std::string& text) {
              {"rows", [&](Text v) { n.rows = parse_count(v, 1, row_bits); }},
              {"root", [&](Text v) { n.root = choice_number(v, {"5", "7"}) == 0 ? 5 : 7; }},
              {"count", [&](Text v) { n.count = parse_count(v, 1, row_bits); }},
-{"missing", [&](Text v) { n.missing = parse_choice<Missing>(v, patterns); }},
-{"columns", [&](Text v) { n.columns = parse_count(v, 1, 7); }},
-{"cells", [&](Text v) { n.cells = parse_count(v, 0, row_bits); }}});
+             {"missing", [&](Text v) { n.missing = parse_choice<Missing>(v, patterns); }},
+             {"columns", [&](Text v) { n.columns = parse_count(v, 1, 7); }},
+             {"cells", [&](Text v) { n.cells = parse_count(v, 0, row_bits); }}});
   return n;
 }
 
@@ -71,11 +72,11 @@ Operation operation_of(const Notation& n) {
     return *n.operation;
   }
   if (n.missing) {
- return Operation::recover;
- }
- if (n.columns || n.cells) {
- return Operation::verify;
- }
+    return Operation::recover;
+  }
+  if (n.columns || n.cells) {
+    return Operation::verify;
+  }
   if (n.length) {
     return Operation::stage;
   }
@@ -112,7 +113,9 @@ Size scattered_place(Size index) {
 bool is_missing(Missing pattern, Size index) {
   constexpr Size half = blob::proofs / 2;
   const Size place = scattered_place(index);
-  return std::array{place < half, index < half, index >= half, index % 2 != 0, place == 0, false, true}.at(static_cast<std::size_t>(pattern));
+  return std::array{place < half, index < half, index >= half, index % 2 != 0,
+                    place == 0,   false,        true}
+      .at(static_cast<std::size_t>(pattern));
 }
 
 Problem problem_of(const Notation& n) {
@@ -160,13 +163,19 @@ void check_setup_suits(const reference::fk20::Powers& powers, const Problem& pro
 std::string key_of(const Problem& problem, const Notation& n) {
   switch (problem.operation) {
     case Operation::stage:
-      return fmt::format("op=stage,length={},rows={},root={}", problem.length, problem.rows, problem.root);
+      return fmt::format("op=stage,length={},rows={},root={}", problem.length, problem.rows,
+                         problem.root);
     case Operation::proofs:
-      return fmt::format("op=proofs,coefficients={},cell={},rows={},root={}", problem.coefficients(), problem.cell, problem.rows, problem.root);
+      return fmt::format("op=proofs,coefficients={},cell={},rows={},root={}",
+                         problem.coefficients(), problem.cell, problem.rows, problem.root);
     case Operation::recover:
-      return fmt::format("op=recover,count={},missing={}", problem.rows, patterns.at(static_cast<std::size_t>(n.missing.value_or(Missing::scattered))));
+      return fmt::format(
+          "op=recover,count={},missing={}", problem.rows,
+          patterns.at(static_cast<std::size_t>(n.missing.value_or(Missing::scattered))));
     case Operation::verify:
-      return n.cells ? fmt::format("op=verify,cells={}", *n.cells) : fmt::format("op=verify,count={},columns={}", problem.rows, n.columns.value_or(blob::proofs));
+      return n.cells ? fmt::format("op=verify,cells={}", *n.cells)
+                     : fmt::format("op=verify,count={},columns={}", problem.rows,
+                                   n.columns.value_or(blob::proofs));
     default:
       return fmt::format("op=blobs,count={}", problem.rows);
   }

@@ -33,7 +33,9 @@ class Words {
   [[nodiscard]] Size line() const { return line_; }
 
   [[noreturn]] void fail(const std::string& cause) const { fail_at(line_, cause); }
-  [[noreturn]] void fail_at(Size line, const std::string& cause) const { fail_at_line(path_, line, cause); }
+  [[noreturn]] void fail_at(Size line, const std::string& cause) const {
+    fail_at_line(path_, line, cause);
+  }
 
  private:
   std::string path_;

@@ -32,8 +32,8 @@ class TrueBatch {
     std::vector<blst_p1> commitments;
   };
 
-  static Cells cells_at(const std::vector<CellPlace>& places,
-                        const reference::fk20::Powers& powers, CounterRandom random);
+  static Cells cells_at(const std::vector<CellPlace>& places, const reference::fk20::Powers& powers,
+                        CounterRandom random);
 
   std::vector<CellPlace> places_;
   Cells cells_;

@@ -24,7 +24,8 @@ blst_p1_affine point_of(const G1Bytes& valid) {
   return point;
 }
 
-[[noreturn]] void refuse(const VectorFile& file, const KnownSetup& setup, const std::string& cause) {
+[[noreturn]] void refuse(const VectorFile& file, const KnownSetup& setup,
+                         const std::string& cause) {
   throw UsageError(fmt::format(
       "{}: {}{}", file.path, cause,
       setup.secret ? " under the built-in setup; give the file's own, as --input setup=FILE" : ""));
@@ -66,8 +67,9 @@ void check_proofs(const VectorFile& file, const Batch& output, const KnownSetup&
   }
   if (const auto wrong = first_wrong_proof(setup.powers, {blob::elements, blob::cell, blob::root},
                                            {polynomial}, proofs, secret_seed())) {
-    refuse(file, setup,
-           fmt::format("output[1][{}] is not that cell's proof", bit_reversed(*wrong, blob::proofs)));
+    refuse(
+        file, setup,
+        fmt::format("output[1][{}] is not that cell's proof", bit_reversed(*wrong, blob::proofs)));
   }
 }
 

@@ -148,7 +148,8 @@ std::vector<Value> list_beside(const Fields& input, const char* name, const Batc
 void read_recovery(const Fields& input, VectorFile& file) {
   Batch& batch = file.batch;
   const Value& cells = input.at("cells");
-  batch.cells = each(cells.list(blob::proofs / 2, blob::proofs, "recovery takes 64 to 128"), &Value::cell);
+  batch.cells =
+      each(cells.list(blob::proofs / 2, blob::proofs, "recovery takes 64 to 128"), &Value::cell);
   const auto indices = list_beside(input, "cell_indices", batch);
   batch.cell_indices = each(indices, &Value::cell_index);
   std::vector<Cell> given;
@@ -213,7 +214,9 @@ void read_output(const Value& output, VectorFile& file) {
     return;
   }
   const auto parts = output.list(2, 2, "must have the cells and the proofs");
-  const auto all = [](const Value& part) { return part.list(blob::proofs, blob::proofs, "must have 128"); };
+  const auto all = [](const Value& part) {
+    return part.list(blob::proofs, blob::proofs, "must have 128");
+  };
   Batch& expected = file.output.emplace();
   expected.cells = each(all(parts[0]), &Value::cell);
   expected.proofs = each(all(parts[1]), &Value::point);
@@ -242,7 +245,8 @@ VectorFile read_vectors(const std::string& path) {
 }
 
 std::string vector_text(const Batch& batch, bool holds) {
-  std::string text = fmt::format("input:\n  cell_indices: [{}]\n", fmt::join(batch.cell_indices, ", "));
+  std::string text =
+      fmt::format("input:\n  cell_indices: [{}]\n", fmt::join(batch.cell_indices, ", "));
   const auto add = [&](const char* name, const auto& values) {
     text += fmt::format("  {}:{}\n", name, values.empty() ? " []" : "");
     for (const auto& value : values) {

@@ -94,7 +94,8 @@ class YamlReader : public Interface {
                        event_.data.scalar.length);
     } else {
       const bool is_map = event_.type == YAML_MAPPING_START_EVENT;
-      anchor = text_of(is_map ? event_.data.mapping_start.anchor : event_.data.sequence_start.anchor);
+      anchor =
+          text_of(is_map ? event_.data.mapping_start.anchor : event_.data.sequence_start.anchor);
       made.kind = is_map ? YamlNode::Kind::map : YamlNode::Kind::list;
       while (advance() != (is_map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT)) {
         made.items.push_back(node(depth + 1));

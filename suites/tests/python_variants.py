@@ -268,3 +268,19 @@ def blobs(data, problem):
 @fftarena.variant("fk20")
 def identity(data, problem):
     return data
+
+
+@fftarena.variant("fk20", capabilities=["recover", "verify"])
+def peerdas(data, problem):
+    from fftarena import kernels
+
+    setup = kernels.Setup(problem.g1_monomial, problem.g2_monomial)
+    if problem.op == "recover":
+        parts = kernels.recover_cells_and_proofs(problem.cell_indices, data, setup)
+        return np.concatenate([part.reshape(problem.rows, -1) for part in parts], axis=1)
+    commitments, indices, cells, proofs = problem.split(data)
+    try:
+        holds = kernels.verify_cells(commitments, indices.view("<u8").ravel(), cells, proofs, setup)
+    except ValueError:
+        holds = False
+    return np.array([holds], np.int32)

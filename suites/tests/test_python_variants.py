@@ -132,6 +132,9 @@ def test_lattice(arena):
 @pytest.mark.blst
 def test_fk20(arena):
     assert verify(arena, "fk20", "sound", "op=blobs,count=1").record["status"] == "ok"
+    for case in ("op=recover,missing=odd", "op=verify,count=2,columns=3"):
+        assert verify(arena, "fk20", "peerdas", case).record["status"] == "ok"
+        assert "capability" in verify(arena, "fk20", "identity", case).record["reason"]
     record = verify(arena, "fk20", "identity", "op=stage,length=4,rows=2").record
     assert (record["status"], "shape" in record["reason"]) == ("wrong", False)
 

@@ -11,7 +11,15 @@ ArrayLibrary = Literal["numpy", "torch", "cupy", "jax"]
 Role = Literal["peer", "baseline", "own"]
 #: As in the C++ interfaces. The last two are of `fk20`, and the others of `fft`.
 Capability = Literal[
-    "high_rank", "norm", "negative_strides", "broadcast", "real_to_real", "f16", "bf16", "recover", "verify"
+    "high_rank",
+    "norm",
+    "negative_strides",
+    "broadcast",
+    "real_to_real",
+    "f16",
+    "bf16",
+    "recover",
+    "verify",
 ]
 Code = TypeVar("Code", bound=Callable[..., Any])
 

@@ -25,7 +25,8 @@ Number by_blst(void (*operation)(Theirs*, const Theirs*, const Theirs*), const N
   return std::bit_cast<Number>(left);
 }
 
-TEMPLATE_TEST_CASE("Fp agrees with blst", "", Narrow<ModulusP>, Wide<ModulusP>) {
+TEMPLATE_TEST_CASE("Fp agrees with blst", "", Narrow<ModulusP>, Wide<ModulusP>,
+                   HostArithmetic<ModulusP>) {
   Samples samples;
   const auto draw = [&] { return samples.element<ModulusP>().limbs; };
   for (int i = 0; i < 20000; ++i) {
@@ -55,11 +56,16 @@ TEMPLATE_TEST_CASE("Inverses, and the way in and out of Montgomery's form", "", 
                    ModulusR) {
   using Element = Field<TestType>;
   Samples samples;
-  for (int i = 0; i < 100; ++i) {
+  for (int i = 0; i < 5000; ++i) {
     const Element a = samples.element<TestType>();
     REQUIRE(bytes_of(a * a.inverse()) == bytes_of(a.is_zero() ? a : Element::one()));
+    REQUIRE(is_reduced<TestType>(a.inverse().limbs));
     REQUIRE(bytes_of(Element::of(a.limbs).value()) == bytes_of(a.limbs));
   }
+  // A device's method.
+  const Element a = samples.element<TestType>();
+  CHECK(bytes_of(a.power((-Element{{{2}}}).limbs)) == bytes_of(a.inverse()));
+  CHECK(Element{}.inverse().is_zero());
   CHECK(bytes_of(Element::of({{1}})) == bytes_of(Element::one()));
   const Element upper = Element::of({{2}}).inverse();
   CHECK(is_in_upper_half<TestType>(upper.value()));

@@ -89,6 +89,7 @@ TEST_CASE("The digits of every width add up to the scalar") {
 
 TEST_CASE("Fixed sums take equal, opposite and infinite terms") {
   const int bits = GENERATE(1, 2, 5, 10);
+  const auto make_sums = GENERATE(&make_window_sums, &make_batched_sums);
   Samples samples;
   const Fr g = Fr::one();
   const Fr k = samples.scalar();
@@ -107,7 +108,7 @@ TEST_CASE("Fixed sums take equal, opposite and infinite terms") {
   const auto context = make_host_context({});
   HostLauncher launcher(*context);
   std::vector<Jacobian> sums(12);
-  make_window_sums(launcher, problem, bits, points.data())->compute(scalars.data(), sums.data(), 3);
+  make_sums(launcher, problem, bits, points.data())->compute(scalars.data(), sums.data(), 3);
   CHECK(is_multiple(sums[0], small_scalar(7)));
   for (Size i = 0; i < 12; ++i) {
     Fr expected{};
@@ -116,6 +117,38 @@ TEST_CASE("Fixed sums take equal, opposite and infinite terms") {
                                 Fr::of(scalars[i % 3 * 32 + term * 4 + i / 3].limbs);
     }
     CHECK(is_multiple(sums[i], expected));
+  }
+}
+
+TEST_CASE("Weighted sums take equal, opposite and infinite terms, by both backends' methods") {
+  const Size count = GENERATE(0, 1, 2, 5, 17, 300);
+  const bool repeats = GENERATE(false, true);
+  Samples samples;
+  const Fr k = samples.scalar();
+  const Fr same = samples.scalar();
+  std::vector<Affine> points;
+  std::vector<Fr> weights;
+  std::vector<Fr> short_weights;
+  Fr expected{};
+  Fr short_expected{};
+  for (Size i = 0; i < count; ++i) {
+    const Fr logarithm = repeats ? std::array{k, k, -k, Fr{}, k}.at(i % 5) : samples.scalar();
+    points.push_back(to_affine(samples.point(logarithm)));
+    const Fr::Number weight = (repeats ? same : samples.scalar()).value();
+    weights.push_back({weight});
+    short_weights.push_back({{{weight[0], weight[1], weight[2], weight[3]}}});
+    expected = expected + logarithm * Fr::of(weight);
+    short_expected = short_expected + logarithm * Fr::of(short_weights.back().limbs);
+  }
+  const std::array<WeightedSum, 2> sums{{{points.data(), weights.data(), count, 255},
+                                         {points.data(), short_weights.data(), count, 128}}};
+  const auto context = make_host_context({});
+  HostLauncher launcher(*context);
+  std::vector<Jacobian> scratch(count);
+  for (const auto& found : {launcher.weighted_sums(sums, nullptr),
+                            launcher.Launcher::weighted_sums(sums, scratch.data())}) {
+    CHECK(is_multiple(found.at(0), expected));
+    CHECK(is_multiple(found.at(1), short_expected));
   }
 }
 

@@ -1,10 +1,8 @@
 """Every variant, on the host and on a GPU."""
 
 import json
-import os
 import re
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -101,9 +99,10 @@ def test_proofs_of_many_sizes(side):
 
 def test_rows_that_take_turns_in_groups(side):
     if side.on_gpu:
-        side(["fast"], "count=2001")
+        side(["fast"], "count=2001", "op=recover,count=2001")
     else:
         side(["in-groups"], "length=8,rows=7", "coefficients=8,cell=2,rows=7", "count=3")
+        side(["in-groups"], "op=recover,count=3")
 
 
 def test_tables_keep_to_their_budget(side):
@@ -135,6 +134,34 @@ def test_blobs_that_have_failed_in_libraries(side):
         assert [cells for cells, _ in output[:2]] == [2 * blob for blob in blobs[:2]]
 
 
+def test_verification_of_many_sizes(side):
+    sizes = [(1, 1), (2, 1), (1, 3), (5, 8), (1, 128)] + ([(72, 128)] if side.on_gpu else [])
+    side(side.pipelines[:1], *(f"count={count},columns={columns}" for count, columns in sizes))
+
+
+def test_ckzg_recovers_and_verifies(arena, ckzg):
+    cases = ["op=recover,count=5,missing=one", "count=3,columns=5"]
+    Side(arena, False)([f"{ckzg}[precompute=0]"], *cases)
+
+
+def test_the_official_vectors_of_recovery_and_verification(side, official):
+    """The library's test has all of them. The host takes seconds for each file here."""
+    names = ["recover/valid_half_missing_first_half", "valid_6"]
+    names += [
+        f"verify/{name}" for name in ("incorrect_proof", "valid_not_sorted", "valid_zero_cells")
+    ]
+    files = [official / f"{name}.yaml" for name in names]
+    if side.on_gpu:
+        files = [f for f in sorted(official.glob("*/*.yaml")) if "invalid" not in f.name]
+    for file in files:
+        options = [f"--input={file}", f"--input=setup={official / 'trusted_setup.txt'}"]
+        outcome = side(side.pipelines[:1], *options, "--save-output")
+        answer = file.read_text().partition("output:")[2]
+        parts = [bytes.fromhex(digits) for digits in re.findall("0x([0-9a-f]*)", answer)]
+        expected = b"".join(parts) or bytes(["true" in answer])
+        assert (outcome.folder / outcome.record["output"]).read_bytes() == expected
+
+
 def test_times_phases_and_the_floor(side):
     own = side.pipelines[0]
     case = "count=2" if side.on_gpu else "coefficients=64,cell=8,rows=2"
@@ -156,15 +183,6 @@ def test_the_schedules_count_their_launches(arena):
     assert [each["launches"] for each in metrics] == [56, 56, 7, 56]
     assert (metrics[0]["timed_events"], metrics[3]["timed_events"]) == (0, 1)
     assert metrics[3]["connections"] == 2
-
-
-@pytest.fixture(scope="module")
-def official():
-    if not (folder := os.environ.get("FFTARENA_KZG_DATA")):
-        pytest.skip(
-            "needs Ethereum's setup and vectors, in the folder that FFTARENA_KZG_DATA names"
-        )
-    return Path(folder).resolve()
 
 
 def hex_strings(path):

@@ -7,6 +7,7 @@
 
 #include "impls/fk20/kernels/host/host_launcher.hpp"
 #include "impls/fk20/kernels/pipeline.hpp"
+#include "impls/fk20/kernels/recovery.hpp"
 #include "impls/fk20/variants/library_variant.hpp"
 #include "impls/fk20/variants/schedules/butterflies.hpp"
 
@@ -108,7 +109,7 @@ class Spoilt final : public Plan {
     auto* end = static_cast<std::uint8_t*>(first_.output) + problem_.output_bytes();
     Jacobian& last = reinterpret_cast<Jacobian*>(end)[-1];
     const Jacobian before = last;
-    plan_->execute(problem_.rows, first_.input, first_.output);
+    compute();
     if (name_ == "no-bit-reversal") {
       reverse_bits(first_.output);
     } else if (name_ == "overruns") {
@@ -117,7 +118,7 @@ class Spoilt final : public Plan {
       static_cast<std::uint8_t*>(const_cast<void*>(buffers.input))[5] ^= 1;
     } else if (name_ == "unwritten-point") {
       last = before;
-    } else if (problem_.operation != Operation::blobs) {
+    } else if (!problem_.has_blobs()) {
       spoil(last);
     } else if (name_ == "negated-point") {
       end[-compressed_bytes] ^= 0x20;
@@ -127,6 +128,16 @@ class Spoilt final : public Plan {
   }
 
  private:
+  void compute() const {
+    if (problem_.operation == Operation::recover) {
+      const auto indices = problem_.cell_indices();
+      plan_->recover(problem_.rows, read_erasures(indices.data(), std::ssize(indices)),
+                     first_.input, first_.output);
+    } else {
+      plan_->execute(problem_.rows, first_.input, first_.output);
+    }
+  }
+
   void spoil(Jacobian& point) const {
     if (name_ == "negated-point") {
       point = -point;
@@ -187,6 +198,9 @@ class TestVariant final : public Variant {
       : info_{.name = std::move(name), .device = std::move(device)} {}
 
   [[nodiscard]] VariantInfo info() const override { return info_; }
+  [[nodiscard]] Capabilities capabilities() const override {
+    return {.recover = std::is_same_v<Kind, Spoilt>};
+  }
 
   [[nodiscard]] Refusal refusal(const Problem& /*problem*/,
                                 const VariantContext& /*context*/) const override {

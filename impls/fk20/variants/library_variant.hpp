@@ -8,8 +8,9 @@
 namespace fftarena::fk20 {
 
 inline int operation_code(Operation operation) {
-  return std::array{FFTARENA_FK20_STAGE, FFTARENA_FK20_PROOFS, FFTARENA_FK20_BLOBS, FFTARENA_FK20_BLOBS, FFTARENA_FK20_VERIFY}.at(
-      static_cast<int>(operation));
+  return std::array{FFTARENA_FK20_STAGE, FFTARENA_FK20_PROOFS, FFTARENA_FK20_BLOBS,
+                    FFTARENA_FK20_BLOBS, FFTARENA_FK20_VERIFY}
+      .at(static_cast<int>(operation));
 }
 
 class PlanAdapter final : public Plan {
@@ -23,10 +24,11 @@ class PlanAdapter final : public Plan {
       verify(buffers);
     } else if (problem_.operation == Operation::recover) {
       adapter::check(fftarena_fk20_recover(plan_.get(), problem_.rows, std::ssize(cell_indices_),
-                                           cell_indices_.data(), buffers.input, buffers.output, plan_.stream()));
+                                           cell_indices_.data(), buffers.input, buffers.output,
+                                           plan_.stream()));
     } else {
-      adapter::check(fftarena_fk20_execute(plan_.get(), problem_.rows, buffers.input, buffers.output,
-                                         plan_.stream()));
+      adapter::check(fftarena_fk20_execute(plan_.get(), problem_.rows, buffers.input,
+                                           buffers.output, plan_.stream()));
     }
   }
 
@@ -55,9 +57,13 @@ class PlanAdapter final : public Plan {
 /// A variant that calls the C interface. A baseline overrides `estimate` and `create`.
 class LibraryVariant : public Variant {
  public:
-  [[nodiscard]] Capabilities capabilities() const override { return {.recover = true, .verify = true}; }
+  [[nodiscard]] Capabilities capabilities() const override {
+    return {.recover = true, .verify = true};
+  }
 
-  [[nodiscard]] bool takes_host_buffers(const Problem& problem) const final { return problem.operation == Operation::verify; }
+  [[nodiscard]] bool takes_host_buffers(const Problem& problem) const final {
+    return problem.operation == Operation::verify;
+  }
 
   [[nodiscard]] Refusal refusal(const Problem& problem, const VariantContext& context) const final {
     // The suite has two sets of arrays.

@@ -7,6 +7,7 @@
 #include "reference/fk20/points.hpp"
 #include "suites/fk20/blob_file.hpp"
 #include "suites/fk20/setup.hpp"
+#include "suites/fk20/vector_file.hpp"
 
 namespace fftarena::fuzz {
 namespace {
@@ -59,8 +60,23 @@ void run_blobs(std::string_view input) {
   require(bytes > 0 && bytes % fk20::blob::bytes == 0, "a file holds whole blobs");
 }
 
-const Registration fk20_cases("fk20-cases",
-                              case_target("fk20", {"coefficients=2^8,cell=4,rows=1k"}));
+Texts vector_seeds() {
+  fk20::Batch batch;
+  batch.resize(1);
+  batch.commitments[0] = batch.proofs[0] = {0xc0};
+  return {fk20::vector_text(batch, true), fk20::vector_text({}, false),
+          "{input: {cells: &none [], cell_indices: *none}, output: ~}"};
+}
+
+void run_vectors(std::string_view input) {
+  const fk20::Batch batch = fk20::read_vectors(scratch_file("vectors.yaml", input)).batch;
+  require(batch.cell_indices.size() == batch.cells.size(), "each cell has an index");
+}
+
+const Registration fk20_vectors("fk20-vectors", {vector_seeds, run_vectors, 500});
+const Registration fk20_cases("fk20-cases", case_target("fk20", {"coefficients=2^8,cell=4,rows=1k",
+                                                                 "op=recover,count=1k,missing=odd",
+                                                                 "count=1k,columns=8"}));
 const Registration fk20_setup("fk20-setup", {setup_seeds, run_setup, 500});
 const Registration fk20_blobs("fk20-blobs", {blob_seeds, run_blobs, 100});
 

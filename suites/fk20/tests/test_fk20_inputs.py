@@ -41,6 +41,7 @@ def write(arena, name, contents):
         ("length=2^2", "op=stage,length=4,rows=1,root=7"),
         (" ROOT=5, rows=1e1 ,op=Stage,length=4", "op=stage,length=4,rows=10,root=5"),
         ("cell=1,coefficients=2", "op=proofs,coefficients=2,cell=1,rows=1,root=7"),
+        ("columns=2", "op=verify,count=1,columns=2"),
     ],
 )
 def test_a_case_has_one_spelling(arena, text, key):
@@ -64,6 +65,11 @@ def test_a_case_has_one_spelling(arena, text, key):
         ("op=proofs,coefficients=64,cell=64", "must be from 2 to 2048, and is 64 / 64"),
         ("op=proofs,coefficients=4096,cell=1", "must be from 2 to 2048"),
         ("op=blobs,root=5", "takes only count"),
+        ("op=recover,columns=4", "takes only count and missing"),
+        ("op=verify,missing=odd", "takes only count and columns"),
+        ("op=verify,columns=129", "columns"),
+        ("missing=file", "describe a YAML file"),
+        ("op=verify,cells=3", "describe a YAML file"),
         ("op=blobs,count=16m", "cannot fit"),
         ("op=blob", "none of stage, proofs, blobs"),
         ("rows=4", "needs op="),
@@ -157,7 +163,7 @@ def test_files_must_suit_the_case(arena):
     blobs = write(arena, "blobs", BLOBS[0])
     setup = write(arena, "setup", "\n".join(setup_lines(8, 3)))
     assert "count of blobs in blobs is 1" in refusal(arena, "count=2", blobs)
-    assert "only op=blobs takes" in refusal(arena, SMALL, blobs)
+    assert "only op=blobs and op=recover take" in refusal(arena, SMALL, blobs)
     assert "takes no setup" in refusal(arena, "length=4", setup)
     assert "needs 4096 powers in G1 and 65 in G2, and setup has 8 and 3" in refusal(arena, setup)
     assert "needs 8 powers in G1 and 5 in G2" in refusal(arena, "coefficients=8,cell=4", setup)

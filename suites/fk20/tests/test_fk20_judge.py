@@ -83,3 +83,49 @@ def test_broken_blobs(arena, setup):
         "copies-blobs": "element 0 of cell 64 of blob 0 was never written",
     }
     check(arena, "count=1", expected, *setup)
+
+
+def test_broken_recoveries(arena):
+    expected = {
+        "wrong-cell": "element 63 of cell 127 of blob 0 is wrong",
+        "changes-input": "it changed byte 5 of the input",
+    }
+    check(arena, "op=recover,missing=first", expected)
+
+
+def test_a_variant_gets_no_operation_that_it_has_not_declared(arena):
+    plugins = arena.plugins("fk20-test-variants")
+    outcome = arena.verify("fk20", "op=recover", "op=verify", "--variant=textbook", *plugins)
+    assert [record["reason"] for record in outcome.records] == [
+        "it recovers no cells (the capability recover)",
+        "it verifies no cells (the capability verify)",
+    ]
+
+
+def test_broken_verifiers(arena, setup):
+    expected = {
+        "careful": "",
+        "says-yes": "accepted a batch with a wrong cell at entry 0",
+        "says-no": "rejected a batch that holds",
+        "says-nothing": "the answer was never written",
+        "says-two": "the answer is 2, not 1 or 0",
+        "skips-first": "accepted a batch with a wrong cell at entry 0",
+        "skips-last": "accepted a batch with a wrong cell at entry 5",
+        "plain-sum": "accepted a batch with two cells whose errors cancel",
+        "any-proof": "accepted a batch with a proof outside the subgroup",
+        "any-commitment": "accepted a batch with a commitment outside the subgroup",
+        "any-element": "accepted a batch with an element that is not below r",
+        "any-index": "accepted a batch with an index that is not below 128",
+        "no-infinity": "rejected a batch that holds",
+        "needs-order": "rejected a batch that holds",
+        "no-repeats": "rejected a batch that holds",
+    }
+    check(arena, "count=2,columns=3", expected, *setup, *arena.plugins("fk20-test-verifiers"))
+
+
+def test_a_verifier_that_says_yes_while_it_is_timed_gets_no_time(arena):
+    options = ["count=1,columns=2", "--variant=tires", *arena.plugins("fk20-test-verifiers")]
+    assert arena.verify("fk20", *options).record["status"] == "ok"
+    record = arena.run("fk20", *options).record
+    assert "accepted a batch with a wrong" in record["reason"]
+    assert "seconds" not in record

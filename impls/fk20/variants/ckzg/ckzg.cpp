@@ -47,7 +47,8 @@ class CkzgPlan final : public Plan {
 
   void execute(const Buffers& buffers) override {
     if (problem_.operation == Operation::verify) {
-      *static_cast<std::uint32_t*>(buffers.output) = verify({buffers.input, problem_.batch_cells}) ? 1 : 0;
+      *static_cast<std::uint32_t*>(buffers.output) =
+          verify({buffers.input, problem_.batch_cells}) ? 1 : 0;
     } else {
       prove(buffers);
     }
@@ -63,7 +64,10 @@ class CkzgPlan final : public Plan {
       auto* cells = static_cast<std::byte*>(buffers.output) + i * blob::output_bytes;
       std::byte* proofs = cells + 2 * blob::bytes;
       const auto* input = static_cast<const std::byte*>(buffers.input) + i * row_bytes;
-      status = std::max(status, problem_.operation == Operation::recover ? library_.recover(cells, proofs, cell_indices_.data(), input, cell_indices_.size(), settings_.data()) : library_.compute(cells, proofs, input, settings_.data()));
+      status = std::max(status, problem_.operation == Operation::recover
+                                    ? library_.recover(cells, proofs, cell_indices_.data(), input,
+                                                       cell_indices_.size(), settings_.data())
+                                    : library_.compute(cells, proofs, input, settings_.data()));
     }
     check(status, "computing cells and proofs");
   }
@@ -78,8 +82,10 @@ class CkzgPlan final : public Plan {
     for (Size i = 0; i < parts; ++i) {
       const Size first = i * count / parts;
       bool holds = false;
-      const int own = library_.verify(&holds, batch.commitments + first * compressed_bytes, batch.cell_indices + first,
-          batch.cells + first * blob::cell_bytes, batch.proofs + first * compressed_bytes, (i + 1) * count / parts - first, settings_.data());
+      const int own = library_.verify(
+          &holds, batch.commitments + first * compressed_bytes, batch.cell_indices + first,
+          batch.cells + first * blob::cell_bytes, batch.proofs + first * compressed_bytes,
+          (i + 1) * count / parts - first, settings_.data());
       status = std::max(status, own == bad_argument ? 0 : own);
       all_hold = all_hold && holds && own == 0;
     }
@@ -112,7 +118,9 @@ class CkzgVariant final : public Variant {
     return {{"ckzg", CkzgLibrary::get().version}};
   }
 
-  [[nodiscard]] Capabilities capabilities() const override { return {.recover = true, .verify = true}; }
+  [[nodiscard]] Capabilities capabilities() const override {
+    return {.recover = true, .verify = true};
+  }
 
   Numbers measure_ceilings(Device* /*device*/) const override { return host_ceilings(); }
 

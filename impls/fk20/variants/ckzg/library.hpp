@@ -17,8 +17,10 @@ struct CkzgLibrary {
                     std::uint64_t precompute);
   void (*free_setup)(void* settings);
   int (*compute)(void* cells, void* proofs, const void* blob, const void* settings);
-  int (*recover)(void* all_cells, void* proofs, const std::uint64_t* cell_indices, const void* cells, std::uint64_t count, const void* settings);
-  int (*verify)(bool* holds, const void* commitments, const std::uint64_t* cell_indices, const void* cells, const void* proofs, std::uint64_t count, const void* settings);
+  int (*recover)(void* all_cells, void* proofs, const std::uint64_t* cell_indices,
+                 const void* cells, std::uint64_t count, const void* settings);
+  int (*verify)(bool* holds, const void* commitments, const std::uint64_t* cell_indices,
+                const void* cells, const void* proofs, std::uint64_t count, const void* settings);
 };
 
 }  // namespace fftarena::fk20

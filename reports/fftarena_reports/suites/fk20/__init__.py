@@ -10,9 +10,11 @@ from fftarena_reports.suites.fk20.schedules import launch_table, stages_of, stre
 
 __all__ = ["LIMITS", "NOTATION", "short_case", "tables"]
 
+_PIPELINES = ("op=proofs,", "op=blobs,", "op=recover,", "op=verify,count=")
+
 
 def tables(records: Sequence[Record]) -> Iterator[Table]:
     stages = stages_of(records)
     timed = [record for record in records if record.seconds and record.has_counts("rows")]
-    proofs = [record for record in timed if record.case.startswith(("op=proofs,", "op=blobs,"))]
+    proofs = [record for record in timed if record.case.startswith(_PIPELINES)]
     yield from filter(None, (launch_table(stages), streams_table(stages), throughput(proofs)))

@@ -12,6 +12,8 @@ LIMITS = "fk20 is exact, so any difference is wrong."
 
 _PHRASES = {
     "blobs": "{count} blob{s}",
+    "recover": "recover {count} blob{s}",
+    "verify": "verify {columns} cells of each of {count} blob{s}",
     "stage": "G1 stage, {rows} row{s} of {length} points",
     "proofs": "proofs, {rows} polynomial{s} of {coefficients} coefficients, cells of {cell}",
 }

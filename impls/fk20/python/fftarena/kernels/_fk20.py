@@ -1,18 +1,20 @@
 """`fast` for blobs on a device, and `cpu` for blobs on the host."""
 
 import json
+import operator
 import os
-from ctypes import c_char_p, c_int, c_int64
+from collections.abc import Iterable
+from ctypes import byref, c_char_p, c_int, c_int64
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from fftarena.kernels._library import Plan, cached, call, struct
+from fftarena.kernels._library import CUDA, HOST, Plan, cached, call, struct
 from fftarena.kernels._spaces import Space, dtype_name
 
-BLOBS = 3
-ELEMENTS, BLOB_BYTES = 4096, 131072
+BLOBS, VERIFY = 3, 4
+ELEMENTS, BLOB_BYTES, G2_POINTS = 4096, 131072, 65
 CELLS, CELL_BYTES, POINT_BYTES = 128, 2048, 48
 
 Problem = struct(
@@ -23,40 +25,77 @@ Problem = struct(
     reserved=c_int,
     g1_monomial=c_char_p,
     g1_count=c_int64,
+    g2_monomial=c_char_p,
+    g2_count=c_int64,
 )
 
 
-def read_setup(file: str | os.PathLike[str]) -> bytes:
-    """The monomial points in G1, from Ethereum's trusted_setup.txt or its JSON form."""
+class Setup(bytes):
+    """The monomial points in G1, which are all that proving needs. `g2` has those in G2."""
+
+    g2: bytes
+
+    def __new__(cls, g1: bytes, g2: bytes = b"") -> "Setup":
+        setup = super().__new__(cls, g1)
+        setup.g2 = g2
+        return setup
+
+
+def joined(points: Iterable[object]) -> bytes:
+    return bytes.fromhex("".join(str(point).removeprefix("0x") for point in points))
+
+
+def read_setup(file: str | os.PathLike[str]) -> Setup:
+    """The monomial points of Ethereum's trusted_setup.txt, or of its JSON form."""
     text = Path(file).read_text(encoding="utf-8-sig", errors="replace")
     if text.lstrip().startswith("{"):
-        points = json.loads(text).get("g1_monomial")
+        blocks = json.loads(text)
+        points = blocks.get("g1_monomial")
         if not isinstance(points, list) or len(points) != ELEMENTS:
             raise ValueError(f"{file} is not a trusted setup with 4096 points in g1_monomial")
-        return bytes.fromhex("".join(str(point).removeprefix("0x") for point in points))
+        return Setup(joined(points), joined(blocks.get("g2_monomial") or ()))
     words = text.split()
-    if words[:2] != [str(ELEMENTS), "65"] or len(words) != 2 + 65 + 2 * ELEMENTS:
+    if words[:2] != [str(ELEMENTS), str(G2_POINTS)] or len(words) != 2 + G2_POINTS + 2 * ELEMENTS:
         raise ValueError(f"{file} is not a trusted setup of 4096 and 65 points, in three blocks")
-    return bytes.fromhex("".join(words[-ELEMENTS:]))
+    return Setup(joined(words[-ELEMENTS:]), joined(words[2 + ELEMENTS : -ELEMENTS]))
 
 
-def cells_and_proofs(blobs: Any, setup: bytes) -> tuple[Any, Any]:
-    """EIP-7594's cells and proofs, as arrays of bytes of shape (n, 128, 2048) and (n, 128, 48).
-
-    `blobs` is bytes or an array of uint8, with n blobs. `setup` is what `read_setup` returns.
-    """
-    if isinstance(blobs, bytes | bytearray | memoryview):
-        blobs = np.frombuffer(blobs, np.uint8)
-    if dtype_name(blobs) != "uint8":
-        raise TypeError(f"blobs must be bytes or an array of uint8, not of {dtype_name(blobs)}")
+def check_setup(setup: bytes) -> None:
     if not isinstance(setup, bytes) or len(setup) != ELEMENTS * POINT_BYTES:
         raise ValueError("setup must be the bytes of 4096 points, as read_setup returns them")
-    space = Space.of(blobs)
+
+
+def byte_array(name: str, values: Any, size: int) -> Any:
+    """From bytes, an array of uint8, or a list of bytes that are `size` long."""
+    if isinstance(values, list | tuple):
+        for i, value in enumerate(values):
+            if len(value) != size:
+                raise ValueError(f"{name}[{i}] has {len(value)} bytes, and must have {size}")
+        values = b"".join(values)
+    if isinstance(values, bytes | bytearray | memoryview):
+        values = np.frombuffer(values, np.uint8)
+    if dtype_name(values) != "uint8":
+        raise TypeError(f"{name} must be bytes or an array of uint8, not of {dtype_name(values)}")
+    return values
+
+
+def index_array(cell_indices: Iterable[int]) -> Any:
+    indices = [operator.index(index) for index in cell_indices]
+    for i, index in enumerate(indices):
+        if not 0 <= index < CELLS:
+            raise ValueError(f"cell_indices[{i}] is {index}, and must be from 0 to 127")
+    return np.array(indices, np.uint64)
+
+
+def prove(function: str, values: Any, size: int, setup: bytes, *arguments: int) -> tuple[Any, Any]:
+    """Calls a function of the plan for blobs, on rows of `size` bytes."""
+    check_setup(setup)
+    space = Space.of(values)
     with space.current():
-        data = space.dense(blobs, "uint8").reshape(-1)
-        count, rest = divmod(len(data), BLOB_BYTES)
+        data = space.dense(values, "uint8").reshape(-1)
+        count, rest = divmod(len(data), size)
         if rest:
-            raise ValueError(f"{len(data)} bytes are not a whole number of blobs of {BLOB_BYTES}")
+            raise ValueError(f"{len(data)} bytes are not a whole number of blobs of {size}")
         # The tables take long to make, so one plan serves many counts.
         rows = 1 << max(count - 1, 7).bit_length()
         problem = Problem(
@@ -68,7 +107,7 @@ def cells_and_proofs(blobs: Any, setup: bytes) -> tuple[Any, Any]:
         )
         plan = cached(("fk20", space, rows, setup), lambda: Plan("fk20", problem))
         out = space.empty((count, CELLS * (CELL_BYTES + POINT_BYTES)), "uint8")
-    call("fk20_execute", plan, count, space.address(data), space.address(out), space.stream)
+    call(function, plan, count, *arguments, space.address(data), space.address(out), space.stream)
     # On a GPU, this is where an element at or above r is reported.
     call("plan_wait", plan, space.stream)
     out = space.result(out)
@@ -76,3 +115,80 @@ def cells_and_proofs(blobs: Any, setup: bytes) -> tuple[Any, Any]:
         out[:, : CELLS * CELL_BYTES].reshape(count, CELLS, CELL_BYTES),
         out[:, CELLS * CELL_BYTES :].reshape(count, CELLS, POINT_BYTES),
     )
+
+
+def cells_and_proofs(blobs: Any, setup: bytes) -> tuple[Any, Any]:
+    """EIP-7594's cells and proofs, as arrays of bytes of shape (n, 128, 2048) and (n, 128, 48).
+
+    `blobs` is bytes, a list of them or an array of uint8, with n blobs. `setup` is what
+    `read_setup` returns.
+    """
+    return prove("fk20_execute", byte_array("blobs", blobs, BLOB_BYTES), BLOB_BYTES, setup)
+
+
+def recover_cells_and_proofs(
+    cell_indices: Iterable[int], cells: Any, setup: bytes
+) -> tuple[Any, Any]:
+    """What `cells_and_proofs` gives, from 64 or more cells of each blob.
+
+    `cells` has the cells with these indices, which strictly ascend, for one blob after the other.
+    """
+    indices = index_array(cell_indices)
+    if not CELLS // 2 <= len(indices) <= CELLS:
+        raise ValueError(f"there are {len(indices)} cell indices, and recovery takes 64 to 128")
+    values = byte_array("cells", cells, CELL_BYTES)
+    size = len(indices) * CELL_BYTES
+    return prove("fk20_recover", values, size, setup, len(indices), indices.ctypes.data)
+
+
+def verify_cells(
+    commitments: Any,
+    cell_indices: Iterable[int],
+    cells: Any,
+    proofs: Any,
+    setup: Setup,
+    *,
+    device: Literal["host", "cuda"] = "host",
+) -> bool:
+    """Whether every cell agrees with its commitment and its proof. Malformed data raise ValueError.
+
+    The four lists have an entry for each cell, and are on the host whichever device computes.
+    """
+    check_setup(setup)
+    if len(getattr(setup, "g2", b"")) != G2_POINTS * 2 * POINT_BYTES:
+        raise ValueError("setup must have 65 points in G2, as read_setup returns them")
+    if device not in ("host", "cuda"):
+        raise ValueError(f"device is {device!r}, not 'host' or 'cuda'")
+    indices = index_array(cell_indices)
+
+    def entries(name: str, values: Any, size: int) -> Any:
+        array = byte_array(name, values, size)
+        space = Space.of(array)
+        if space.device is not None:
+            raise ValueError(f"{name} must be on the host; device='cuda' chooses the GPU")
+        array = space.dense(array, "uint8")
+        if array.size != len(indices) * size:
+            raise ValueError(f"{name} has {array.size} bytes, not {len(indices)} entries of {size}")
+        return array
+
+    arrays = [
+        entries("commitments", commitments, POINT_BYTES),
+        indices,
+        entries("cells", cells, CELL_BYTES),
+        entries("proofs", proofs, POINT_BYTES),
+    ]
+    rows = 1 << max(len(indices) - 1, 1023).bit_length()
+    problem = Problem(
+        backend=HOST if device == "host" else CUDA,
+        operation=VERIFY,
+        max_rows=rows,
+        g1_monomial=setup,
+        g1_count=ELEMENTS,
+        g2_monomial=setup.g2,
+        g2_count=G2_POINTS,
+    )
+    plan = cached(("fk20 verify", device, rows, setup, setup.g2), lambda: Plan("fk20", problem))
+    is_valid = c_int()
+    addresses = (array.ctypes.data for array in arrays)
+    call("fk20_verify", plan, len(indices), *addresses, byref(is_valid), None)
+    return bool(is_valid.value)

@@ -49,7 +49,8 @@ inline constexpr Size output_bytes = 2 * bytes + proofs * compressed_bytes;
 /// The input of `verify` is these four arrays, one after the other. Its entries may come in any
 /// order, and with repeats.
 struct CellBatch {
-  static constexpr Size entry_bytes = blob::cell_bytes + 2 * compressed_bytes + sizeof(std::uint64_t);
+  static constexpr Size entry_bytes =
+      blob::cell_bytes + 2 * compressed_bytes + sizeof(std::uint64_t);
 
   CellBatch(const void* input, Size count)
       : cells(static_cast<const std::uint8_t*>(input)),
