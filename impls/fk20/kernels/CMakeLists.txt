@@ -1,8 +1,12 @@
 fftarena_kernels(fk20
   SOURCES arithmetic/multiplier.cpp circuit/circuit.cpp circuit/program.cpp
           circuit/stage_circuit.cpp fixed_sums.cpp host/batched_sums.cpp host/bucket_sums.cpp
-          host/host_launcher.cpp launcher.cpp pipeline.cpp recovery.cpp verifier.cpp
+          host/host_launcher.cpp lanes/ifma.cpp lanes/ifma_backend.cpp launcher.cpp pipeline.cpp
+          recovery.cpp verifier.cpp
   CUDA_SOURCES cuda_launcher.cu)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_source_files_properties(lanes/ifma.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512ifma")
+endif()
 
 if(NOT FFTARENA_NO_BLST)
   _fftarena_module_library(kernels-blst lib/fftarena SOURCES pairing_module.cpp

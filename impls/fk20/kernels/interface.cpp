@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "impls/fk20/kernels/host/host_launcher.hpp"
+#include "impls/fk20/kernels/lanes/ifma_backend.hpp"
 #include "impls/fk20/kernels/pipeline.hpp"
 #include "impls/fk20/kernels/recovery.hpp"
 #include "impls/fk20/kernels/verifier.hpp"
@@ -92,7 +93,17 @@ void check_setup(const fftarena_fk20_problem& given, const Problem& problem) {
   }
 }
 
-Limits limits_of([[maybe_unused]] int backend) {
+bool uses_ifma(int backend, Size lanes) {
+  if (lanes != 0 && (backend != FFTARENA_HOST || (lanes != 1 && lanes != 8))) {
+    throw UsageError(fmt::format("lanes is {}; it takes 0, or on the host 1 or 8", lanes));
+  }
+  if (lanes == 8 && !has_ifma()) {
+    throw Unsupported("8 lanes need AVX-512 IFMA, which this processor lacks");
+  }
+  return backend == FFTARENA_HOST && lanes != 1 && has_ifma();
+}
+
+Limits limits_of([[maybe_unused]] int backend, bool on_ifma) {
 #ifdef FFTARENA_HAVE_CUDA
   if (backend == FFTARENA_CUDA) {
     const Size free = free_device_bytes();
@@ -103,16 +114,17 @@ Limits limits_of([[maybe_unused]] int backend) {
             .make_sums = make_window_sums};
   }
 #endif
-  return {};
+  return {.make_sums = on_ifma ? make_ifma_sums : make_batched_sums};
 }
 
-std::unique_ptr<Launcher> make_launcher([[maybe_unused]] int backend, Context& context) {
+std::unique_ptr<Launcher> make_launcher([[maybe_unused]] int backend, bool on_ifma,
+                                        Context& context) {
 #ifdef FFTARENA_HAVE_CUDA
   if (backend == FFTARENA_CUDA) {
     return make_cuda_launcher(context);
   }
 #endif
-  return std::make_unique<HostLauncher>(context);
+  return on_ifma ? make_ifma_launcher(context) : std::make_unique<HostLauncher>(context);
 }
 
 /// The checked arguments of `estimate` and `plan`.
@@ -125,9 +137,10 @@ struct Request {
     const auto tuning = read_struct(knobs, "tuning");
     read_number(tuning.max_table_bytes, "max_table_bytes", 0);
     read_number(tuning.max_workspace_bytes, "max_workspace_bytes", 0);
+    on_ifma = uses_ifma(given.backend, tuning.lanes);
     context = make_context(given.backend, options);
     if (!verifies()) {
-      config = configure(problem, tuning, limits_of(given.backend));
+      config = configure(problem, tuning, limits_of(given.backend, on_ifma));
     }
   }
 
@@ -135,6 +148,7 @@ struct Request {
 
   fftarena_fk20_problem given{};
   Problem problem;
+  bool on_ifma = false;
   std::unique_ptr<Context> context;
   Config config;
 };
@@ -175,17 +189,17 @@ fftarena_status fftarena_fk20_plan(const fftarena_fk20_problem* problem,
   return create(plan, [&] {
     Request request(problem, options, tuning);
     check_setup(request.given, request.problem);
-    return new fftarena_plan(std::move(request.context),
-                             [&](Context& context) -> std::unique_ptr<Plan> {
-                               const fftarena_fk20_problem& given = request.given;
-                               auto launcher = make_launcher(given.backend, context);
-                               if (request.verifies()) {
-                                 return make_verifier(request.problem, given.g1_monomial,
-                                                      given.g2_monomial, std::move(launcher));
-                               }
-                               return make_pipeline(request.problem, given.g1_monomial,
-                                                    std::move(launcher), request.config);
-                             });
+    return new fftarena_plan(
+        std::move(request.context), [&](Context& context) -> std::unique_ptr<Plan> {
+          const fftarena_fk20_problem& given = request.given;
+          auto launcher = make_launcher(given.backend, request.on_ifma, context);
+          if (request.verifies()) {
+            return make_verifier(request.problem, given.g1_monomial, given.g2_monomial,
+                                 std::move(launcher));
+          }
+          return make_pipeline(request.problem, given.g1_monomial, std::move(launcher),
+                               request.config);
+        });
   });
 }
 

@@ -18,7 +18,12 @@ struct ReadPointsKernel {
 
   FK20_INLINE void operator()(Size item) const {
     Jacobian point{};
-    if (const PointFault fault = decompress(bytes[item], point); fault != PointFault::none) {
+    const PointFault fault = decompress(bytes[item], point);
+    finish(item, fault, point);
+  }
+
+  FK20_INLINE void finish(Size item, PointFault fault, const Jacobian& point) const {
+    if (fault != PointFault::none) {
       invalid.record(point_faults * item + static_cast<Size>(fault));
     }
     points[item] = {point.x, point.y};

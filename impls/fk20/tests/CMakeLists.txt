@@ -1,5 +1,5 @@
 fftarena_unit_tests(fk20_kernels
-  SOURCES arithmetic_test.cpp steps_test.cpp
+  SOURCES arithmetic_test.cpp lanes_test.cpp steps_test.cpp
   LIBRARIES fk20_kernels fftarena_fk20 fk20_reference)
 fftarena_test_plugin(fk20-test-variants
   SOURCES test_variants.cpp LIBRARIES fk20_kernels fftarena_fk20)

@@ -155,7 +155,7 @@ TEST_CASE("Weighted sums take equal, opposite and infinite terms, by both backen
 TEST_CASE("Tables keep within their budget") {
   const Problem blobs{.operation = FFTARENA_FK20_BLOBS, .length = blob::proofs, .cell = blob::cell};
   const auto bits = [&](Size budget) {
-    return configure(blobs, {0, budget, 0},
+    return configure(blobs, {0, budget, 0, 0},
                      {.default_bits = 14, .default_table_bytes = 8 * gibibyte})
         .window_bits;
   };

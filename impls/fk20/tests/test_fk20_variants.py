@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -132,6 +133,13 @@ def test_blobs_that_have_failed_in_libraries(side):
     for output in side.blob_outputs(b"".join(blobs), "setup", side.pipelines):
         assert [proofs for _, proofs in output] == [[proof] * 128 for proof in expected]
         assert [cells for cells, _ in output[:2]] == [2 * blob for blob in blobs[:2]]
+
+
+def test_each_width_of_lanes_that_the_processor_has(arena):
+    cases = ["coefficients=64,cell=4,rows=9", "count=2,columns=5"]
+    outcome = arena.verify("fk20", *cases, "--variant=cpu[lanes=1],cpu[lanes=8]")
+    on_eight = "ok" if "avx512ifma" in Path("/proc/cpuinfo").read_text() else "unsupported"
+    assert [record["status"] for record in outcome.records] == 2 * ["ok", on_eight]
 
 
 def test_verification_of_many_sizes(side):

@@ -1,6 +1,6 @@
 if(NOT FFTARENA_NO_BLST)
   add_library(fk20_variants STATIC host_ceiling.cpp)
-  target_link_libraries(fk20_variants PUBLIC fftarena_fk20 adapter blst::blst)
+  target_link_libraries(fk20_variants PUBLIC fftarena_fk20 adapter blst::blst PRIVATE fk20_kernels)
 
   _fftarena_module_library(ckzg-python-stand-ins lib/fftarena SOURCES ckzg/python_stand_ins.cpp)
   install(TARGETS ckzg-python-stand-ins DESTINATION lib/fftarena)

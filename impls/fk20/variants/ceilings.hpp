@@ -6,8 +6,8 @@
 
 namespace fftarena::fk20 {
 
-/// The rate of blst's product on all threads. It is the fastest that we know, and gives all host
-/// variants the same floor.
+/// The rate on all threads of blst's product, or of ours on AVX-512 IFMA if that is faster. It
+/// gives all host variants the same floor.
 Numbers host_ceilings();
 
 /// The rate of a kernel that does nothing but our product.

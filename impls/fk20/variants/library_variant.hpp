@@ -107,6 +107,7 @@ class LibraryVariant : public Variant {
       }
       tuning.struct_size = sizeof(tuning);
       tuning.max_table_bytes = context.settings.number("tables", 0);
+      tuning.lanes = context.settings.number("lanes", 0);
     }
 
     const Problem& source;

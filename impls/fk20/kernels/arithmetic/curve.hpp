@@ -8,20 +8,26 @@
 namespace fftarena::kernels::fk20 {
 
 /// No point of the group has y = 0, so that stands for infinity.
-struct Affine {
-  Fp x;
-  Fp y;
+template <class F>
+struct AffineOf {
+  F x;
+  F y;
 };
 
 /// (x / z^2, y / z^3), or infinity if z is 0.
-struct Jacobian {
-  Fp x;
-  Fp y;
-  Fp z;
+template <class F>
+struct JacobianOf {
+  F x;
+  F y;
+  F z;
 
   [[nodiscard]] FK20_INLINE bool is_infinite() const { return z.is_zero(); }
-  FK20_INLINE Jacobian operator-() const { return {x, -y, z}; }
+  FK20_INLINE JacobianOf operator-() const { return {x, -y, z}; }
 };
+
+/// The field `F` is Fp, or eight lanes of it.
+using Affine = AffineOf<Fp>;
+using Jacobian = JacobianOf<Fp>;
 
 /// The cube root of unity for which (beta x, y) is lambda (x, y).
 FK20_INLINE Fp beta() {
@@ -41,62 +47,69 @@ FK20_INLINE Jacobian turned(Jacobian point, int turns) {
   return turns % 2 == 0 ? point : -point;
 }
 
-FK20_INLINE Jacobian twice(const Jacobian& p) {
-  const Fp z = twice(p.y * p.z);
-  const Fp xx = square(p.x);
-  const Fp yy = square(p.y);
-  const Fp yyyy = square(yy);
-  const Fp s = twice(square(p.x + yy) - xx - yyyy);
-  const Fp slope = twice(xx) + xx;
-  const Fp x = square(slope) - twice(s);
+template <class F>
+FK20_INLINE JacobianOf<F> twice(const JacobianOf<F>& p) {
+  const F z = twice(p.y * p.z);
+  const F xx = square(p.x);
+  const F yy = square(p.y);
+  const F yyyy = square(yy);
+  const F s = twice(square(p.x + yy) - xx - yyyy);
+  const F slope = twice(xx) + xx;
+  const F x = square(slope) - twice(s);
   return {x, slope * (s - x) - twice(twice(twice(yyyy))), z};
 }
 
 /// Adds `a` and (a.x + h, a.y + r), given h^2 and h^3. The result is Jacobian, with z = h.
-FK20_INLINE Affine chord(const Affine& a, const Fp& r, const Fp& hh, const Fp& hhh) {
-  const Fp v = a.x * hh;
-  const Fp x = square(r) - hhh - twice(v);
+template <class F>
+FK20_INLINE AffineOf<F> chord(const AffineOf<F>& a, const F& r, const F& hh, const F& hhh) {
+  const F v = a.x * hh;
+  const F x = square(r) - hhh - twice(v);
   return {x, product_difference(r, v - x, a.y, hhh)};
 }
 
 /// The sum of `a` and a point that is given with the same z. Neither is infinite.
-FK20_INLINE Jacobian add_same_z(const Jacobian& a, const Fp& x, const Fp& y) {
-  const Fp h = x - a.x;
-  const Fp r = y - a.y;
+template <class F>
+FK20_INLINE JacobianOf<F> add_same_z(const JacobianOf<F>& a, const F& x, const F& y) {
+  const F h = x - a.x;
+  const F r = y - a.y;
   if (h.is_zero()) {
-    return r.is_zero() ? twice(a) : Jacobian{};
+    return r.is_zero() ? twice(a) : JacobianOf<F>{};
   }
-  const Fp z = a.z * h;
-  const Fp hh = square(h);
-  const Affine sum = chord({a.x, a.y}, r, hh, h * hh);
+  const F z = a.z * h;
+  const F hh = square(h);
+  const AffineOf<F> sum = chord({a.x, a.y}, r, hh, h * hh);
   return {sum.x, sum.y, z};
 }
 
 /// `b` is not infinite.
-FK20_INLINE Jacobian add_mixed(const Jacobian& a, const Affine& b) {
+template <class F>
+FK20_INLINE JacobianOf<F> add_mixed(const JacobianOf<F>& a, const AffineOf<F>& b) {
   if (a.is_infinite()) {
-    return {b.x, b.y, Fp::one()};
+    return {b.x, b.y, F::one()};
   }
-  const Fp zz = square(a.z);
+  const F zz = square(a.z);
   return add_same_z(a, b.x * zz, b.y * (zz * a.z));
 }
 
-FK20_INLINE Jacobian operator+(const Jacobian& a, const Affine& b) {
+template <class F>
+FK20_INLINE JacobianOf<F> operator+(const JacobianOf<F>& a, const AffineOf<F>& b) {
   return b.y.is_zero() ? a : add_mixed(a, b);
 }
 
 /// The x and y of the same point when its z is multiplied by `factor`.
-FK20_INLINE Affine rescaled(const Fp& x, const Fp& y, const Fp& factor) {
-  const Fp squared = square(factor);
+template <class F>
+FK20_INLINE AffineOf<F> rescaled(const F& x, const F& y, const F& factor) {
+  const F squared = square(factor);
   return {x * squared, y * (squared * factor)};
 }
 
-FK20_INLINE Jacobian operator+(const Jacobian& a, const Jacobian& b) {
+template <class F>
+FK20_INLINE JacobianOf<F> operator+(const JacobianOf<F>& a, const JacobianOf<F>& b) {
   if (a.is_infinite() || b.is_infinite()) {
     return a.is_infinite() ? b : a;
   }
-  const Affine left = rescaled(a.x, a.y, b.z);
-  const Affine right = rescaled(b.x, b.y, a.z);
+  const AffineOf<F> left = rescaled(a.x, a.y, b.z);
+  const AffineOf<F> right = rescaled(b.x, b.y, a.z);
   return add_same_z({left.x, left.y, a.z * b.z}, right.x, right.y);
 }
 
@@ -149,6 +162,16 @@ struct Compressed {
   static constexpr Limb upper_y = 0x20000000;
 
   Limbs<12> bytes;
+
+  [[nodiscard]] FK20_INLINE Limb flags() const {
+    return with_bytes_reversed(bytes)[11] & (always | infinite | upper_y);
+  }
+  /// It may be at or above p.
+  [[nodiscard]] FK20_INLINE Limbs<12> x() const {
+    Limbs<12> value = with_bytes_reversed(bytes);
+    value[11] ^= flags();
+    return value;
+  }
 };
 
 FK20_INLINE Compressed compress(const Jacobian& point) {
@@ -160,30 +183,40 @@ FK20_INLINE Compressed compress(const Jacobian& point) {
   return {with_bytes_reversed(x)};
 }
 
-/// For a point of the curve. With u the curve's parameter, the map (x, y) -> (beta^2 x, y)
-/// multiplies G1 by -u^2. Conversely, a point for which it does is killed by u^4 - u^2 + 1 = r.
-FK20_INLINE bool is_in_subgroup(const Jacobian& point) {
+/// The square of y.
+template <class F>
+FK20_INLINE F curve_at(const F& x) {
+  return square(x) * x + twice(twice(F::one()));
+}
+
+/// u is the curve's parameter.
+template <class F>
+FK20_INLINE JacobianOf<F> times_u_squared(const JacobianOf<F>& point) {
   constexpr std::uint64_t minus_u = 0xd201000000010000;
-  Jacobian multiple = point;
+  JacobianOf<F> multiple = point;
   FFTARENA_LOOP
   for (int round = 0; round < 2; ++round) {
-    const Jacobian base = multiple;
+    const JacobianOf<F> base = multiple;
     FFTARENA_LOOP
     for (int bit = 62; bit >= 0; --bit) {
       multiple = twice(multiple);
-      multiple = (minus_u >> bit & 1) != 0 ? multiple + base : multiple;
+      if ((minus_u >> bit & 1) != 0) {
+        multiple = multiple + base;
+      }
     }
   }
-  return (multiple + turned(point, 2)).is_infinite();
+  return multiple;
 }
 
 enum class PointFault : std::uint8_t { malformed, off_the_curve, outside_the_subgroup, none };
 inline constexpr int point_faults = static_cast<int>(PointFault::none);
 
-FK20_INLINE PointFault decompress(const Compressed& compressed, Jacobian& point) {
-  Limbs<12> value = with_bytes_reversed(compressed.bytes);
-  const Limb flags = value[11] & (Compressed::always | Compressed::infinite | Compressed::upper_y);
-  value[11] ^= flags;
+/// The two functions are `square_root` and `times_u_squared`, or give their results.
+template <class Root, class Multiply>
+FK20_INLINE PointFault decompress(const Compressed& compressed, Jacobian& point, const Root& root,
+                                  const Multiply& multiply) {
+  const Limbs<12> value = compressed.x();
+  const Limb flags = compressed.flags();
   if (flags == (Compressed::always | Compressed::infinite) && Fp{value}.is_zero()) {
     point = {};
     return PointFault::none;
@@ -192,14 +225,23 @@ FK20_INLINE PointFault decompress(const Compressed& compressed, Jacobian& point)
     return PointFault::malformed;
   }
   const Fp x = Fp::of(value);
-  const Fp yy = square(x) * x + twice(twice(Fp::one()));
-  const Fp y = square_root(yy);
+  const Fp yy = curve_at(x);
+  const Fp y = root(yy);
   if (!(square(y) - yy).is_zero()) {
     return PointFault::off_the_curve;
   }
   const bool is_upper = (flags & Compressed::upper_y) != 0;
   point = {x, is_in_upper_half<ModulusP>(y.value()) == is_upper ? y : -y, Fp::one()};
-  return is_in_subgroup(point) ? PointFault::none : PointFault::outside_the_subgroup;
+  // The map (x, y) -> (beta^2 x, y) multiplies G1 by -u^2. Conversely, a point for which it does is
+  // killed by u^4 - u^2 + 1 = r.
+  const bool is_in_subgroup = (multiply(point) + turned(point, 2)).is_infinite();
+  return is_in_subgroup ? PointFault::none : PointFault::outside_the_subgroup;
+}
+
+FK20_INLINE PointFault decompress(const Compressed& compressed, Jacobian& point) {
+  return decompress(
+      compressed, point, [](const Fp& a) { return square_root(a); },
+      [](const Jacobian& p) { return times_u_squared(p); });
 }
 
 }  // namespace fftarena::kernels::fk20

@@ -3,45 +3,11 @@
 // BLS12-381's two prime fields. Nothing here takes constant time.
 
 #include "impls/fk20/kernels/arithmetic/divsteps.hpp"
+#include "impls/fk20/kernels/arithmetic/moduli.hpp"
 #include "impls/fk20/kernels/arithmetic/narrow.hpp"
 #include "impls/fk20/kernels/arithmetic/wide.hpp"
 
 namespace fftarena::kernels::fk20 {
-
-/// With R = 2^(32 count), `radix` is R modulo the modulus m. `negated_inverse` is -1/m modulo 2^64.
-struct ModulusP {
-  static constexpr int count = 12;
-  static constexpr std::uint64_t negated_inverse = 0x89f3fffcfffcfffd;
-  FK20_INLINE static constexpr Limbs<count> value() {
-    return {{0xffffaaab, 0xb9feffff, 0xb153ffff, 0x1eabfffe, 0xf6b0f624, 0x6730d2a0, 0xf38512bf,
-             0x64774b84, 0x434bacd7, 0x4b1ba7b6, 0x397fe69a, 0x1a0111ea}};
-  }
-  FK20_INLINE static constexpr Limbs<count> radix() {
-    return {{0x0002fffd, 0x76090000, 0xc40c0002, 0xebf4000b, 0x53c758ba, 0x5f489857, 0x70525745,
-             0x77ce5853, 0xa256ec6d, 0x5c071a97, 0xfa80e493, 0x15f65ec3}};
-  }
-  FK20_INLINE static constexpr Limbs<count> radix_squared() {
-    return {{0x1c341746, 0xf4df1f34, 0x09d104f1, 0x0a76e6a6, 0x4c95b6d5, 0x8de5476c, 0x939d83c0,
-             0x67eb88a9, 0xb519952d, 0x9a793e85, 0x92cae3aa, 0x11988fe5}};
-  }
-};
-
-struct ModulusR {
-  static constexpr int count = 8;
-  static constexpr std::uint64_t negated_inverse = 0xfffffffeffffffff;
-  FK20_INLINE static constexpr Limbs<count> value() {
-    return {{0x00000001, 0xffffffff, 0xfffe5bfe, 0x53bda402, 0x09a1d805, 0x3339d808, 0x299d7d48,
-             0x73eda753}};
-  }
-  FK20_INLINE static constexpr Limbs<count> radix() {
-    return {{0xfffffffe, 0x00000001, 0x00034802, 0x5884b7fa, 0xecbc4ff5, 0x998c4fef, 0xacc5056f,
-             0x1824b159}};
-  }
-  FK20_INLINE static constexpr Limbs<count> radix_squared() {
-    return {{0xf3f29c6d, 0xc999e990, 0x87925c23, 0x2b6cedcb, 0x7254398f, 0x05d31496, 0x9f59ff11,
-             0x0748d9d9}};
-  }
-};
 
 #ifdef __CUDA_ARCH__
 /// A kernel with its products inlined would outgrow the instruction cache. Arguments that are
@@ -73,6 +39,8 @@ struct Field {
   Number limbs;
 
   FK20_INLINE static Field one() { return {Modulus::radix()}; }
+  /// For formulas that Lanes shares.
+  FK20_INLINE static Field constant(const Field& element) { return element; }
   /// Into Montgomery form and out of it. A value must be below the modulus.
   FK20_INLINE static Field of(const Number& value) {
     return Field{value} * Field{Modulus::radix_squared()};
@@ -136,10 +104,11 @@ FK20_INLINE Fp twice(const Fp& a) {
 
 /// A root of `a` if it is a square: as p is 3 modulo 4, its power (p + 1) / 4. The exponent goes in
 /// sliding windows of 5 bits.
-FFTARENA_HOST_DEVICE inline Fp square_root(const Fp& a) {
-  Array<Fp, 16> odd_powers;
+template <class F>
+FFTARENA_HOST_DEVICE F square_root(const F& a) {
+  Array<F, 16> odd_powers;
   odd_powers[0] = a;
-  const Fp squared = square(a);
+  const F squared = square(a);
   FFTARENA_LOOP
   for (int i = 1; i < 16; ++i) {
     odd_powers[i] = odd_powers[i - 1] * squared;
@@ -147,7 +116,7 @@ FFTARENA_HOST_DEVICE inline Fp square_root(const Fp& a) {
   Fp::Number p_plus_one = ModulusP::value();
   ++p_plus_one[0];
   const auto bit_at = [&](int bit) { return p_plus_one[bit / 32] >> bit % 32 & 1; };
-  Fp result = Fp::one();
+  F result = F::one();
   FFTARENA_LOOP
   for (int bit = 380; bit >= 2;) {
     int low = bit_at(bit) == 0 ? bit : bit - 4 < 2 ? 2 : bit - 4;
@@ -160,7 +129,9 @@ FFTARENA_HOST_DEVICE inline Fp square_root(const Fp& a) {
       result = square(result);
       window = 2 * window + bit_at(bit);
     }
-    result = window != 0 ? result * odd_powers[static_cast<int>(window / 2)] : result;
+    if (window != 0) {
+      result = result * odd_powers[static_cast<int>(window / 2)];
+    }
   }
   return result;
 }

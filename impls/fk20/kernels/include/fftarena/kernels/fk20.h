@@ -29,7 +29,7 @@ enum {
   /* c-kzg's compute_cells_and_kzg_proofs. A row of the input is a blob, and a row of the output is
    * an fftarena_fk20_cells_and_proofs. Its plan also serves fftarena_fk20_recover. */
   FFTARENA_FK20_BLOBS = 3,
-  /* For fftarena_fk20_verify alone. A row is a cell. It has no tables, and ignores the tuning. It
+  /* For fftarena_fk20_verify alone. A row is a cell. It has no tables. It
    * is FFTARENA_UNSUPPORTED in a build without blst, which computes the pairings. */
   FFTARENA_FK20_VERIFY = 4
 };
@@ -87,6 +87,9 @@ typedef struct fftarena_fk20_tuning {
   /* Rows are processed in groups whose workspace is about this at most, or one row at a time. The
    * default is 64 MiB on the host, and on a GPU the least of 2 GiB and 1/8 of the free memory. */
   int64_t max_workspace_bytes;
+  /* On the host: 8 for AVX-512 IFMA, or 1 for 64-bit words. The default is 8 where the processor
+   * has it. */
+  int64_t lanes;
 } fftarena_fk20_tuning;
 
 /* An upper bound on the backend memory of a plan made now, with its workspace. It ignores the

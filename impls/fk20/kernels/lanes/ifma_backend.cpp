@@ -1,0 +1,25 @@
+#include "impls/fk20/kernels/lanes/ifma_backend.hpp"
+
+#include "impls/fk20/kernels/lanes/lane_launcher.hpp"
+#include "impls/fk20/kernels/lanes/lane_sums.hpp"
+
+namespace fftarena::kernels::fk20 {
+
+bool has_ifma() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512ifma");
+#else
+  return false;
+#endif
+}
+
+std::unique_ptr<Launcher> make_ifma_launcher(Context& context) {
+  return std::make_unique<LaneLauncher<IfmaSteps>>(context);
+}
+
+std::unique_ptr<FixedSums> make_ifma_sums(Launcher& launcher, const Problem& problem, int bits,
+                                          const Jacobian* points) {
+  return make_lane_sums<IfmaSteps>(launcher, problem, bits, points);
+}
+
+}  // namespace fftarena::kernels::fk20
