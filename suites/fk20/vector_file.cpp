@@ -59,6 +59,7 @@ class Value {
       fail(fmt::format("has a length of {}, and {}", size, rule));
     }
     std::vector<Value> items;
+    items.reserve(node_->items.size());
     for (const auto& item : node_->items) {
       items.emplace_back(*path_, fmt::format("{}[{}]", name_, items.size()), *item);
     }
