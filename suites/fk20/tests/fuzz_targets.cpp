@@ -65,7 +65,7 @@ Texts vector_seeds() {
   batch.resize(1);
   batch.commitments[0] = batch.proofs[0] = {0xc0};
   return {fk20::vector_text(batch, true), fk20::vector_text({}, false),
-          "{input: {cells: &none [], cell_indices: *none}, output: ~}"};
+          "{input: {cells: &none [], cell_indices: *none, commitments: [], proofs: []}}"};
 }
 
 void run_vectors(std::string_view input) {
