@@ -152,6 +152,10 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>")
+# Every driver for CUDA 13 can read the denser compression.
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--compress-mode=size>")
+endif()
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
   # It overlooks that members have initialisers, and so warns of each constant Stopwatch.
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--diag-suppress=811>")

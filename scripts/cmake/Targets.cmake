@@ -37,6 +37,7 @@ function(_fftarena_module_library name folder)
   cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "SOURCES;LIBRARIES")
   add_library(${name} MODULE ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE fftarena_internal ${ARG_LIBRARIES})
+  target_link_options(${name} PRIVATE LINKER:--gc-sections)
   set_target_properties(${name} PROPERTIES
                         PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   list(LENGTH ARG_SOURCES count)

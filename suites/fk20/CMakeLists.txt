@@ -30,8 +30,8 @@ if(NOT FFTARENA_NO_BLST)
     target_include_directories(fk20_suite SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
     target_link_libraries(fk20_suite PRIVATE ${YAML_LIBRARY})
   endif()
-  # It reads JSON, which is slow to optimise.
-  set_source_files_properties(setup_file.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  # Its arithmetic is blst's, so optimising it further would only make it larger.
+  target_compile_options(fk20_suite PRIVATE $<$<CONFIG:Release>:-Os>)
   fftarena_one_unit(fk20_suite)
   fftarena_fuzz_suite(fk20 tests/fuzz_targets.cpp fk20_suite)
 endif()

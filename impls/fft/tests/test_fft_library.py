@@ -111,7 +111,7 @@ CASES = {
     "compiled": Case(
         (9, 70, 90),
         {"rank": 2, "real": 1, "sign": 1, "scale": -0.3},
-        tuning=Tuning(kernel=COMPILED, block_threads=32, slab_bytes=64 << 10),
+        tuning=Tuning(kernel=COMPILED, block_threads=32, slab_bytes=120000),
     ),
     "out-of-core": out_of_core((48, 2, 1024), 512 << 10),
     "short-rows": out_of_core((90, 77), 16 << 10, real=1, sign=1, precision=F64),

@@ -1,9 +1,16 @@
 fftarena_kernels(fk20
   SOURCES arithmetic/multiplier.cpp circuit/circuit.cpp circuit/program.cpp
           circuit/stage_circuit.cpp fixed_sums.cpp host/batched_sums.cpp host/bucket_sums.cpp
-          host/host_launcher.cpp lanes/ifma.cpp lanes/ifma_backend.cpp launcher.cpp pipeline.cpp
-          recovery.cpp verifier.cpp
+          host/host_launcher.cpp lanes/ifma.cpp lanes/ifma_backend.cpp lanes/processor.cpp
+          launcher.cpp pipeline.cpp recovery.cpp verifier.cpp
   CUDA_SOURCES cuda_launcher.cu)
+# A module that links a part of it then keeps only that part.
+target_compile_options(fk20_kernels PRIVATE -ffunction-sections)
+target_link_options(fk20_kernels INTERFACE LINKER:--exclude-libs,libfk20_kernels.a)
+# These only plan and launch, and four binaries contain them.
+set_source_files_properties(circuit/circuit.cpp circuit/program.cpp circuit/stage_circuit.cpp
+                            pipeline.cpp recovery.cpp verifier.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set_source_files_properties(lanes/ifma.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512ifma")
 endif()

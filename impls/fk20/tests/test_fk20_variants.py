@@ -139,7 +139,8 @@ def test_each_width_of_lanes_that_the_processor_has(arena):
     cases = ["coefficients=64,cell=4,rows=9", "count=2,columns=5"]
     outcome = arena.verify("fk20", *cases, "--variant=cpu[lanes=1],cpu[lanes=8]")
     on_eight = "ok" if "avx512ifma" in Path("/proc/cpuinfo").read_text() else "unsupported"
-    assert [record["status"] for record in outcome.records] == 2 * ["ok", on_eight]
+    found = sorted((record["variant"], record["status"]) for record in outcome.records)
+    assert found == 2 * [("cpu[lanes=1]", "ok")] + 2 * [("cpu[lanes=8]", on_eight)]
 
 
 def test_verification_of_many_sizes(side):

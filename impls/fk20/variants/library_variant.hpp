@@ -69,7 +69,7 @@ class LibraryVariant : public Variant {
     // The suite has two sets of arrays.
     return adapter::refusal(context, 2 * (problem.input_bytes() + problem.output_bytes()),
                             [&](const fftarena_options* options, size_t* bytes) {
-                              return estimate({problem, {}, context}, options, bytes);
+                              return estimate(arguments_for(problem, {}, context), options, bytes);
                             });
   }
 
@@ -77,7 +77,7 @@ class LibraryVariant : public Variant {
                                            const VariantContext& context) const final {
     return std::make_unique<PlanAdapter>(
         problem, context, [&](const fftarena_options* options, fftarena_plan** made) {
-          return create({problem, setup, context}, options, made);
+          return create(arguments_for(problem, setup, context), options, made);
         });
   }
 
@@ -107,7 +107,6 @@ class LibraryVariant : public Variant {
       }
       tuning.struct_size = sizeof(tuning);
       tuning.max_table_bytes = context.settings.number("tables", 0);
-      tuning.lanes = context.settings.number("lanes", 0);
     }
 
     const Problem& source;
@@ -124,6 +123,15 @@ class LibraryVariant : public Variant {
   }
 
  private:
+  [[nodiscard]] Arguments arguments_for(const Problem& problem, const Setup& setup,
+                                        const VariantContext& context) const {
+    Arguments arguments(problem, setup, context);
+    if (std::ranges::count(info().settings, "lanes", &Setting::name) > 0) {
+      arguments.tuning.lanes = context.settings.number("lanes", 0);
+    }
+    return arguments;
+  }
+
   virtual fftarena_status estimate(const Arguments& arguments, const fftarena_options* options,
                                    size_t* bytes) const {
     return fftarena_fk20_estimate(&arguments.problem, options, &arguments.tuning, bytes);

@@ -9,6 +9,7 @@ target_link_libraries(runtime_emulated PUBLIC runtime FFTW3::float FFTW3::double
 fftarena_kernel_library(emulated_kernels)
 target_link_libraries(emulated_kernels PRIVATE runtime_emulated)
 target_compile_definitions(emulated_kernels PRIVATE FFTARENA_HAVE_CUDA)
+target_link_options(emulated_kernels PRIVATE LINKER:--gc-sections)
 fftarena_only_for_tests(emulated_kernels lib)
 
 fftarena_unit_tests(runtime

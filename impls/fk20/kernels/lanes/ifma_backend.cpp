@@ -5,14 +5,6 @@
 
 namespace fftarena::kernels::fk20 {
 
-bool has_ifma() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512ifma");
-#else
-  return false;
-#endif
-}
-
 std::unique_ptr<Launcher> make_ifma_launcher(Context& context) {
   return std::make_unique<LaneLauncher<IfmaSteps>>(context);
 }
