@@ -66,7 +66,10 @@ def test_the_stored_command_still_gives_its_records_and_their_fields(arena, suit
     folder = arena.folder / "again"
     again = arena(*arguments, folder, env={"FFTARENA_PYTHON": "true"}, folder=folder)
     assert context.keys() <= again.context.keys()
-    for old, new in zip(stored, again.records, strict=True):
+    # A GPU adds variants to a command that names none.
+    variants = {record["variant"] for record in stored}
+    records = [record for record in again.records if record["variant"] in variants]
+    for old, new in zip(stored, records, strict=True):
         assert fields(old) <= fields(new)
         for name in ("case", "precision", "variant", "status"):
             assert new[name] == old[name]

@@ -73,9 +73,13 @@ std::vector<ArraySpec> BaseWorkload::arrays() const {
 }
 
 PlanTraits BaseWorkload::traits(const VariantBase& variant, const VariantContext& context) const {
-  const bool is_on_host = dynamic_cast<const Variant&>(variant).takes_host_buffers(problem());
+  const bool is_on_host =
+      dynamic_cast<const Variant&>(variant).takes_host_buffers(problem(), context);
   PlanTraits traits = resident_traits(is_on_host ? VariantContext{} : context,
                                       problem().input_bytes() + problem().output_bytes());
+  if (is_on_host && context.device != nullptr) {
+    traits.residence = Residence::pinned_host;
+  }
   traits.work = {{product_ceiling, work::min_products(problem())}};
   traits.is_movable = true;
   return traits;

@@ -109,7 +109,7 @@ CASES = {
     ),
     "two-launches": Case((30, 40, 54), {"real": 1}, tuning=Tuning(block_threads=64)),
     "compiled": Case(
-        (9, 70, 90),
+        (120, 70, 90),
         {"rank": 2, "real": 1, "sign": 1, "scale": -0.3},
         tuning=Tuning(kernel=COMPILED, block_threads=32, slab_bytes=120000),
     ),

@@ -8,6 +8,7 @@
 
 namespace fftarena::kernels::fk20 {
 
+inline constexpr Size extended_elements = 2 * blob::elements;
 inline constexpr Size output_elements = sizeof(fftarena_fk20_cells_and_proofs) / sizeof(Fr);
 
 /// Also copies each blob to the output, since it is the first half of its own cells.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "impls/fk20/kernels/device/device_launcher.hpp"
 #include "impls/fk20/kernels/host/host_launcher.hpp"
 #include "impls/fk20/kernels/lanes/ifma_backend.hpp"
 #include "impls/fk20/kernels/pipeline.hpp"
@@ -107,11 +108,12 @@ Limits limits_of([[maybe_unused]] int backend, bool on_ifma) {
 #ifdef FFTARENA_HAVE_CUDA
   if (backend == FFTARENA_CUDA) {
     const Size free = free_device_bytes();
-    // 15 bits would save one window of 19, for twice the memory.
+    // Widened, 14 bits need no more windows than 15 do.
     return {.default_bits = 14,
+            .widened_bits = 14,
             .default_table_bytes = std::min(8 * gibibyte, free / 2),
             .default_workspace_bytes = std::min(2 * gibibyte, free / 8),
-            .make_sums = make_window_sums};
+            .make_sums = make_device_sums};
   }
 #endif
   return {.make_sums = on_ifma ? make_ifma_sums : make_batched_sums};

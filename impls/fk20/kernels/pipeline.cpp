@@ -1,25 +1,34 @@
 #include "impls/fk20/kernels/pipeline.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
+#include "impls/fk20/kernels/blob_coder.hpp"
 #include "impls/fk20/kernels/circuit/stage_circuit.hpp"
 #include "impls/fk20/kernels/program_runner.hpp"
 #include "impls/fk20/kernels/recovery.hpp"
+#include "impls/fk20/kernels/setup.hpp"
 
 namespace fftarena::kernels::fk20 {
 namespace {
 
-/// An upper bound on one row's workspace.
-Size row_bytes(const Problem& problem, int bits) {
+/// An upper bound on the workspace for a group of rows.
+Size group_bytes(Problem problem, const Windows& windows, Size rows) {
+  problem.rows = rows;
   // The stage's widest layer is next to its products, and has fewer than 2 L log2 L nodes.
-  const Size stage = bytes_for<Jacobian>(2 * problem.length * log2_of(problem.length));
+  const Size stage = bytes_for<Jacobian>(2 * problem.length * log2_of(problem.length) * rows);
   if (problem.operation == FFTARENA_FK20_STAGE) {
     return stage;
   }
-  return stage + bytes_for<Jacobian>((Tables{nullptr, bits}.windows() + 2) * problem.length) +
-         bytes_for<Fr>(3 * problem.coefficients());
+  const bool is_staged =
+      problem.operation == FFTARENA_FK20_BLOBS && problem.backend == FFTARENA_CUDA;
+  // The host's sums take no more than a device's, on the heap.
+  return stage + device_sums_bytes(problem, windows) +
+         bytes_for<Fr>(is_staged ? output_elements * rows : 0) +
+         bytes_for<Jacobian>(2 * problem.length * rows) +
+         bytes_for<Fr>(3 * problem.coefficients() * rows);
 }
 
 /// The size of the fewest equal groups that cover `rows`.
@@ -27,26 +36,20 @@ Size equal_group(Size rows, Size max_group) {
   return divide_up(rows, divide_up(rows, max_group));
 }
 
-/// The points that ReadSetupKernel writes.
-Buffer read_setup(Launcher& launcher, const Problem& problem, const void* setup) {
+Buffer arranged_powers(Launcher& launcher, const Problem& problem, const void* setup) {
   const Size count = problem.coefficients();
-  const Buffer powers(launcher.context, bytes_for<Compressed>(count));
+  const Buffer powers = read_powers(launcher, setup, count);
   Buffer points(launcher.context, bytes_for<Jacobian>(count));
-  InvalidLog invalid(launcher.context);
-  launcher.context.copy(powers.data(), setup, powers.bytes());
-  launcher.run(ReadSetupKernel{powers.data<Compressed>(), points.data<Jacobian>(), count,
-                               problem.cell, invalid.from(0)});
-  if (const auto code = invalid.take()) {
-    throw UsageError(
-        fmt::format("point {} of g1_monomial {}", *code / point_faults, point_fault_text(*code)));
-  }
+  launcher.run(
+      ArrangePowersKernel{powers.data<Affine>(), points.data<Jacobian>(), count, problem.cell});
+  launcher.context.synchronize();
   return points;
 }
 
 /// The FFTs of the setup's powers, as [position][term]. With n coefficients and l terms, term i
 /// transforms the powers n - l - 1 - i - m l, for m < length / 2 - 1.
 Buffer transformed_setup(Launcher& launcher, const Problem& problem, const void* setup) {
-  const Buffer input = read_setup(launcher, problem, setup);
+  const Buffer input = arranged_powers(launcher, problem, setup);
   Buffer output(launcher.context, 2 * input.bytes());
   const ProgramRunner dft(launcher, Program(padded_dft_circuit(problem.length, problem.root)));
   const Buffer scratch(launcher.context, dft.scratch_bytes(problem.cell));
@@ -62,7 +65,7 @@ class Toeplitz {
   Toeplitz(Launcher& launcher, const Problem& group, const void* setup, const Config& config)
       : launcher_(launcher),
         group_(group),
-        sums_(config.make_sums(launcher, group, config.window_bits,
+        sums_(config.make_sums(launcher, group, config.windows,
                                transformed_setup(launcher, group, setup).data<Jacobian>())),
         fft_(launcher, roots_of_unity(group.root, group.length)),
         spectra_(Buffer::scratch(launcher.context,
@@ -70,7 +73,7 @@ class Toeplitz {
         points_(Buffer::scratch(launcher.context, bytes_for<Jacobian>(group.rows * group.length))) {
   }
 
-  Rows multiply(const Fr* coefficients, Size rows, InvalidIndex invalid) const {
+  void take(const Fr* coefficients, Size rows, InvalidIndex invalid) const {
     launcher_.context.in_phase("spectra", [&] {
       const CirculantKernel kernel{
           coefficients, spectra_.data<Fr>(), log2_of(group_.length), log2_of(group_.cell), rows,
@@ -78,12 +81,16 @@ class Toeplitz {
       launcher_.run(kernel);
       fft_.from_bit_reversed(kernel.columns, kernel.items());
     });
+  }
+
+  /// Of the coefficients from `take`.
+  [[nodiscard]] Rows multiply(Size rows) const {
     launcher_.context.in_phase(
         "sums", [&] { sums_->compute(spectra_.data<Fr>(), points_.data<Jacobian>(), rows); });
     return {points_.data<Jacobian>(), rows};
   }
 
-  /// Twice the coefficients of a group, which are free outside `multiply`.
+  /// Twice the coefficients of a group, which are free from `multiply` to the next `take`.
   [[nodiscard]] Fr* spare_scalars() const { return spectra_.data<Fr>(); }
 
  private:
@@ -93,45 +100,6 @@ class Toeplitz {
   ScalarFft fft_;
   Buffer spectra_;
   Buffer points_;
-};
-
-/// A blob holds the values of a polynomial f, in bit-reversed order. The second half of its cells
-/// holds those of f(W X), where W is a square root of the blob's root of unity.
-class BlobCoder {
- public:
-  BlobCoder(Launcher& launcher, Size max_rows)
-      : launcher_(launcher),
-        forward_(launcher, roots_of_unity(blob::root, blob::elements)),
-        backward_(launcher, inverse_roots(blob::root, blob::elements)),
-        twists_(Buffer::copy_of(launcher.context, roots_of_unity(blob::root, 2 * blob::elements))),
-        values_(Buffer::scratch(launcher.context, bytes_for<Fr>(max_rows * blob::elements))),
-        proofs_(Buffer::scratch(launcher.context, bytes_for<Jacobian>(max_rows * blob::proofs))) {}
-
-  /// Returns the coefficients, which `write_cells` overwrites.
-  const Fr* read(const Fr* blobs, Size stride, Fr* output, Size rows, InvalidIndex invalid) const {
-    launcher_.run(ReadBlobsKernel{blobs, stride, output, values(), scale_, rows, invalid});
-    backward_.from_bit_reversed(values(), rows * blob::elements);
-    return values();
-  }
-
-  void write_cells(Fr* output, Size rows) const {
-    launcher_.run(ScaleKernel{values(), rows * blob::elements, twists_.data<Fr>(), blob::elements});
-    forward_.to_bit_reversed(values(), rows * blob::elements);
-    launcher_.run(WriteCellsKernel{values(), output, rows});
-  }
-
-  [[nodiscard]] Rows proofs(Size rows) const { return {proofs_.data<Jacobian>(), rows}; }
-
- private:
-  [[nodiscard]] Fr* values() const { return values_.data<Fr>(); }
-
-  Launcher& launcher_;
-  Fr scale_ = small_scalar(blob::elements).inverse();
-  ScalarFft forward_;
-  ScalarFft backward_;
-  Buffer twists_;
-  Buffer values_;
-  Buffer proofs_;
 };
 
 class GroupedPipeline final : public Pipeline {
@@ -148,8 +116,8 @@ class GroupedPipeline final : public Pipeline {
       Problem group = problem;
       group.rows = group_rows_;
       toeplitz_ = std::make_unique<Toeplitz>(*launcher_, group, setup, config);
-      metrics_ = {{"window_bits", config.window_bits},
-                  {"table_bytes", table_bytes(problem, config.window_bits)}};
+      metrics_ = {{"window_bits", config.windows.bits},
+                  {"table_bytes", table_bytes(problem, config.windows)}};
     }
     if (problem.operation == FFTARENA_FK20_BLOBS) {
       coder_ = std::make_unique<BlobCoder>(*launcher_, group_rows_);
@@ -164,14 +132,14 @@ class GroupedPipeline final : public Pipeline {
 
   void recover(Size rows, const Erasures& erasures, const void* cells, void* output) override {
     Context& context = launcher_->context;
-    Fr* all = static_cast<Fr*>(output);
     context.in_phase("recover", [&] { recovery_->begin(erasures); });
     in_groups(rows, [&](Size first, Size group) {
+      Fr* blobs = coder_->begin(static_cast<Fr*>(output) + first * output_elements, group);
       context.in_phase("recover", [&] {
-        recovery_->restore(static_cast<const Fr*>(cells), all, first, group,
+        recovery_->restore(static_cast<const Fr*>(cells), blobs, first, group,
                            toeplitz_->spare_scalars());
       });
-      prove_blobs(all + first * output_elements, output_elements, all, first, group);
+      prove_blobs(blobs, output_elements, first, group);
     });
   }
 
@@ -218,24 +186,24 @@ class GroupedPipeline final : public Pipeline {
     if (problem.operation == FFTARENA_FK20_STAGE) {
       run_stage(rows_in(input), rows_in(output), rows);
     } else if (problem.operation == FFTARENA_FK20_PROOFS) {
-      run_stage(toeplitz_->multiply(scalars, rows, invalid), rows_in(output), rows);
+      toeplitz_->take(scalars, rows, invalid);
+      run_stage(toeplitz_->multiply(rows), rows_in(output), rows);
     } else {
-      prove_blobs(scalars, blob::elements, static_cast<Fr*>(output), first, rows);
+      coder_->begin(static_cast<Fr*>(output) + first * output_elements, rows);
+      prove_blobs(scalars, blob::elements, first, rows);
     }
   }
 
-  /// `blobs` starts with the group's first, and `output` with row 0.
-  void prove_blobs(const Fr* blobs, Size stride, Fr* output, Size first, Size rows) {
+  /// For the group that the coder has begun. `blobs` starts with its first.
+  void prove_blobs(const Fr* blobs, Size stride, Size first, Size rows) {
     Context& context = launcher_->context;
     const InvalidIndex invalid = invalid_.from(first * blob::elements);
-    Fr* cells = output + first * output_elements;
-    const Rows proofs = coder_->proofs(rows);
     const Fr* coefficients = nullptr;
-    context.in_phase("cells",
-                     [&] { coefficients = coder_->read(blobs, stride, cells, rows, invalid); });
-    run_stage(toeplitz_->multiply(coefficients, rows, invalid), proofs, rows);
-    context.in_phase("compress", [&] { launcher_->run(WriteProofsKernel{proofs, cells, rows}); });
-    context.in_phase("cells", [&] { coder_->write_cells(cells, rows); });
+    context.in_phase("cells", [&] { coefficients = coder_->read(blobs, stride, invalid); });
+    toeplitz_->take(coefficients, rows, invalid);
+    context.in_phase("cells", [&] { coder_->write_cells(); });
+    run_stage(toeplitz_->multiply(rows), coder_->proofs(), rows);
+    context.in_phase("compress", [&] { coder_->write_proofs(); });
   }
 
   Size group_rows_;
@@ -252,7 +220,7 @@ class GroupedPipeline final : public Pipeline {
 }  // namespace
 
 Config configure(const Problem& problem, const fftarena_fk20_tuning& tuning, const Limits& limits) {
-  const Size smallest = table_bytes(problem, limits.min_bits);
+  const Size smallest = table_bytes(problem, {limits.min_bits});
   const bool is_given = tuning.max_table_bytes > 0;
   const Size budget =
       is_given ? tuning.max_table_bytes : std::max(limits.default_table_bytes, smallest);
@@ -260,22 +228,26 @@ Config configure(const Problem& problem, const fftarena_fk20_tuning& tuning, con
     throw Unsupported(fmt::format("its smallest tables take {}, and they may take {}",
                                   format_bytes(smallest), format_bytes(budget)));
   }
-  int bits = is_given ? limits.max_bits : limits.default_bits;
-  while (table_bytes(problem, bits) > budget) {
-    --bits;
+  Windows windows{is_given ? limits.max_bits : limits.default_bits};
+  while (table_bytes(problem, windows) > budget) {
+    --windows.bits;
   }
+  windows.is_widened =
+      windows.bits == limits.widened_bits && table_bytes(problem, {windows.bits, true}) <= budget;
   const Size workspace =
       tuning.max_workspace_bytes > 0 ? tuning.max_workspace_bytes : limits.default_workspace_bytes;
-  return {bits, equal_group(problem.rows, std::max<Size>(1, workspace / row_bytes(problem, bits))),
-          limits.make_sums};
+  const auto counts = std::views::iota(Size{2}, problem.rows + 1);
+  const auto too_many = std::ranges::partition_point(
+      counts, [&](Size rows) { return group_bytes(problem, windows, rows) <= workspace; });
+  return {windows, equal_group(problem.rows, 1 + (too_many - counts.begin())), limits.make_sums};
 }
 
 Size pipeline_bytes(const Problem& problem, const Config& config) {
   // The stage has at most 8 products for each position.
   const Size program = bytes_for<Product>(8 * problem.length) + mebibyte;
   // The setup's FFT has an input of n points, and an output and two layers of 2 n each.
-  return config.group_rows * row_bytes(problem, config.window_bits) + program +
-         table_bytes(problem, config.window_bits) + bytes_for<Jacobian>(7 * problem.coefficients());
+  return group_bytes(problem, config.windows, config.group_rows) + program +
+         table_bytes(problem, config.windows) + bytes_for<Jacobian>(7 * problem.coefficients());
 }
 
 std::unique_ptr<Pipeline> make_pipeline(const Problem& problem, const void* setup,

@@ -12,16 +12,18 @@ struct Limits {
   int min_bits = 1;
   int max_bits = 16;
   int default_bits = 8;
+  /// The width that is widened if the budget allows, since that saves a window.
+  int widened_bits = 0;
   Size default_table_bytes = 96 * mebibyte;
   Size default_workspace_bytes = 64 * mebibyte;
-  decltype(make_window_sums)* make_sums = make_batched_sums;
+  decltype(make_batched_sums)* make_sums = make_batched_sums;
 };
 
 struct Config {
-  int window_bits = 1;
+  Windows windows;
   /// The most rows that are processed together, which sets the size of the workspace.
   Size group_rows = 1;
-  decltype(make_window_sums)* make_sums = make_window_sums;
+  decltype(make_batched_sums)* make_sums = make_batched_sums;
 };
 
 /// The widest windows and the largest groups that fit. Throws Unsupported if no tables do.

@@ -23,15 +23,17 @@ class ProgramRunner {
 
   void run(Rows input, Rows output, const Buffer& scratch, Size rows) const {
     const Slots slots{input, output, {scratch.data<Jacobian>(), rows}, inputs_, outputs_};
+    std::vector<Kernel> kernels;
     for (const Layer& layer : layers_) {
       const Tasks tasks = launcher_.tasks(layer.end - layer.begin, rows);
       if (layer.multiplies) {
-        launcher_.run(ProductKernel{tasks, slots, products_.data<Product>() + layer.begin});
+        kernels.emplace_back(ProductKernel{tasks, slots, products_.data<Product>() + layer.begin});
       } else {
-        launcher_.run(
+        kernels.emplace_back(
             SumKernel{tasks, slots, sums_.data<Sum>() + layer.begin, summands_.data<Summand>()});
       }
     }
+    launcher_.run_layers(kernels);
   }
 
  private:

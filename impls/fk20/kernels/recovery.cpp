@@ -46,8 +46,7 @@ void Recovery::restore(const Fr* cells, Fr* output, Size first, Size rows, Fr* s
   const Size end = blob::elements + (blob::proofs - erasures_.count) * blob::cell;
   launcher_.run(DeriveKernel{scratch, rows, end, inconsistent_.from(first)});
   forward_.to_bit_reversed(scratch, count);
-  launcher_.run(
-      RestoreBlobsKernel{erasures_, own, factors, scratch, output + first * output_elements, rows});
+  launcher_.run(RestoreBlobsKernel{erasures_, own, factors, scratch, output, rows});
 }
 
 std::optional<std::string> Recovery::take_fault() {

@@ -15,7 +15,8 @@ class Recovery {
 
   /// Once in an execution, before `restore`.
   void begin(const Erasures& erasures);
-  /// For `rows` of the arrays' rows, from `first` on. `scratch` has 8192 scalars for each.
+  /// For `rows` of the arrays' rows, from `first` on. `output` starts with the first of them,
+  /// and `scratch` has 8192 scalars for each.
   void restore(const Fr* cells, Fr* output, Size first, Size rows, Fr* scratch) const;
 
   /// Waits for the stream, and returns what was wrong with the cells since the last call.

@@ -8,8 +8,6 @@
 
 namespace fftarena::kernels::fk20 {
 
-inline constexpr Size extended_elements = 2 * blob::elements;
-
 /// Which cells each blob has.
 struct Erasures {
   static constexpr std::int8_t missing = -1;

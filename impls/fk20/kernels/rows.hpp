@@ -27,4 +27,14 @@ struct Tasks {
   [[nodiscard]] FK20_INLINE Size row(Size item) const { return item % lanes; }
 };
 
+/// Gives each task whole warps, unless rows are so few and tasks so many that idle lanes would cost
+/// more than divergence does. A warp whose lanes have different scalars takes about 3 times as
+/// long.
+inline Tasks device_tasks(Size count, Size rows) {
+  constexpr Size warp = 32;
+  // An H100 has 528 warp schedulers.
+  const bool packs = 3 * rows < warp && count > 3 * 528;
+  return {count, rows, packs ? rows : round_up(rows, warp)};
+}
+
 }  // namespace fftarena::kernels::fk20

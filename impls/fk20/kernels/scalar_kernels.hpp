@@ -8,6 +8,14 @@
 
 namespace fftarena::kernels::fk20 {
 
+FK20_INLINE void butterfly(Fr& low, Fr& high, const Fr& twiddle, bool in_frequency) {
+  const Fr a = low;
+  const Fr b = high;
+  const Fr product = (in_frequency ? a - b : b) * twiddle;
+  low = a + (in_frequency ? b : product);
+  high = in_frequency ? product : a - product;
+}
+
 /// One level of a batch of radix-2 FFTs, in place. Decimation in time goes from `half` = 1 up, and
 /// takes bit-reversed input. Decimation in frequency goes down, and gives bit-reversed output.
 struct ScalarButterflyKernel {
@@ -24,11 +32,40 @@ struct ScalarButterflyKernel {
   FK20_INLINE void operator()(Size item) const {
     const Size k = item & (half - 1);
     Fr* pair = values + 2 * item - k;
-    const Fr a = pair[0];
-    const Fr b = pair[half];
-    const Fr product = (in_frequency ? a - b : b) * twiddles[k * stride];
-    pair[0] = a + (in_frequency ? b : product);
-    pair[half] = in_frequency ? product : a - product;
+    butterfly(pair[0], pair[half], twiddles[k * stride], in_frequency);
+  }
+};
+
+/// The levels of `half` and of twice that, in one pass over the values.
+struct TwoLevelsKernel {
+  Fr* values;
+  Size count;
+  /// The powers of a root of unity of order 4 half, every `stride` entries.
+  const Fr* twiddles;
+  Size stride;
+  Size half;
+  bool in_frequency;
+
+  [[nodiscard]] Size items() const { return count / 4; }
+
+  FK20_INLINE void operator()(Size item) const {
+    const Size k = item & (half - 1);
+    Fr* first = values + 4 * item - 3 * k;
+    Array<Fr, 4> own{{first[0], first[half], first[2 * half], first[3 * half]}};
+    FFTARENA_LOOP
+    for (int level = 0; level < 2; ++level) {
+      if (in_frequency == (level == 0)) {
+        butterfly(own[0], own[2], twiddles[k * stride], in_frequency);
+        butterfly(own[1], own[3], twiddles[(k + half) * stride], in_frequency);
+      } else {
+        butterfly(own[0], own[1], twiddles[2 * k * stride], in_frequency);
+        butterfly(own[2], own[3], twiddles[2 * k * stride], in_frequency);
+      }
+    }
+    FK20_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      first[i * half] = own[i];
+    }
   }
 };
 

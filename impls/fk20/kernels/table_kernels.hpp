@@ -1,15 +1,24 @@
 #pragma once
 
-// Fixed-base multi-scalar multiplication. Each point has one table of its first 2^(bits - 1)
+// The tables for fixed-base multi-scalar multiplication. Each point has one table of its first
 // multiples, for all windows of a scalar. A sum's terms share the doublings between the windows, so
-// a sum costs little more than one mixed addition for each term and window.
+// a sum costs little more than one addition for each term and window.
 
 #include "impls/fk20/kernels/rows.hpp"
 
 namespace fftarena::kernels::fk20 {
 
-struct Tables {
+struct Multiples {
   /// As [position][term][multiple - 1].
+  Affine* entries;
+  /// Of each point's table.
+  Size length;
+
+  [[nodiscard]] FK20_INLINE Affine* of(Size point) const { return entries + point * length; }
+};
+
+/// Tables of 2^(bits - 1) multiples, with the windows of a whole scalar.
+struct Tables {
   Affine* entries;
   int bits;
 
@@ -44,7 +53,7 @@ struct Tables {
 };
 
 struct FirstEntryKernel {
-  Tables tables;
+  Multiples tables;
   const Jacobian* points;
   Size count;
 
@@ -52,20 +61,21 @@ struct FirstEntryKernel {
   FK20_INLINE void operator()(Size item) const { *tables.of(item) = to_affine(points[item]); }
 };
 
-/// Doubles the length of every table from 2^level, by adding its last entry to each entry. An item
-/// does `run` affine additions, with one batched inversion.
+/// Grows every table from `known` entries by up to as many, by adding its last entry to its first
+/// ones. An item does `run` affine additions, with one batched inversion.
 struct GrowTablesKernel {
   static constexpr Size run = 256;
 
-  Tables tables;
+  Multiples tables;
   Size points;
-  int level;
+  Size known;
+  Size added;
 
-  [[nodiscard]] Size items() const { return divide_up(points << level, run); }
+  [[nodiscard]] Size items() const { return divide_up(points * added, run); }
 
   FK20_INLINE void operator()(Size item) const {
     const Size first = item * run;
-    const Size end = first + run < points << level ? first + run : points << level;
+    const Size end = first + run < points * added ? first + run : points * added;
     // Each new entry first holds the product of the denominators before its own.
     Fp product = Fp::one();
     FFTARENA_LOOP
@@ -107,53 +117,8 @@ struct GrowTablesKernel {
   };
 
   [[nodiscard]] FK20_INLINE Addition addition_at(Size i) const {
-    Affine* table = tables.of(i >> level);
-    const Size length = Size{1} << level;
-    const Size entry = i & (length - 1);
-    return {table[entry], table[length - 1], table[length + entry]};
-  }
-};
-
-/// Items are ordered as [position][row][window], so that neighbouring threads read the same tables.
-/// It is bound by multiplications in Fp.
-struct WindowSumKernel {
-  Tables tables;
-  /// Not in Montgomery form, as [row][term][position].
-  const Fr* scalars;
-  Jacobian* window_sums;
-  Size length;
-  Size terms;
-  Size rows;
-
-  [[nodiscard]] Size items() const { return length * rows * tables.windows(); }
-
-  FK20_INLINE void operator()(Size item) const {
-    const auto window = static_cast<int>(item % tables.windows());
-    const Size row = item / tables.windows() % rows;
-    const Size position = item / tables.windows() / rows;
-    const Fr* scalar = scalars + row * terms * length + position;
-    Accumulator sum;
-    FFTARENA_LOOP
-    for (Size point = position * terms; point < (position + 1) * terms; ++point, scalar += length) {
-      if (const int digit = tables.digit(scalar->limbs, window); digit != 0) {
-        const Affine entry = tables.of(point)[(digit < 0 ? -digit : digit) - 1];
-        sum.add({entry.x, digit < 0 ? -entry.y : entry.y});
-      }
-    }
-    window_sums[item] = sum.total();
-  }
-};
-
-struct JoinWindowsKernel {
-  Tables tables;
-  const Jacobian* window_sums;
-  Jacobian* sums;
-  Size count;
-
-  [[nodiscard]] Size items() const { return count; }
-
-  FK20_INLINE void operator()(Size item) const {
-    sums[item] = tables.joined(window_sums + item * tables.windows(), tables.windows());
+    Affine* table = tables.of(i / added);
+    return {table[i % added], table[known - 1], table[known + i % added]};
   }
 };
 

@@ -95,41 +95,4 @@ struct WeightedSum {
   int bits;
 };
 
-struct WeighPointsKernel {
-  WeightedSum sum;
-  Jacobian* products;
-
-  [[nodiscard]] Size items() const { return sum.count; }
-
-  FK20_INLINE void operator()(Size item) const {
-    const Affine& point = sum.points[item];
-    Jacobian product{};
-    FFTARENA_LOOP
-    for (int bit = point.y.is_zero() ? -1 : sum.bits - 1; bit >= 0; --bit) {
-      product = twice(product);
-      if ((sum.weights[item].limbs[bit / 32] >> bit % 32 & 1) != 0) {
-        product = add_mixed(product, point);
-      }
-    }
-    products[item] = product;
-  }
-};
-
-/// Leaves a quarter as many points, with the same sum.
-struct FoldKernel {
-  Jacobian* points;
-  Size count;
-
-  [[nodiscard]] FK20_INLINE Size items() const { return (count + 3) / 4; }
-
-  FK20_INLINE void operator()(Size item) const {
-    Jacobian sum{};
-    FFTARENA_LOOP
-    for (Size i = item; i < count; i += items()) {
-      sum = sum + points[i];
-    }
-    points[item] = sum;
-  }
-};
-
 }  // namespace fftarena::kernels::fk20

@@ -22,6 +22,7 @@
 #include "impls/fk20/kernels/invalid_log.hpp"
 #include "impls/fk20/kernels/pairing_module.hpp"
 #include "impls/fk20/kernels/scalar_fft.hpp"
+#include "impls/fk20/kernels/setup.hpp"
 
 namespace fftarena::kernels::fk20 {
 namespace {
@@ -126,15 +127,10 @@ class BatchVerifier final : public Verifier {
  public:
   BatchVerifier(const Problem& given, const void* g1_powers, const void* g2_powers,
                 std::unique_ptr<Launcher> launcher)
-      : Verifier(given), launcher_(std::move(launcher)), pairings_(g2_powers) {
-    const Buffer bytes(context_, bytes_for<Compressed>(verifier_powers));
-    context_.copy(bytes.data(), g1_powers, bytes.bytes());
-    launcher_->run(ReadPointsKernel{bytes.data<Compressed>(), powers_.data<Affine>(),
-                                    verifier_powers, invalid_points_.from(0)});
-    if (const auto code = invalid_points_.take()) {
-      throw UsageError(
-          fmt::format("point {} of g1_monomial {}", *code / point_faults, point_fault_text(*code)));
-    }
+      : Verifier(given),
+        launcher_(std::move(launcher)),
+        pairings_(g2_powers),
+        powers_(read_powers(*launcher_, g1_powers, verifier_powers)) {
     std::array<Affine, verifier_powers> powers{};
     context_.copy(powers.data(), powers_.data(), sizeof(powers));
     if (powers.front().y.is_zero() ||
@@ -149,14 +145,16 @@ class BatchVerifier final : public Verifier {
     context_.in_phase("cells", [&] { interpolate(batch, terms); });
     std::vector<Jacobian> sums;
     context_.in_phase("sums", [&] {
-      const Affine* points = points_.data<Affine>();
-      const std::array<WeightedSum, 3> wanted{
-          {{points, upload(scalars_, terms.scalars), std::ssize(terms.points), scalar_bits},
-           {points, weights_.data<Fr>(), batch.count, weight_bits},
-           {powers_.data<Affine>(), interpolant_.data<Fr>(), blob::cell, scalar_bits}}};
-      sums = launcher_->weighted_sums(wanted, products_.data<Jacobian>());
+      // The right side's last terms are the powers, with the interpolant as their weights.
+      const Size count = std::ssize(terms.points);
+      auto* points = points_.data<Affine>();
+      context_.copy(points + count, powers_.data(), bytes_for<Affine>(blob::cell));
+      const std::array<WeightedSum, 2> sides{
+          {{points, weights_.data<Fr>(), batch.count, weight_bits},
+           {points, upload(scalars_, terms.scalars), count + blob::cell, scalar_bits}}};
+      sums = launcher_->weighted_sums(sides, products_.data());
     });
-    return pairings_.is_shifted(sums.at(1), sums.at(0) + -sums.at(2));
+    return pairings_.is_shifted(sums.front(), sums.back());
   }
 
  private:
@@ -183,7 +181,7 @@ class BatchVerifier final : public Verifier {
     }
   }
 
-  /// Finds the sum of w_k I_k.
+  /// Writes minus the sum of w_k I_k after the weights of the points.
   void interpolate(const CellBatch& batch, const Terms& terms) {
     const auto* cells = static_cast<const Fr*>(batch.cells);
     if (problem.backend != FFTARENA_HOST) {
@@ -198,7 +196,7 @@ class BatchVerifier final : public Verifier {
                                    invalid_cells_.from(0)});
     backward_.from_bit_reversed(sums, count * blob::cell);
     launcher_->run(InterpolantKernel{sums, columns, count, roots_.data<Fr>(), scale_,
-                                     interpolant_.data<Fr>()});
+                                     scalars_.data<Fr>() + terms.scalars.size()});
     if (const auto index = invalid_cells_.take()) {
       throw UsageError(fmt::format("element {} of cells[{}] is not below the modulus r",
                                    *index % blob::cell, *index / blob::cell));
@@ -208,26 +206,26 @@ class BatchVerifier final : public Verifier {
   std::unique_ptr<Launcher> launcher_;
   Context& context_ = launcher_->context;
   Pairings pairings_;
+  Buffer powers_;
   std::vector<Fr> cosets_ = roots_of_unity(blob::root, blob::proofs);
-  /// R / 64 undoes the factors of the columns' sums and of their FFT.
-  Fr scale_ = Fr::of(small_scalar(blob::cell).inverse().limbs);
+  /// R / 64 undoes the factors of the columns' sums and of their FFT, up to the sign.
+  Fr scale_ = -Fr::of(small_scalar(blob::cell).inverse().limbs);
   ScalarFft backward_{*launcher_, inverse_roots(blob::root, blob::cell)};
   Buffer roots_ = Buffer::copy_of(context_, inverse_roots(blob::root, extended_elements));
-  Buffer powers_{context_, bytes_for<Affine>(verifier_powers)};
   InvalidLog invalid_points_{context_};
   InvalidLog invalid_cells_{context_};
 
   Size on_device_ = problem.backend == FFTARENA_HOST ? 0 : 1;
+  Size max_terms_ = 2 * problem.rows + blob::cell;
   Buffer cells_ = room_for<Fr>(on_device_ * problem.rows * blob::cell);
-  Buffer products_ = room_for<Jacobian>(on_device_ * (2 * problem.rows + blob::cell));
+  Buffer products_ = room_for<Homogeneous>(on_device_ * max_terms_);
   Buffer compressed_ = room_for<Compressed>(2 * problem.rows);
-  Buffer points_ = room_for<Affine>(2 * problem.rows);
-  Buffer scalars_ = room_for<Fr>(2 * problem.rows);
+  Buffer points_ = room_for<Affine>(max_terms_);
+  Buffer scalars_ = room_for<Fr>(max_terms_);
   Buffer weights_ = room_for<Fr>(problem.rows);
   Buffer order_ = room_for<int>(problem.rows);
   Buffer columns_ = room_for<Column>(blob::proofs);
   Buffer column_sums_ = room_for<Fr>(extended_elements);
-  Buffer interpolant_ = room_for<Fr>(blob::cell);
 };
 
 }  // namespace

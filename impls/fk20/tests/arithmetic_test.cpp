@@ -60,11 +60,11 @@ TEMPLATE_TEST_CASE("Inverses, and the way in and out of Montgomery's form", "", 
     const Element a = samples.element<TestType>();
     REQUIRE(bytes_of(a * a.inverse()) == bytes_of(a.is_zero() ? a : Element::one()));
     REQUIRE(is_reduced<TestType>(a.inverse().limbs));
+    // With a device's digits.
+    REQUIRE(bytes_of(Divsteps<TestType, std::int32_t>::divide(TestType::radix_squared(),
+                                                              a.limbs)) == bytes_of(a.inverse()));
     REQUIRE(bytes_of(Element::of(a.limbs).value()) == bytes_of(a.limbs));
   }
-  // A device's method.
-  const Element a = samples.element<TestType>();
-  CHECK(bytes_of(a.power((-Element{{{2}}}).limbs)) == bytes_of(a.inverse()));
   CHECK(Element{}.inverse().is_zero());
   CHECK(bytes_of(Element::of({{1}})) == bytes_of(Element::one()));
   const Element upper = Element::of({{2}}).inverse();
@@ -86,7 +86,7 @@ TEST_CASE("Every addition takes equal, opposite and infinite points") {
       for (const Jacobian& term : {p, q, q}) {
         sum.add(to_affine(term));
       }
-      REQUIRE(is_multiple(sum.total(), a + b + b));
+      REQUIRE(is_multiple(sum.total().jacobian(), a + b + b));
     }
     REQUIRE(is_multiple(twice(samples.point(a)), a + a));
   }

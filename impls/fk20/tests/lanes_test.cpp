@@ -99,7 +99,7 @@ TEMPLATE_TEST_CASE("Sums in lanes take zero scalars, and equal, opposite and inf
   const auto context = make_host_context({});
   HostLauncher launcher(*context);
   std::vector<Jacobian> sums(4 * rows);
-  make_lane_sums<TestType>(launcher, {.length = 4, .cell = 4, .rows = rows}, bits, points.data())
+  make_lane_sums<TestType>(launcher, {.length = 4, .cell = 4, .rows = rows}, {bits}, points.data())
       ->compute(scalars.data(), sums.data(), rows);
   for (Size i = 0; i < 4 * rows; ++i) {
     Fr expected{};

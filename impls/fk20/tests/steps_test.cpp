@@ -6,8 +6,9 @@
 #include <fftarena/fk20/work.hpp>
 
 #include "impls/fk20/kernels/circuit/stage_circuit.hpp"
-#include "impls/fk20/kernels/host/host_launcher.hpp"
 #include "impls/fk20/kernels/pipeline.hpp"
+#include "impls/fk20/kernels/program_runner.hpp"
+#include "impls/fk20/tests/emulated_launcher.hpp"
 #include "impls/fk20/tests/samples.hpp"
 #include "impls/fk20/variants/schedules/butterflies.hpp"
 #include "reference/fk20/answers.hpp"
@@ -56,7 +57,7 @@ TEST_CASE("The circuit is the stage at every length, and costs what the floor sa
                      std::ssize(program.summands) * Size{sizeof(Summand)};
   CHECK(bytes <= pipeline_bytes({.length = length}, {}));
   CHECK(program.scratch_slots * Size{sizeof(Jacobian)} <=
-        pipeline_bytes({.length = length, .rows = 2}, {.group_rows = 2}) -
+        pipeline_bytes({.length = length, .rows = 2}, {.windows = {}, .group_rows = 2}) -
             pipeline_bytes({.length = length}, {}));
 }
 
@@ -87,9 +88,33 @@ TEST_CASE("The digits of every width add up to the scalar") {
   }
 }
 
+TEST_CASE("A scalar's halves are short, and add up to it") {
+  Samples samples;
+  const Fr lambda = Fr::of(lambda_value);
+  const auto length_of = [](const auto& limbs) {
+    return std::bit_cast<__uint128_t>(Half{{limbs[0], limbs[1], limbs[2], limbs[3]}});
+  };
+  const auto scalar_in = [](const Half& half) {
+    return Fr::of({{half[0], half[1], half[2], half[3]}});
+  };
+  for (int i = 0; i < 20000; ++i) {
+    // Every other one is within 1 of a multiple of lambda.
+    const Fr near = scalar_in(halves_of(samples.scalar().value())[1]) * lambda +
+                    small_scalar(i % 3) - Fr::one();
+    const Fr scalar = i % 2 == 0 ? samples.scalar() : near;
+    const Array<Half, 2> halves = halves_of(scalar.value());
+    REQUIRE(length_of(halves[0]) < length_of(lambda_value));
+    REQUIRE(length_of(halves[1]) <= length_of(lambda_value) + 1);
+    REQUIRE((scalar_in(halves[0]) + scalar_in(halves[1]) * lambda - scalar).is_zero());
+  }
+}
+
 TEST_CASE("Fixed sums take equal, opposite and infinite terms") {
-  const int bits = GENERATE(1, 2, 5, 10);
-  const auto make_sums = GENERATE(&make_window_sums, &make_batched_sums);
+  enum Method : std::uint8_t { host, in_parts, affine };
+  const Method method = GENERATE(host, in_parts, affine);
+  const Windows windows =
+      GENERATE(Windows{1}, Windows{2}, Windows{5}, Windows{10}, Windows{4, true}, Windows{7, true});
+  CAPTURE(method, windows.bits, windows.is_widened);
   Samples samples;
   const Fr g = Fr::one();
   const Fr k = samples.scalar();
@@ -98,25 +123,66 @@ TEST_CASE("Fixed sums take equal, opposite and infinite terms") {
                                    g, -g, g, -g, k, -k, k, -k, {}, {}, {}, {}, {}, {}, {}, {}};
   std::vector<Jacobian> points(logarithms.size());
   std::ranges::transform(logarithms, points.begin(), [&](const Fr& a) { return samples.point(a); });
-  const Problem problem{.operation = FFTARENA_FK20_PROOFS, .length = 4, .cell = 8, .rows = 3};
-  // All ones, all one other scalar, and all different.
-  std::vector<Fr> scalars(96);
-  for (Size i = 0; i < 96; ++i) {
-    scalars[i] = {std::array{g, k, samples.scalar()}.at(i / 32).value()};
+  const Size rows = method == affine ? 61 : 5;
+  const Problem problem{.operation = FFTARENA_FK20_PROOFS, .length = 4, .cell = 8, .rows = rows};
+  // All ones, all one other scalar, all 0, all r - 1, and then all different.
+  std::vector<Fr> scalars(32 * rows);
+  for (Size i = 0; i < 32 * rows; ++i) {
+    scalars[i] = {
+        std::array{g, k, Fr{}, -g, samples.scalar()}.at(std::min<Size>(i / 32, 4)).value()};
   }
 
   const auto context = make_host_context({});
-  HostLauncher launcher(*context);
-  std::vector<Jacobian> sums(12);
-  make_sums(launcher, problem, bits, points.data())->compute(scalars.data(), sums.data(), 3);
+  HostLauncher on_host(*context);
+  EmulatedLauncher device(*context, method == affine ? 1 : 132);
+  std::vector<Jacobian> sums(4 * rows);
+  const auto fixed = method == host
+                         ? make_batched_sums(on_host, problem, {windows.bits}, points.data())
+                         : make_device_sums(device, problem, windows, points.data());
+  context->bind_workspace();
+  fixed->compute(scalars.data(), sums.data(), rows);
+  CHECK(device.has_run<PartSumKernel>() == (method == in_parts));
+  CHECK(device.has_run<AffineSumKernel>() == (method == affine));
   CHECK(is_multiple(sums[0], small_scalar(7)));
-  for (Size i = 0; i < 12; ++i) {
+  for (Size i = 0; i < 4 * rows; ++i) {
     Fr expected{};
     for (Size term = 0; term < 8; ++term) {
-      expected = expected + logarithms[i / 3 * 8 + term] *
-                                Fr::of(scalars[i % 3 * 32 + term * 4 + i / 3].limbs);
+      expected = expected + logarithms[i / rows * 8 + term] *
+                                Fr::of(scalars[i % rows * 32 + term * 4 + i / rows].limbs);
     }
     CHECK(is_multiple(sums[i], expected));
+  }
+}
+
+TEST_CASE("A device runs the stage in teams until its rows fill it, on special points too") {
+  constexpr Size length = 16;
+  const Size rows = GENERATE(1, 11);
+  const Size sm_count = GENERATE(1, 132);
+  Samples samples;
+  const Fr k = samples.scalar();
+  std::vector<reference::fk20::Scalars> logarithms(rows);
+  std::vector<Jacobian> input;
+  for (Size i = 0; i < length * rows; ++i) {
+    const Fr special = std::array{k, -k, Fr{}, k, k}.at(i / rows * (i % rows) % 5);
+    const Fr logarithm = i % rows < 6 && rows > 1 ? special : samples.scalar();
+    logarithms[i % rows].push_back(scalar_of(logarithm));
+    input.push_back(samples.point(logarithm));
+  }
+
+  const auto context = make_host_context({});
+  EmulatedLauncher device(*context, sm_count);
+  const ProgramRunner stage(device, Program(stage_circuit(length, 7)));
+  std::vector<Jacobian> output(input.size());
+  stage.run({input.data(), rows}, {output.data(), rows},
+            Buffer(*context, stage.scratch_bytes(rows)), rows);
+  if (rows > 1) {
+    CHECK(device.has_run<TeamProductKernel>() == (sm_count > 1));
+  }
+  for (Size row = 0; row < rows; ++row) {
+    const auto expected = reference::fk20::Stage(length, 7)(logarithms[row]);
+    for (Size i = 0; i < length; ++i) {
+      CHECK(is_multiple(output[i * rows + row], std::bit_cast<Fr>(expected[i])));
+    }
   }
 }
 
@@ -144,9 +210,9 @@ TEST_CASE("Weighted sums take equal, opposite and infinite terms, by both backen
                                          {points.data(), short_weights.data(), count, 128}}};
   const auto context = make_host_context({});
   HostLauncher launcher(*context);
-  std::vector<Jacobian> scratch(count);
+  std::vector<Homogeneous> scratch(count);
   for (const auto& found : {launcher.weighted_sums(sums, nullptr),
-                            launcher.Launcher::weighted_sums(sums, scratch.data())}) {
+                            EmulatedLauncher(*context, 1).weighted_sums(sums, scratch.data())}) {
     CHECK(is_multiple(found.at(0), expected));
     CHECK(is_multiple(found.at(1), short_expected));
   }
@@ -154,12 +220,14 @@ TEST_CASE("Weighted sums take equal, opposite and infinite terms, by both backen
 
 TEST_CASE("Tables keep within their budget") {
   const Problem blobs{.operation = FFTARENA_FK20_BLOBS, .length = blob::proofs, .cell = blob::cell};
-  const auto bits = [&](Size budget) {
+  const auto windows = [&](Size budget) {
     return configure(blobs, {0, budget, 0, 0},
-                     {.default_bits = 14, .default_table_bytes = 8 * gibibyte})
-        .window_bits;
+                     {.default_bits = 14, .widened_bits = 14, .default_table_bytes = 8 * gibibyte})
+        .windows;
   };
-  CHECK(table_bytes(blobs, bits(0)) == 6 * gibibyte);
+  const auto bits = [&](Size budget) { return windows(budget).bits; };
+  CHECK(table_bytes(blobs, windows(0)) == 6912 * mebibyte);
+  CHECK(table_bytes(blobs, windows(6911 * mebibyte)) == 6 * gibibyte);
   CHECK(bits(100663296) == 8);
   CHECK(bits(100663295) == 7);
   CHECK(bits(1099511627776) == 16);

@@ -73,6 +73,7 @@ class Case:
     #: Small tables, and groups of one row.
     tuning = Tuning(max_table_bytes=4 << 20, max_workspace_bytes=1)
     read = staticmethod(affine_points)
+    is_pinned = False
 
     def problem(self, place, **changes):
         fields = {"backend": place.backend, "max_rows": self.rows, **self.fields}
@@ -90,8 +91,9 @@ class Case:
         """Its number of rows depends on the seed."""
         rows = self.rows - seed % self.rows
         data, size, expected = self.data(seed, rows)
-        source = place.put(np.frombuffer(data, np.uint8))
-        output = place.put(np.zeros(size + 64, np.uint8))
+        allocate = place.allocate_pinned if self.is_pinned else None
+        source = place.put(np.frombuffer(data, np.uint8), allocate)
+        output = place.put(np.zeros(size + 64, np.uint8), allocate)
 
         def check():
             found = output.get().tobytes()
@@ -176,8 +178,17 @@ class Blobs(Case):
         return blobs, len(answers), answers
 
 
+class PinnedBlobs(Blobs):
+    is_pinned = True
+
+
 SMALL = Proofs(coefficients=8, cell=4)
-CASES = {"stage": Stage(length=4, root=5), "proofs": SMALL, "blobs": Blobs()}
+CASES = {
+    "stage": Stage(length=4, root=5),
+    "proofs": SMALL,
+    "blobs": Blobs(),
+    "pinned-blobs": PinnedBlobs(),
+}
 pytest_generate_tests = over(CASES)
 
 

@@ -100,7 +100,7 @@ def test_proofs_of_many_sizes(side):
 
 def test_rows_that_take_turns_in_groups(side):
     if side.on_gpu:
-        side(["fast"], "count=2001", "op=recover,count=2001")
+        side(["fast", "fast[arrays=host]"], "count=1501", "op=recover,count=1501")
     else:
         side(["in-groups"], "length=8,rows=7", "coefficients=8,cell=2,rows=7", "count=3")
         side(["in-groups"], "op=recover,count=3")

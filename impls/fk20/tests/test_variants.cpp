@@ -5,9 +5,9 @@
 #include <fftarena/fk20/variant.hpp>
 #include <fftarena/module.hpp>
 
-#include "impls/fk20/kernels/host/host_launcher.hpp"
 #include "impls/fk20/kernels/pipeline.hpp"
 #include "impls/fk20/kernels/recovery.hpp"
+#include "impls/fk20/tests/emulated_launcher.hpp"
 #include "impls/fk20/variants/library_variant.hpp"
 #include "impls/fk20/variants/schedules/butterflies.hpp"
 
@@ -21,15 +21,6 @@ std::unique_ptr<kernels::Context> two_threads() {
   options.threads = 2;
   return kernels::make_host_context(options);
 }
-
-/// With idle lanes, as a device has.
-class PaddedLauncher final : public HostLauncher {
- public:
-  using HostLauncher::HostLauncher;
-  [[nodiscard]] Tasks tasks(Size count, Size rows) const override {
-    return {count, rows, rows + 3};
-  }
-};
 
 /// The butterflies of `levels`, with a fault if the name is that of one.
 class Textbook final : public Plan {
@@ -53,7 +44,7 @@ class Textbook final : public Plan {
         spoil(level, *points.at(pair.first, i % problem_.rows),
               *points.at(pair.second, i % problem_.rows));
       }
-      const ButterflyKernel kernel{launcher_.tasks(network_.width(), problem_.rows),
+      const ButterflyKernel kernel{device_tasks(network_.width(), problem_.rows),
                                    network_,
                                    points,
                                    factors_.data(),
@@ -79,7 +70,7 @@ class Textbook final : public Plan {
   Network network_;
   std::vector<Multiplier> factors_;
   std::unique_ptr<kernels::Context> context_ = two_threads();
-  PaddedLauncher launcher_{*context_};
+  HostLauncher launcher_{*context_};
 };
 
 /// The pipeline on small tables and in groups of few rows, with a fault likewise.
@@ -90,10 +81,11 @@ class Spoilt final : public Plan {
     if (name_ == "other-root") {
       problem_.root = 12 - problem.root;
     }
-    plan_ = make_pipeline({operation_code(problem.operation), problem.length, problem.cell,
-                           problem.rows, problem_.root},
-                          setup.g1_power_bytes.data(), std::make_unique<PaddedLauncher>(*context_),
-                          {.window_bits = 3, .group_rows = 2});
+    plan_ =
+        make_pipeline({operation_code(problem.operation), problem.length, problem.cell,
+                       problem.rows, problem_.root},
+                      setup.g1_power_bytes.data(), std::make_unique<EmulatedLauncher>(*context_, 2),
+                      {.windows = {3}, .group_rows = 2, .make_sums = make_device_sums});
   }
 
   void execute(const Buffers& buffers) override {

@@ -70,10 +70,11 @@ class BlstLauncher final : public HostLauncher {
 
 class BlstSums final : public FixedSums {
  public:
-  BlstSums(Launcher& launcher, const KernelProblem& problem, int bits, const Jacobian* points)
+  BlstSums(Launcher& launcher, const KernelProblem& problem, const Windows& windows,
+           const Jacobian* points)
       : launcher_(dynamic_cast<HostLauncher&>(launcher)),
         problem_(problem),
-        bits_(bits),
+        bits_(windows.bits),
         positions_(problem.length) {
     launcher_.for_each(problem.length, [&](Size position) {
       tabulate(positions_[position], points + position * problem.cell);
@@ -132,8 +133,8 @@ class BlstSums final : public FixedSums {
 };
 
 std::unique_ptr<FixedSums> make_blst_sums(Launcher& launcher, const KernelProblem& problem,
-                                          int bits, const Jacobian* points) {
-  return std::make_unique<BlstSums>(launcher, problem, bits, points);
+                                          const Windows& windows, const Jacobian* points) {
+  return std::make_unique<BlstSums>(launcher, problem, windows, points);
 }
 
 class BlstVariant final : public LibraryVariant {

@@ -13,7 +13,12 @@ class FastVariant final : public LibraryVariant {
     return {.name = "fast",
             .description = "The whole pipeline on the GPU, with one layer of multiplications",
             .device = "cuda",
-            .settings = {tables_setting("8 GiB, and half of what is free")}};
+            .settings = {tables_setting("8 GiB, and half of what is free"),
+                         {.name = "arrays",
+                          .default_value = "device",
+                          .description = "Where blobs and cells are: given pinned host memory, it "
+                                         "overlaps the transfers with its work",
+                          .choices = {"device", "host"}}}};
   }
 
   Numbers measure_ceilings(Device* device) const override { return device_ceilings(*device); }

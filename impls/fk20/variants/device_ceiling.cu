@@ -2,7 +2,7 @@
 #include <fftarena/fk20/variant.hpp>
 #include <fftarena/memory.hpp>
 
-#include "impls/fk20/kernels/cuda_items.hpp"
+#include "impls/fk20/kernels/device/cuda_items.hpp"
 #include "impls/fk20/variants/ceilings.hpp"
 
 namespace fftarena::fk20 {

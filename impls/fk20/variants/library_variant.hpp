@@ -15,20 +15,25 @@ inline int operation_code(Operation operation) {
 
 class PlanAdapter final : public Plan {
  public:
-  PlanAdapter(const Problem& problem, const VariantContext& context,
+  PlanAdapter(const Problem& problem, const VariantContext& context, bool waits,
               const adapter::LibraryPlan::Create& create)
-      : problem_(problem), plan_(context, create) {}
+      : problem_(problem), waits_(waits), plan_(context, create) {}
 
   void execute(const Buffers& buffers) override {
     if (problem_.operation == Operation::verify) {
       verify(buffers);
-    } else if (problem_.operation == Operation::recover) {
+      return;
+    }
+    if (problem_.operation == Operation::recover) {
       adapter::check(fftarena_fk20_recover(plan_.get(), problem_.rows, std::ssize(cell_indices_),
                                            cell_indices_.data(), buffers.input, buffers.output,
                                            plan_.stream()));
     } else {
       adapter::check(fftarena_fk20_execute(plan_.get(), problem_.rows, buffers.input,
                                            buffers.output, plan_.stream()));
+    }
+    if (waits_) {
+      adapter::check(fftarena_plan_wait(plan_.get(), plan_.stream()));
     }
   }
 
@@ -50,6 +55,7 @@ class PlanAdapter final : public Plan {
   }
 
   const Problem& problem_;
+  bool waits_;
   std::vector<std::uint64_t> cell_indices_ = problem_.cell_indices();
   adapter::LibraryPlan plan_;
 };
@@ -61,8 +67,11 @@ class LibraryVariant : public Variant {
     return {.recover = true, .verify = true};
   }
 
-  [[nodiscard]] bool takes_host_buffers(const Problem& problem) const final {
-    return problem.operation == Operation::verify;
+  [[nodiscard]] bool takes_host_buffers(const Problem& problem,
+                                        const VariantContext& context) const final {
+    return problem.operation == Operation::verify ||
+           (problem.has_blobs() && has_setting("arrays") &&
+            context.settings.text("arrays") == "host");
   }
 
   [[nodiscard]] Refusal refusal(const Problem& problem, const VariantContext& context) const final {
@@ -76,7 +85,8 @@ class LibraryVariant : public Variant {
   [[nodiscard]] std::unique_ptr<Plan> plan(const Problem& problem, const Setup& setup,
                                            const VariantContext& context) const final {
     return std::make_unique<PlanAdapter>(
-        problem, context, [&](const fftarena_options* options, fftarena_plan** made) {
+        problem, context, takes_host_buffers(problem, context),
+        [&](const fftarena_options* options, fftarena_plan** made) {
           return create(arguments_for(problem, setup, context), options, made);
         });
   }
@@ -123,10 +133,14 @@ class LibraryVariant : public Variant {
   }
 
  private:
+  [[nodiscard]] bool has_setting(const std::string& name) const {
+    return std::ranges::count(info().settings, name, &Setting::name) > 0;
+  }
+
   [[nodiscard]] Arguments arguments_for(const Problem& problem, const Setup& setup,
                                         const VariantContext& context) const {
     Arguments arguments(problem, setup, context);
-    if (std::ranges::count(info().settings, "lanes", &Setting::name) > 0) {
+    if (has_setting("lanes")) {
       arguments.tuning.lanes = context.settings.number("lanes", 0);
     }
     return arguments;

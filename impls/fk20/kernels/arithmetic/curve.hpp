@@ -29,6 +29,15 @@ struct JacobianOf {
 using Affine = AffineOf<Fp>;
 using Jacobian = JacobianOf<Fp>;
 
+/// (x / z, y / z), or infinity if z is 0. Then x is 0 too, and y is not.
+struct Homogeneous {
+  Fp x;
+  Fp y;
+  Fp z;
+
+  [[nodiscard]] Jacobian jacobian() const { return {x * z, y * square(z), z}; }
+};
+
 /// The cube root of unity for which (beta x, y) is lambda (x, y).
 FK20_INLINE Fp beta() {
   return {{{0x8671f071, 0xcd03c9e4, 0x1fcda5d2, 0x5dab2246, 0xd3851b95, 0x587042af, 0x01bacb9e,
@@ -37,6 +46,9 @@ FK20_INLINE Fp beta() {
 
 /// lambda^2 + lambda + 1 is r.
 inline constexpr Limbs<8> lambda_value{{0xffffffff, 0, 0x0001a402, 0xac45a401}};
+
+/// (-lambda)^4 is lambda.
+inline constexpr int lambda_turns = 4;
 
 /// Multiplies by the sixth root of unity (-lambda)^turns. It costs at most one product in Fp.
 FK20_INLINE Jacobian turned(Jacobian point, int turns) {
@@ -51,12 +63,12 @@ template <class F>
 FK20_INLINE JacobianOf<F> twice(const JacobianOf<F>& p) {
   const F z = twice(p.y * p.z);
   const F xx = square(p.x);
-  const F yy = square(p.y);
-  const F yyyy = square(yy);
-  const F s = twice(square(p.x + yy) - xx - yyyy);
+  const F two_yy = twice(square(p.y));
+  const F four_yy = twice(two_yy);
+  const F s = p.x * four_yy;
   const F slope = twice(xx) + xx;
   const F x = square(slope) - twice(s);
-  return {x, slope * (s - x) - twice(twice(twice(yyyy))), z};
+  return {x, product_difference(slope, s - x, two_yy, four_yy), z};
 }
 
 /// Adds `a` and (a.x + h, a.y + r), given h^2 and h^3. The result is Jacobian, with z = h.
@@ -131,7 +143,7 @@ class Accumulator {
     const Fp h = point.x * zz_ - sum_.x;
     const Fp r = point.y * zzz_ - sum_.y;
     if (h.is_zero()) {
-      set(r.is_zero() ? twice(total()) : Jacobian{});
+      set(r.is_zero() ? twice(Jacobian{sum_.x * zz_, sum_.y * zzz_, zz_}) : Jacobian{});
       return;
     }
     const Fp hh = square(h);
@@ -141,7 +153,9 @@ class Accumulator {
     sum_ = chord(sum_, r, hh, hhh);
   }
 
-  [[nodiscard]] FK20_INLINE Jacobian total() const { return {sum_.x * zz_, sum_.y * zzz_, zz_}; }
+  [[nodiscard]] FK20_INLINE Homogeneous total() const {
+    return {sum_.x * zzz_, zz_.is_zero() ? Fp::one() : sum_.y * zz_, zz_ * zzz_};
+  }
 
  private:
   FK20_INLINE void set(const Jacobian& point) {

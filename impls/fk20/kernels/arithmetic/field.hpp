@@ -24,6 +24,9 @@ struct Arithmetic : Narrow<Modulus> {
   __device__ __noinline__ static Number sum_products(Number a, Number b, Number c, Number d) {
     return Inlined::sum_products(a, b, c, d);
   }
+  __device__ __noinline__ static Number invert(Number a) {
+    return Divsteps<Modulus, std::int32_t>::divide(Modulus::radix_squared(), a);
+  }
 };
 #else
 template <class Modulus>
@@ -81,12 +84,12 @@ struct Field {
     return result;
   }
 
-  /// Zero gives zero. A warp would diverge in the host's method, so a device uses Fermat's.
+  /// Zero gives zero.
   [[nodiscard]] FK20_INLINE Field inverse() const {
 #ifdef __CUDA_ARCH__
-    return power((-Field{{{2}}}).limbs);
+    return {Arithmetic<Modulus>::invert(limbs)};
 #else
-    return {Divsteps<Modulus>::divide(Modulus::radix_squared(), limbs)};
+    return {Divsteps<Modulus, std::int64_t>::divide(Modulus::radix_squared(), limbs)};
 #endif
   }
 };
@@ -136,9 +139,13 @@ FFTARENA_HOST_DEVICE F square_root(const F& a) {
   return result;
 }
 
-/// a b - c d, with one reduction.
+/// a b + c d, with one reduction.
+FK20_INLINE Fp product_sum(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
+  return {Arithmetic<ModulusP>::sum_products(a.limbs, b.limbs, c.limbs, d.limbs)};
+}
+
 FK20_INLINE Fp product_difference(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
-  return {Arithmetic<ModulusP>::sum_products(a.limbs, b.limbs, (-c).limbs, d.limbs)};
+  return product_sum(a, b, -c, d);
 }
 
 template <class Modulus>

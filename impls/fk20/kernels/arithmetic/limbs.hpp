@@ -10,7 +10,7 @@
 #ifdef __CUDACC__
 #define FK20_UNROLL FFTARENA_UNROLL
 #else
-#define FK20_UNROLL _Pragma("GCC unroll 12")
+#define FK20_UNROLL _Pragma("GCC unroll 13")
 #endif
 
 namespace fftarena::kernels::fk20 {

@@ -9,9 +9,15 @@ namespace fftarena::kernels::fk20 {
 
 class Multiplier {
  public:
+  /// The odd multiples that the digits need.
+  static constexpr int entries = 8;
+
   explicit Multiplier(const Fr& scalar);
 
   [[nodiscard]] const Fr::Number& value() const { return value_; }
+  /// Digit 2 b + h is that of half h at bit b. Those from `steps` on are zero.
+  [[nodiscard]] FK20_INLINE int digit(int step) const { return digits_[step]; }
+  [[nodiscard]] FK20_INLINE int steps() const { return steps_; }
 
   template <class F>
   FK20_INLINE JacobianOf<F> operator()(const JacobianOf<F>& point) const {
@@ -38,8 +44,6 @@ class Multiplier {
   }
 
  private:
-  static constexpr int entries = 8;
-
   /// The odd multiples of a point, and of lambda times it, all with the same z. So they are
   /// affine on an isomorphic curve, and need no inversion.
   template <class F>
@@ -82,7 +86,6 @@ class Multiplier {
   };
 
   Fr::Number value_;
-  /// Digit 2 b + h is that of half h at bit b. Those from `steps_` on are zero.
   Array<std::int8_t, 2 * 130> digits_{};
   int steps_ = 0;
 };

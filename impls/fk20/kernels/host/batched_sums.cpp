@@ -1,4 +1,4 @@
-// The host's fixed-base sums. They have the tables of the device's, and affine additions.
+// The host's fixed-base sums. Their additions are affine, in batches.
 
 #include "impls/fk20/kernels/fixed_sums.hpp"
 #include "impls/fk20/kernels/host/affine_batch.hpp"
@@ -9,11 +9,12 @@ namespace {
 
 class BatchedSums final : public FixedSums {
  public:
-  BatchedSums(Launcher& launcher, const Problem& problem, int bits, const Jacobian* points)
+  BatchedSums(Launcher& launcher, const Problem& problem, const Windows& windows,
+              const Jacobian* points)
       : launcher_(dynamic_cast<HostLauncher&>(launcher)),
         problem_(problem),
-        entries_(build_tables(launcher, problem, bits, points)),
-        tables_{entries_.data<Affine>(), bits} {}
+        entries_(build_tables(launcher, problem, windows, points)),
+        tables_{entries_.data<Affine>(), windows.bits} {}
 
   void compute(const Fr* scalars, Jacobian* sums, Size rows) override {
     const Size count = problem_.length * rows;
@@ -75,9 +76,9 @@ class BatchedSums final : public FixedSums {
 
 }  // namespace
 
-std::unique_ptr<FixedSums> make_batched_sums(Launcher& launcher, const Problem& problem, int bits,
-                                             const Jacobian* points) {
-  return std::make_unique<BatchedSums>(launcher, problem, bits, points);
+std::unique_ptr<FixedSums> make_batched_sums(Launcher& launcher, const Problem& problem,
+                                             const Windows& windows, const Jacobian* points) {
+  return std::make_unique<BatchedSums>(launcher, problem, windows, points);
 }
 
 }  // namespace fftarena::kernels::fk20

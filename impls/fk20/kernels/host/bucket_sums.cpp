@@ -57,7 +57,7 @@ Jacobian window_sum(const WeightedSum& sum, const Tables& digits, int window) {
 }  // namespace
 
 std::vector<Jacobian> HostLauncher::weighted_sums(std::span<const WeightedSum> sums,
-                                                  Jacobian* /*scratch*/) {
+                                                  void* /*scratch*/) {
   struct Task {
     const WeightedSum* sum;
     Tables digits;

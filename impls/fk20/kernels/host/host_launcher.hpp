@@ -12,8 +12,7 @@ class HostLauncher : public Launcher {
 
   void run(const Kernel& kernel) override;
   [[nodiscard]] Tasks tasks(Size count, Size rows) const override { return {count, rows, rows}; }
-  std::vector<Jacobian> weighted_sums(std::span<const WeightedSum> sums,
-                                      Jacobian* scratch) override;
+  std::vector<Jacobian> weighted_sums(std::span<const WeightedSum> sums, void* scratch) override;
 
   template <class Work>
   void for_each(Size items, const Work& work) const {

@@ -9,7 +9,7 @@ namespace fftarena::kernels::fk20 {
 bool has_ifma();
 
 std::unique_ptr<Launcher> make_ifma_launcher(Context& context);
-std::unique_ptr<FixedSums> make_ifma_sums(Launcher& launcher, const Problem& problem, int bits,
-                                          const Jacobian* points);
+std::unique_ptr<FixedSums> make_ifma_sums(Launcher& launcher, const Problem& problem,
+                                          const Windows& windows, const Jacobian* points);
 
 }  // namespace fftarena::kernels::fk20

@@ -16,11 +16,12 @@ namespace fftarena::kernels::fk20 {
 template <class Steps>
 class LaneSums final : public FixedSums {
  public:
-  LaneSums(Launcher& launcher, const Problem& problem, int bits, const Jacobian* points)
+  LaneSums(Launcher& launcher, const Problem& problem, const Windows& windows,
+           const Jacobian* points)
       : launcher_(dynamic_cast<HostLauncher&>(launcher)),
         problem_(problem),
-        entries_(build_tables(launcher, problem, bits, points)),
-        tables_{entries_.data<Affine>(), bits},
+        entries_(build_tables(launcher, problem, windows, points)),
+        tables_{entries_.data<Affine>(), windows.bits},
         offset_(tables_.joined(std::vector(windows_, start_).data(), windows_)) {
     const Fp ratio = Element::radix_ratio();
     launcher_.for_each(entries_.bytes() / Size{sizeof(Fp)}, [&](Size i) {
@@ -160,9 +161,9 @@ class LaneSums final : public FixedSums {
 };
 
 template <class Steps>
-std::unique_ptr<FixedSums> make_lane_sums(Launcher& launcher, const Problem& problem, int bits,
-                                          const Jacobian* points) {
-  return std::make_unique<LaneSums<Steps>>(launcher, problem, bits, points);
+std::unique_ptr<FixedSums> make_lane_sums(Launcher& launcher, const Problem& problem,
+                                          const Windows& windows, const Jacobian* points) {
+  return std::make_unique<LaneSums<Steps>>(launcher, problem, windows, points);
 }
 
 }  // namespace fftarena::kernels::fk20

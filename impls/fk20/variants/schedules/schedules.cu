@@ -5,7 +5,7 @@
 #include <fftarena/cuda.hpp>
 #include <fftarena/memory.hpp>
 
-#include "impls/fk20/kernels/cuda_items.hpp"
+#include "impls/fk20/kernels/device/cuda_items.hpp"
 #include "impls/fk20/variants/ceilings.hpp"
 #include "impls/fk20/variants/schedules/butterflies.hpp"
 

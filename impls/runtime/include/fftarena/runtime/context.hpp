@@ -41,7 +41,7 @@ class Context : public Interface {
   /// That of the call in progress, so never keep it. Null on the host.
   [[nodiscard]] CUstream_st* stream() const { return stream_; }
 
-  /// These two wait for the stream, so an execution may not call them.
+  /// These two wait for the stream, so an execution that must be asynchronous may not call them.
   virtual void synchronize() {}
   /// Between the host's memory and the backend's, in either direction.
   virtual void copy(void* to, const void* from, Size bytes) = 0;

@@ -40,9 +40,12 @@ class Variant : public VariantBase {
   /// The suite declines the other operations for the variant.
   [[nodiscard]] virtual Capabilities capabilities() const { return {}; }
 
-  /// If so, its buffers are on the host even though it names a device, and `execute` has to wait
-  /// for the device.
-  [[nodiscard]] virtual bool takes_host_buffers(const Problem& /*problem*/) const { return false; }
+  /// If so, its buffers are in pinned host memory even though it names a device, and `execute` has
+  /// to wait for the device.
+  [[nodiscard]] virtual bool takes_host_buffers(const Problem& /*problem*/,
+                                                const VariantContext& /*context*/) const {
+    return false;
+  }
 
   /// Why the variant declines a problem, if it does. `plan` never gets a declined problem.
   [[nodiscard]] virtual Refusal refusal(const Problem& problem,

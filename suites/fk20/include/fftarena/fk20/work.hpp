@@ -10,7 +10,7 @@
 
 namespace fftarena::fk20::work {
 
-inline constexpr double doubling = 5.9;
+inline constexpr double doubling = 5.82;
 inline constexpr double addition = 14.6;
 /// By a known scalar: two halves of 127 bits, an addition for every sixth bit, and a table of 8.
 inline constexpr double multiplication = 127 * doubling + 43 * 9.82 + 90;
@@ -55,14 +55,15 @@ inline double verification(Size cells) {
   return count * reading + weighted_sum(count, 128) + weighted_sum(count, 255);
 }
 
-/// The lowest count known: the fixed-base sums have 19 windows of 14 bits, and affine additions
-/// that share their inversions. Scalar arithmetic and compression count nothing.
+/// The lowest count known: the fixed-base sums have 9 windows of 14.17 bits for each half of a
+/// scalar, and affine additions that share their inversions. Scalar arithmetic and compression
+/// count nothing.
 inline double min_products(const Problem& problem) {
   if (problem.operation == Operation::verify) {
     return verification(problem.batch_cells);
   }
   const auto terms = static_cast<double>(problem.cell);
-  const double sum = problem.cell > 0 ? terms * 19 * 5.78 + 252 * doubling : 0;
+  const double sum = problem.cell > 0 ? terms * 18 * 5.78 + 112 * doubling : 0;
   return static_cast<double>(problem.rows) *
          (stage(problem.length) + static_cast<double>(problem.length) * sum);
 }

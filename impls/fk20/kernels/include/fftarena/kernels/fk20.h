@@ -81,8 +81,8 @@ typedef struct fftarena_fk20_problem {
 typedef struct fftarena_fk20_tuning {
   size_t struct_size;
   /* A bound on the tables of multiples of the setup's points. Larger tables are faster. For blobs
-   * they take 768 KiB times a power of two. The default is 96 MiB on the host, and on a GPU the
-   * least of 8 GiB and half of the free memory. */
+   * they take 768 KiB times a power of two, or on a GPU 6.75 GiB in place of 6 if that fits. The
+   * default is 96 MiB on the host, and on a GPU the least of 8 GiB and half of the free memory. */
   int64_t max_table_bytes;
   /* Rows are processed in groups whose workspace is about this at most, or one row at a time. The
    * default is 64 MiB on the host, and on a GPU the least of 2 GiB and 1/8 of the free memory. */
@@ -103,7 +103,8 @@ fftarena_status fftarena_fk20_plan(const fftarena_fk20_problem* problem,
                                    const fftarena_fk20_tuning* tuning, fftarena_plan** plan);
 
 /* `rows` is from 0 to max_rows. The arrays must not overlap. On the host they need no alignment,
- * and on a GPU 16 bytes.
+ * and on a GPU 16 bytes. A GPU also takes pinned host memory. For blobs that is faster than copies
+ * before and after the call, since the cells cross to the host while the proofs are computed.
  *
  * A scalar at or above r gives FFTARENA_INVALID_ARGUMENT, and a message that names the first one:
  * from this call on the host, and from the next fftarena_plan_wait on a GPU. The output of a row
