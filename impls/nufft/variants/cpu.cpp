@@ -10,6 +10,7 @@ FFTARENA_MODULE(registry) {
       .settings = {
           bin_setting(),
           subproblem_setting(),
+          members_setting(),
           widening_setting(),
           {"vectors",
            "auto",

@@ -147,6 +147,10 @@ Setting subproblem_setting() {
   return count_setting("subproblem", "The maximum points for one block or thread", 1 << 20);
 }
 
+Setting members_setting() {
+  return count_setting("members", "The most members of a batch that go at once", 256);
+}
+
 Setting widening_setting() {
   return {"widening",
           "auto",

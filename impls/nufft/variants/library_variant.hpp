@@ -29,6 +29,7 @@ class LibraryVariant : public Variant {
 Setting count_setting(const char* name, const char* description, Size maximum);
 Setting bin_setting(Size maximum = 1024);
 Setting subproblem_setting();
+Setting members_setting();
 Setting widening_setting();
 
 /// The lengths of our fine grid for a problem.

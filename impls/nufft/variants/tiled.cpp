@@ -13,7 +13,7 @@ void add_tiled(Registry& registry, const std::string& device, const std::string&
           subproblem_setting(),
           count_setting("rows", "In 3D, the rows of a tile; rounded up to whole warps", 32),
           count_setting("groups", "To interpolate in 1D and 2D, the groups sorted apart", 1024),
-          count_setting("members", "The most members of a batch that go at once", 256),
+          members_setting(),
           widening_setting(),
           {"sort", "auto", "Whether it sorts to interpolate in 1D and 2D", {"auto", "on", "off"}},
           {"fft",

@@ -14,6 +14,7 @@ class HostBackend final : public Backend {
   [[nodiscard]] Kernel kernel(const Problem& problem) const override {
     return chosen_kernel(problem, tuning, FFTARENA_HOST);
   }
+  [[nodiscard]] Size max_members(const Gridding& one) const override;
   std::unique_ptr<Gridder> make_gridder(const Gridding& gridding) override;
   std::unique_ptr<FineGrid> make_fine_grid(const FineGridSpec& spec) override;
   [[nodiscard]] Size gridder_bytes(const Gridding& gridding) const override;

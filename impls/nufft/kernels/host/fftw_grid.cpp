@@ -50,7 +50,7 @@ class FftwGrid final : public GridInSteps {
   FftwGrid(const Backend& backend, const FineGridSpec& spec)
       : GridInSteps(backend.context),
         gridding_(spec.gridding),
-        threads_(cell_count(gridding_.lengths) > 16384 ? backend.context.threads() : 1),
+        threads_(members_ * member_cells_ > 16384 ? backend.context.threads() : 1),
         factors_(factor_table<Real>(spec)),
         map_(make_mode_map(spec, factors_.data())) {
     for (int axis = first_axis_; axis < max_axes; ++axis) {
@@ -59,7 +59,7 @@ class FftwGrid final : public GridInSteps {
       const Buffer trial(backend.context,
                          backend.measures() ? trial_cells * Size{sizeof(Value)} : 0);
       ffts_.at(axis) =
-          fftw_module().plan({backend.precision, spec.sign, is_one_line() ? threads_ : 1, length,
+          fftw_module().plan({backend.precision, spec.sign, shares_lines() ? threads_ : 1, length,
                               is_one_line(), trial.data(), backend.tuning.tune_seconds});
     }
     cells_ = Buffer::scratch(backend.context, gridding_.grid_bytes());
@@ -70,10 +70,16 @@ class FftwGrid final : public GridInSteps {
 
   void transform() override {
     if (is_one_line()) {
-      if (!spreads()) {
-        std::fill(grid() + with_modes(2)[0].end, grid() + with_modes(2)[1].begin, Value{});
+      if (shares_lines()) {
+        for (Size member = 0; member < members_; ++member) {
+          transform_line(grid(member));
+        }
+      } else {
+#pragma omp parallel for num_threads(threads_)
+        for (Size member = 0; member < members_; ++member) {
+          transform_line(grid(member));
+        }
       }
-      ffts_[2](cells(), cells());
       return;
     }
 #pragma omp parallel num_threads(threads_)
@@ -104,8 +110,12 @@ class FftwGrid final : public GridInSteps {
   using Value = Complex<Real>;
   using Ranges = std::array<Range, 2>;
 
-  [[nodiscard]] Value* grid() const { return cells_.data<Value>(); }
+  [[nodiscard]] Value* grid(Size member = 0) const {
+    return cells_.data<Value>() + member * member_cells_;
+  }
   [[nodiscard]] bool is_one_line() const { return first_axis_ == 2; }
+  /// Whether FFTW's own threads share each line, since there are too few to go round.
+  [[nodiscard]] bool shares_lines() const { return is_one_line() && 2 * members_ <= threads_; }
   [[nodiscard]] bool spreads() const { return gridding_.direction == Direction::spread; }
 
   /// The cells of the wave numbers from 0 up, and of the negative ones.
@@ -114,10 +124,17 @@ class FftwGrid final : public GridInSteps {
     return {{{0, (map.modes + 1) / 2}, {map.length - map.modes / 2, map.length}}};
   }
 
+  void transform_line(Value* line) const {
+    if (!spreads()) {
+      std::fill(line + with_modes(2)[0].end, line + with_modes(2)[1].begin, Value{});
+    }
+    ffts_[2](line, line);
+  }
+
   void transform_rows(Value* buffer) const {
     const Size length = map_[2].length;
 #pragma omp for schedule(static)
-    for (Size row = 0; row < Size{map_[0].length} * map_[1].length; ++row) {
+    for (Size row = 0; row < members_ * map_[0].length * map_[1].length; ++row) {
       Value* cells = grid() + row * length;
       if (spreads()) {
         ffts_[2](cells, buffer);
@@ -142,15 +159,18 @@ class FftwGrid final : public GridInSteps {
     // The second range's blocks are counted from the row's end, so that they start at cache lines.
     const Size blocks = low_blocks + divide_up(row - columns[1].begin, abreast);
     const int others = axis == 0 ? map_[1].modes : map_[0].length;
-#pragma omp for collapse(2) schedule(static)
-    for (int other = 0; other < others; ++other) {
-      for (Size block = 0; block < blocks; ++block) {
-        const Range within = columns.at(block < low_blocks ? 0 : 1);
-        const Size start = block < low_blocks ? block * abreast : row - (blocks - block) * abreast;
-        const Size first = std::max(start, within.begin);
-        const Size offset = axis == 0 ? map_[1].from_mode(other).place * row : other * plane;
-        transform_block(axis, grid() + offset + first, axis == 0 ? plane : row,
-                        std::min(start + abreast, within.end) - first, before);
+#pragma omp for collapse(3) schedule(static)
+    for (Size member = 0; member < members_; ++member) {
+      for (int other = 0; other < others; ++other) {
+        for (Size block = 0; block < blocks; ++block) {
+          const Range within = columns.at(block < low_blocks ? 0 : 1);
+          const Size start =
+              block < low_blocks ? block * abreast : row - (blocks - block) * abreast;
+          const Size first = std::max(start, within.begin);
+          const Size offset = axis == 0 ? map_[1].from_mode(other).place * row : other * plane;
+          transform_block(axis, grid(member) + offset + first, axis == 0 ? plane : row,
+                          std::min(start + abreast, within.end) - first, before);
+        }
       }
     }
   }
@@ -189,14 +209,15 @@ class FftwGrid final : public GridInSteps {
     constexpr int run = 8192;
     const AxisMap<Real> last = map_[2];
 #pragma omp parallel for collapse(3) num_threads(threads_)
-    for (int a = 0; a < map_[0].modes; ++a) {
+    for (Size a = 0; a < members_ * map_[0].modes; ++a) {
       for (int b = 0; b < map_[1].modes; ++b) {
         for (int begin = -(last.modes / 2); begin < (last.modes + 1) / 2; begin += run) {
-          const auto plane = map_[0].from_mode(a);
+          const auto plane = map_[0].from_mode(static_cast<int>(a % map_[0].modes));
           const auto line = map_[1].from_mode(b);
           const Real factor = plane.factor * line.factor;
-          const Size cells = (Size{plane.place} * map_[1].length + line.place) * last.length;
-          const Size modes = (Size{a} * map_[1].modes + b) * last.modes;
+          const Size cells = a / map_[0].modes * member_cells_ +
+                             (Size{plane.place} * map_[1].length + line.place) * last.length;
+          const Size modes = (a * map_[1].modes + b) * last.modes;
           const int end = std::min(begin + run, (last.modes + 1) / 2);
           const Size minus_one = modes + mode_position(-1, last.modes, last.order);
           for (int k = begin; k < std::min(end, 0); ++k) {
@@ -212,6 +233,8 @@ class FftwGrid final : public GridInSteps {
   }
 
   Gridding gridding_;
+  Size members_ = gridding_.members;
+  Size member_cells_ = cell_count(gridding_.lengths);
   int first_axis_ = max_axes - static_cast<int>(gridding_.lengths.size());
   int threads_;
   std::vector<Real> factors_;

@@ -8,6 +8,7 @@
 #include <omp.h>
 
 #include <mutex>
+#include <span>
 
 #include "impls/nufft/kernels/host/backend.hpp"
 #include "impls/nufft/kernels/host/footprints.hpp"
@@ -84,33 +85,45 @@ class HostGridder final : public Gridder {
     const auto* input = static_cast<const Value*>(from);
     auto* output = static_cast<Value*>(to);
     const bool spreads = gridding_.direction == Direction::spread;
+    const Size members = gridding_.members;
     const Size cells = cell_count(gridding_.lengths);
-    // Threads that take many neighbouring pieces at a turn seldom meet on the grid.
-    const Size turn = std::ssize(sorted_.pieces()) / (Size{32} * threads_) + 1;
-#pragma omp parallel num_threads(threads_) if (cells + gridding_.points > 8192)
+    const Size input_count = spreads ? gridding_.points : cells;
+    const Size output_count = spreads ? cells : gridding_.points;
+    // Threads that take whole members never meet, and those that take many neighbouring pieces at a
+    // turn seldom do.
+    const std::span pieces(sorted_.pieces());
+    const Size count = std::ssize(pieces);
+    const Size turn = (members % threads_ == 0 ? count : count * members / (32 * threads_)) + 1;
+#pragma omp parallel num_threads(threads_) if (members * (cells + gridding_.points) > 8192)
     {
       Value* tile = tiles_.data<Value>() + tile_cells_ * omp_get_thread_num();
       std::fill_n(tile, tile_cells_, Value{});
       if (spreads) {
         constexpr Size stretch = 4096;
 #pragma omp for
-        for (Size first = 0; first < cells; first += stretch) {
-          std::fill_n(output + first, std::min(stretch, cells - first), Value{});
+        for (Size first = 0; first < members * cells; first += stretch) {
+          std::fill_n(output + first, std::min(stretch, members * cells - first), Value{});
         }
         // Crowded pieces take the longest, so they go first.
-#pragma omp for schedule(dynamic) nowait
+#pragma omp for collapse(2) schedule(dynamic) nowait
         for (const Piece& piece : sorted_.crowded_pieces()) {
-          spread_crowded_piece(piece, input, tile, output);
+          for (Size member = 0; member < members; ++member) {
+            spread_crowded_piece(piece, input + member * input_count, tile, output, member);
+          }
         }
       }
-#pragma omp for schedule(dynamic, turn)
-      for (const Piece& piece : sorted_.pieces()) {
-        if (spreads) {
-          footprints_.spread(points_of(piece), input, tile);
-          move_to_grid(piece, tile, output);
-        } else {
-          copy_to_tile(piece, input, tile);
-          footprints_.interpolate(points_of(piece), tile, output);
+#pragma omp for collapse(2) schedule(dynamic)
+      for (Size first = 0; first < count; first += turn) {
+        for (Size member = 0; member < members; ++member) {
+          for (const Piece& piece : pieces.subspan(first, std::min(turn, count - first))) {
+            if (spreads) {
+              footprints_.spread(points_of(piece), input + member * input_count, tile);
+              move_to_grid(piece, tile, output, member);
+            } else {
+              copy_to_tile(piece, input + member * input_count, tile);
+              footprints_.interpolate(points_of(piece), tile, output + member * output_count);
+            }
+          }
         }
       }
     }
@@ -165,10 +178,11 @@ class HostGridder final : public Gridder {
     }
   }
 
-  /// Adds the tile to the grid, and leaves zeros in the tile.
-  void move_to_grid(const Piece& piece, Value* tile, Value* grid) {
+  /// Adds the tile to a member's grid, and leaves zeros in the tile.
+  void move_to_grid(const Piece& piece, Value* tile, Value* grids, Size member) {
+    Value* grid = grids + member * cell_count(gridding_.lengths);
     for_each_box(piece, [&](const Box& box) {
-      Size bin = 0;
+      Size bin = member;
       for (int axis = 0; axis < max_axes; ++axis) {
         bin = bin * bins_[axis].count + box.at(axis).in_grid / bins_[axis].side;
       }
@@ -208,7 +222,8 @@ class HostGridder final : public Gridder {
   }
 
   /// The tile is zeros before and after.
-  void spread_crowded_piece(const Piece& piece, const Value* strengths, Value* tile, Value* grid) {
+  void spread_crowded_piece(const Piece& piece, const Value* strengths, Value* tile, Value* grids,
+                            Size member) {
     Value* sums = crowded_tiles_.data<Value>() + 2 * tile_cells_ * omp_get_thread_num();
     Value* excesses = sums + tile_cells_;
     std::fill_n(sums, 2 * tile_cells_, Value{});
@@ -220,7 +235,7 @@ class HostGridder final : public Gridder {
       const auto [first, end] = touched_reals(stage);
       move_to_sums(reals(tile) + first, reals(sums) + first, reals(excesses) + first, end - first);
     }
-    move_to_grid(piece, sums, grid);
+    move_to_grid(piece, sums, grids, member);
   }
 
   static constexpr int lock_count = 509;
@@ -243,6 +258,12 @@ class HostGridder final : public Gridder {
 
 }  // namespace
 
+Size HostBackend::max_members(const Gridding& one) const {
+  // On a larger grid, the threads have enough to share between two barriers.
+  return tuned(static_cast<int>(tuning.members),
+               one.grid_bytes() <= 8 * mebibyte ? context.threads() : 1);
+}
+
 Size HostBackend::gridder_bytes(const Gridding& gridding) const {
   const Bins bins = checked_bins(gridding, tuning);
   const Size tiles = Size{context.threads()} * (gridding.direction == Direction::spread ? 3 : 1);
@@ -257,8 +278,8 @@ std::unique_ptr<Gridder> HostBackend::make_gridder(const Gridding& gridding) {
   const Size longest = gridding.direction == Direction::spread
                            ? std::clamp(max_sum_terms(gridding), 1024, 65536)
                            : 65536;
-  const Size share =
-      std::clamp<Size>(gridding.points / (Size{8} * context.threads()), 1024, longest);
+  const Size share = std::clamp<Size>(
+      gridding.members * gridding.points / (Size{8} * context.threads()), 1024, longest);
   return with_real_type(precision, [&]<class Real>(Real) -> std::unique_ptr<Gridder> {
     return std::make_unique<HostGridder<Real>>(context, gridding, checked_bins(gridding, tuning),
                                                tuned(tuning.subproblem, share),

@@ -84,7 +84,7 @@ typedef struct fftarena_nufft_tuning {
    * less than twice the modes is enough. It is widened less where rounding would spoil the result.
    * With -1 it is not widened. The automatic choice goes by `problem.points`. */
   int64_t widening;
-  /* CUDA, up to 256, except in type 3: the most members of a batch that go at once, each on a grid
+  /* Up to 256, except in type 3: the most members of a batch that go at once, each on a grid
    * of its own. */
   int64_t members;
   /* Host, 16, 32 or 64: the size of the vectors that spread and interpolate. The automatic choice
