@@ -131,8 +131,12 @@ class Divsteps {
         of_f = of_g;
         of_g = {{-of_old_f[0], -of_old_f[1]}};
       }
-      g += f;
-      of_g = {{of_g[0] + of_f[0], of_g[1] + of_f[1]}};
+      // The next 1 - delta steps cannot swap. f (f^2 - 2) is -1 / f modulo 64.
+      const int safe = 1 - delta < left ? 1 - delta : left;
+      const auto factor =
+          static_cast<Digit>(f * g * (f * f - 2) & 63 & ((Unsigned{1} << safe) - 1));
+      g += factor * f;
+      of_g = {{of_g[0] + factor * of_f[0], of_g[1] + factor * of_f[1]}};
     }
   }
 

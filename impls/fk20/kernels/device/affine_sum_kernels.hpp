@@ -4,6 +4,7 @@
 // of them in global memory, adds one term to each in a round, and needs one inversion for that.
 // It is bound by multiplications in Fp, though it moves over 400 bytes for each addition.
 
+#include "impls/fk20/kernels/device/block_steps.hpp"
 #include "impls/fk20/kernels/device/sum_kernels.hpp"
 
 namespace fftarena::kernels::fk20 {
@@ -13,20 +14,19 @@ namespace fftarena::kernels::fk20 {
 struct AffineStates {
   enum Member : std::uint8_t { x, y, product_before, members };
   static constexpr int interleaved = 32;
-  static constexpr int pieces = Fp::count / 4;
 
-  Limbs<4>* data;
+  Piece* data;
 
-  [[nodiscard]] FK20_INLINE Limbs<4>* at(unsigned index, Member member) const {
-    return data + (Size{index / interleaved} * members + member) * pieces * interleaved +
+  [[nodiscard]] FK20_INLINE Piece* at(unsigned index, int member) const {
+    return data + (Size{index / interleaved} * members + member) * element_pieces * interleaved +
            index % interleaved;
   }
 
-  [[nodiscard]] FK20_INLINE Fp read(unsigned index, Member member) const {
+  [[nodiscard]] FK20_INLINE Fp read(unsigned index, int member) const {
     Fp value;
     FK20_UNROLL
-    for (int i = 0; i < pieces; ++i) {
-      const Limbs<4> piece = at(index, member)[i * interleaved];
+    for (int i = 0; i < element_pieces; ++i) {
+      const Piece piece = at(index, member)[i * interleaved];
       FK20_UNROLL
       for (int j = 0; j < 4; ++j) {
         value.limbs[4 * i + j] = piece[j];
@@ -35,42 +35,14 @@ struct AffineStates {
     return value;
   }
 
-  FK20_INLINE void write(unsigned index, Member member, const Fp& value) const {
+  FK20_INLINE void write(unsigned index, int member, const Fp& value) const {
     FK20_UNROLL
-    for (int i = 0; i < pieces; ++i) {
+    for (int i = 0; i < element_pieces; ++i) {
       const Limb* limbs = &value.limbs[4 * i];
       at(index, member)[i * interleaved] = {{limbs[0], limbs[1], limbs[2], limbs[3]}};
     }
   }
 };
-
-/// For all threads of a block together. One warp inverts for all four, since the threads of a warp
-/// could not save time by sharing an inversion among themselves. `turn` picks that warp.
-FK20_INLINE Fp inverse_in_block(const Fp& own, [[maybe_unused]] unsigned turn) {
-#ifdef __CUDA_ARCH__
-  __shared__ Array<Array<Fp, 4>, 32> shared;
-  Array<Fp, 4>& values = shared[threadIdx.x % 32];
-  const unsigned warp = threadIdx.x / 32;
-  values[warp] = own;
-  __syncthreads();
-  if (warp == (turn + blockIdx.x) % 4) {
-    const Fp low = values[0] * values[1];
-    const Fp high = values[2] * values[3];
-    const Fp inverse = (low * high).inverse();
-    FFTARENA_LOOP
-    for (int i = 0; i < 4; i += 2) {
-      const Fp of_pair = inverse * (i == 0 ? high : low);
-      const Fp first = of_pair * values[i + 1];
-      values[i + 1] = of_pair * values[i];
-      values[i] = first;
-    }
-  }
-  __syncthreads();
-  return values[warp];
-#else
-  return own.inverse();
-#endif
-}
 
 /// Montgomery's trick has a pass that multiplies the denominators, and one in the opposite order
 /// that divides. Here each round's second pass is the next round's first.
@@ -85,57 +57,95 @@ struct AffineSumKernel : WindowSums {
     const auto batch = static_cast<int>((count() - 1 - item) / threads + 1);
     auto index = static_cast<unsigned>(item);
     auto stride = static_cast<unsigned>(threads);
+    Loads loads;
     Fp product = Fp::one();
     FFTARENA_LOOP
     for (int term = 0; term < terms; ++term, stride = -stride) {
+      int own = digit(term, index);
+      fetch_operands(loads, term, index, own);
+      fetch_digits(loads, term, index, batch > 1 ? index + stride : index);
       Fp inverse = term == 0 ? product : inverse_in_block(product, term);
       product = Fp::one();
-      int own = digit(term, index);
-      int next = next_digit(term, index);
+      Loads::wait();
       FFTARENA_LOOP
       for (int left = batch - 1; left >= 0; --left) {
         const unsigned later = left > 0 ? index + stride : index;
-        const int later_own = digit(term, later);
-        const int later_next = next_digit(term, later);
-        const unsigned position = index / static_cast<unsigned>(per_position());
-        Affine point = entry(position, term, own);
+        const int later_own = loads.digit(later_digit, later % 2);
+        const int next = term + 1 < terms ? loads.digit(next_digit, index % 2) : 0;
+        Affine point{loads.element(entry_x), loads.element(entry_y)};
         Affine sum{};
         Fp before{};
         if (term > 0) {
-          sum = {states.read(index, AffineStates::x), states.read(index, AffineStates::y)};
-          before = states.read(index, AffineStates::product_before);
+          sum = {loads.element(AffineStates::x), loads.element(AffineStates::y)};
+          before = loads.element(AffineStates::product_before);
+        }
+        if (next != 0) {
+          loads.fetch(next_x, entry(position_of(index), term + 1, next).x);
+        }
+        if (left > 0) {
+          fetch_operands(loads, term, later, later_own);
+          fetch_digits(loads, term, later, left > 1 ? later + stride : later);
         }
         point.y = own < 0 ? -point.y : point.y;
-        if (const Fp run = point.x - sum.x; own != 0 && is_chord(sum.x, point.x, run)) {
-          const Fp rise = point.y - sum.y;
-          const Fp both = point.x + sum.x;
-          const Fp reciprocal = inverse * before;
-          inverse = inverse * run;
-          const Fp slope = rise * reciprocal;
-          const Fp x = square(slope) - both;
-          sum = {x, slope * (sum.x - x) - sum.y};
-        } else if (own != 0) {
-          sum = special_sum(sum, point);
+        if (own != 0) {
+          add(sum, point, inverse, before);
         }
         states.write(index, AffineStates::x, sum.x);
         states.write(index, AffineStates::y, sum.y);
-        if (next != 0) {
-          const Fp x = entry(position, term + 1, next).x;
-          if (const Fp run = x - sum.x; is_chord(sum.x, x, run)) {
-            states.write(index, AffineStates::product_before, product);
-            product = product * run;
-          }
+        Loads::wait();
+        const Fp x = loads.element(next_x);
+        if (const Fp run = x - sum.x; next != 0 && is_chord(sum.x, x, run)) {
+          states.write(index, AffineStates::product_before, product);
+          product = product * run;
         }
         index = later;
         own = later_own;
-        next = later_next;
       }
     }
   }
 
  private:
-  [[nodiscard]] FK20_INLINE int next_digit(int term, Size index) const {
-    return term + 1 < terms ? digit(term + 1, index) : 0;
+  /// An addition's operands are fetched during the one before, and their digits earlier still.
+  /// "Next" is the same window sum's next term, and "later" the thread's next window sum.
+  enum ElementSlot : std::uint8_t { entry_x = AffineStates::members, entry_y, next_x, elements };
+  enum DigitSlot : std::uint8_t { next_digit, later_digit, pairs };
+  using Loads = Inbox<elements, pairs>;
+
+  [[nodiscard]] FK20_INLINE unsigned position_of(unsigned index) const {
+    return index / static_cast<unsigned>(per_position());
+  }
+
+  FK20_INLINE void fetch_operands(Loads& loads, int term, unsigned index, int own) const {
+    const Affine& point = entry(position_of(index), term, own);
+    loads.fetch(entry_x, point.x);
+    loads.fetch(entry_y, point.y);
+    FK20_UNROLL
+    for (int member = 0; member < AffineStates::members && term > 0; ++member) {
+      loads.fetch(member, states.at(index, member), AffineStates::interleaved);
+    }
+  }
+
+  FK20_INLINE void fetch_digits(Loads& loads, int term, unsigned index, unsigned later) const {
+    loads.fetch_pair(later_digit, digits + term * count() + (later & ~1U));
+    if (term + 1 < terms) {
+      loads.fetch_pair(next_digit, digits + (term + 1) * count() + (index & ~1U));
+    }
+  }
+
+  /// `inverse` is that of `before` times this denominator, and becomes that of `before`.
+  FK20_INLINE static void add(Affine& sum, const Affine& point, Fp& inverse, const Fp& before) {
+    const Fp run = point.x - sum.x;
+    if (!is_chord(sum.x, point.x, run)) {
+      sum = special_sum(sum, point);
+      return;
+    }
+    const Fp rise = point.y - sum.y;
+    const Fp both = point.x + sum.x;
+    const Fp reciprocal = inverse * before;
+    inverse = inverse * run;
+    const Fp slope = rise * reciprocal;
+    const Fp x = square(slope) - both;
+    sum = {x, slope * (sum.x - x) - sum.y};
   }
 
   /// In G1, only infinity has x = 0.

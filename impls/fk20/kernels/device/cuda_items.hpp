@@ -4,12 +4,10 @@
 
 #include <fftarena/runtime/launch.hpp>
 
+#include "impls/fk20/kernels/device/block_steps.hpp"
 #include "impls/fk20/kernels/rows.hpp"
 
 namespace fftarena::kernels::fk20 {
-
-/// One warp for each of an SM's four schedulers, so that even few items spread over all SMs.
-inline constexpr int block_threads = 128;
 
 /// Three blocks on an SM leave a thread 168 registers: enough for a point addition.
 template <class Work>

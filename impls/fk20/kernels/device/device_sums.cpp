@@ -62,7 +62,7 @@ class DeviceSums final : public FixedSums {
     // All threads of the affine sums run at once, three warps on each scheduler.
     const Size threads = 3 * 32 * launcher_.schedulers;
     if (shared.count() >= min_batch * threads) {
-      const AffineStates states{points_.data<Limbs<4>>()};
+      const AffineStates states{points_.data<Piece>()};
       launcher_.run_own(AffineSumKernel{shared, states, threads});
       launcher_.run_own(AffineJoinKernel{shared, states, sums});
       return;
