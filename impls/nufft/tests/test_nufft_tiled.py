@@ -36,6 +36,15 @@ def test_a_batch_that_its_turns_do_not_divide(side):
     side.right_records(*cases, crowded, variants=variants)
 
 
+def test_the_most_points_that_are_counted_and_the_fewest_that_a_radix_sort_takes(side):
+    cases = [
+        f"type={type},modes={modes},points={points},dist=radial,tol=1e-1"
+        for type, modes in (("spread", "40x36"), ("interp", "12x10x14"))
+        for points in (2**17, 2**17 + 1)
+    ]
+    side.right_records(*cases, "--precision=f32", variants=["tiled"])
+
+
 def test_a_smaller_grid_is_about_as_accurate(side):
     cases = [
         f"type={type},modes={modes},points=400,tol={tol}"

@@ -1,6 +1,7 @@
 // The points are binned by a radix sort, whose time does not depend on their distribution. A
-// counter for each bin would be slow for a cluster, where all the atomics hit a few counters. The
-// positions are then stored in sorted order, so that an execution gathers nothing but the values.
+// counter for each key would be slow for a large cluster, where all the atomics hit a few counters.
+// Few points are counted all the same, since launches bound their sort, and that has half as many.
+// The positions are stored in sorted order, so that an execution gathers nothing but the values.
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
@@ -15,7 +16,9 @@ namespace {
 struct KeyArgs {
   Points points;
   unsigned* keys;
-  int* indices;
+  /// For a radix sort, the points' indices. With `key_counts`, their ranks within their keys.
+  int* numbers;
+  int* key_counts;
   int* has_non_finite;
 };
 
@@ -39,8 +42,35 @@ __global__ void make_keys(const FFTARENA_GRID_CONSTANT KeyArgs args) {
     bin = bin * sorting.bins[axis].count + first / sorting.bins[axis].side;
     box = box * sorting.boxes(axis) + first % sorting.bins[axis].side / sorting.grain(axis);
   }
-  args.keys[point] = bin * sorting.keys_in_bin() + box;
-  args.indices[point] = point;
+  const unsigned key = bin * sorting.keys_in_bin() + box;
+  args.keys[point] = key;
+  args.numbers[point] = args.key_counts != nullptr ? atomicAdd(args.key_counts + key, 1) : point;
+}
+
+template <class Real>
+__device__ void store_position(const Points& points, int axis, Size point, void* positions,
+                               Size j) {
+  static_cast<Position<Real>*>(positions)[j] = points.axis(axis).pack<Real>(
+      points.given.footprint<Real>(points.sorting.bins, axis, static_cast<int>(point)));
+}
+
+/// A prefix sum has made the counts of the keys their starts.
+struct PlaceArgs : KeyArgs {
+  int* indices;
+  Array<void*, max_axes> positions;
+};
+
+template <class Real>
+__global__ void place_points(const FFTARENA_GRID_CONSTANT PlaceArgs args) {
+  const Size point = item_number();
+  if (point >= args.points.given.count || *args.has_non_finite != 0) {
+    return;
+  }
+  const int j = args.key_counts[args.keys[point]] + args.numbers[point];
+  args.indices[j] = static_cast<int>(point);
+  for (int axis = args.points.given.first_axis; axis < max_axes; ++axis) {
+    store_position<Real>(args.points, axis, point, args.positions[axis], j);
+  }
 }
 
 /// The first of `count` ascending values that is not below `value`.
@@ -60,7 +90,9 @@ __device__ int lower_bound(const Value* values, int count, Value value) {
 struct BinArgs {
   Points points;
   int bins;
+  /// The sorted keys, or else where each key starts.
   const unsigned* keys;
+  const int* key_starts;
   int* bin_starts;
   int* first_pieces;
   Piece* pieces;
@@ -91,7 +123,8 @@ __global__ void find_bins(const FFTARENA_GRID_CONSTANT BinArgs args) {
   }
   const auto start = [&](Size number) {
     const auto key = static_cast<unsigned>(number * args.points.sorting.keys_in_bin());
-    return lower_bound(args.keys, args.points.given.count, key);
+    return args.key_starts != nullptr ? args.key_starts[key]
+                                      : lower_bound(args.keys, args.points.given.count, key);
   };
   const int begin = start(bin);
   const int count = bin < args.bins ? start(bin + 1) - begin : 0;
@@ -134,8 +167,7 @@ template <class Real>
 __global__ void store_positions(const FFTARENA_GRID_CONSTANT PositionArgs args) {
   const Points& points = args.points;
   if (const Size j = item_number(); j < points.given.count) {
-    static_cast<Position<Real>*>(args.positions)[j] = points.axis(args.axis).pack<Real>(
-        points.given.footprint<Real>(points.sorting.bins, args.axis, points.indices[j]));
+    store_position<Real>(points, args.axis, points.indices[j], args.positions, j);
   }
 }
 
@@ -168,9 +200,19 @@ Size max_crowded_bins(const Gridding& gridding, const Sorting& sorting) {
   return std::min(sorting.bins_in_all(), gridding.points / (points_in_replica(sorting) + 1));
 }
 
+Size key_count(const Sorting& sorting) {
+  return sorting.bins_in_all() * sorting.keys_in_bin();
+}
+
 int key_bits(const Sorting& sorting) {
-  const auto keys = static_cast<std::uint64_t>(sorting.bins_in_all() * sorting.keys_in_bin());
-  return static_cast<int>(std::bit_width((keys - 1) | 1));
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(key_count(sorting) - 1) | 1));
+}
+
+/// A counting sort has a key and a rank for each point, and a counter for each key and for the end.
+/// This is 0 where the radix sort is used.
+Size counting_bytes(const Gridding& gridding, const Sorting& sorting) {
+  const bool is_small = gridding.points <= 1 << 17 && key_count(sorting) <= 1 << 18;
+  return is_small ? 8 * padded_count(gridding) + 4 * (key_count(sorting) + 1) : 0;
 }
 
 }  // namespace
@@ -190,7 +232,7 @@ Size Sorter::max_bytes(const Gridding& gridding, const Sorting& sorting) {
   const Size crowded = max_crowded_bins(gridding, sorting);
   // CUB's workspace takes less than a byte for each point and each bin.
   return 5 * padded_count(gridding) + key_or_position_bytes(gridding) +
-         (crowded > 0 ? 13 : 9) * sorting.bins_in_all() +
+         counting_bytes(gridding, sorting) + (crowded > 0 ? 13 : 9) * sorting.bins_in_all() +
          max_pieces(gridding, sorting) * Size{sizeof(Piece)} + crowded * Size{sizeof(CrowdedBin)};
 }
 
@@ -212,6 +254,9 @@ Sorter::Sorter(Context& context, Gridding gridding, const Sorting& sorting)
   const Size entries = sorting.bins_in_all() + 1;
   indices_ = Buffer(context, 4 * padded_count(gridding_));
   keys_or_positions_ = Buffer(context, key_or_position_bytes(gridding_));
+  if (const Size bytes = counting_bytes(gridding_, sorting); bytes > 0) {
+    counting_ = Buffer(context, bytes);
+  }
   bin_starts_ = Buffer(context, 4 * entries);
   first_pieces_ = Buffer(context, 4 * sorting.bins_in_all() + Size{sizeof(Counts)});
   pieces_ = Buffer(context, (max_pieces(gridding_, sorting) + 1) * Size{sizeof(Piece)});
@@ -228,8 +273,9 @@ Sorter::Sorter(Context& context, Gridding gridding, const Sorting& sorting)
       cub::DeviceRadixSort::SortPairs(nullptr, for_sort, keys, indices,
                                       static_cast<int>(gridding_.points), 0, key_bits(sorting)),
       "sizing the sort");
-  cuda::check(cub::DeviceScan::ExclusiveSum(nullptr, for_scan, first_pieces_.data<int>(),
-                                            static_cast<int>(entries)),
+  cuda::check(cub::DeviceScan::ExclusiveSum(
+                  nullptr, for_scan, first_pieces_.data<int>(),
+                  static_cast<int>(is_counted() ? key_count(sorting) + 1 : entries)),
               "sizing the scan");
   cub_workspace_ = Buffer(context, static_cast<Size>(std::max(for_sort, for_scan)));
 }
@@ -247,7 +293,8 @@ const unsigned* Sorter::sort_keys() {
   cub::DoubleBuffer<int> indices(indices_.data<int>(), keys_or_positions_.data<int>() + 2 * padded);
   launch(gridding_.precision == Precision::f32 ? make_keys<float> : make_keys<double>,
          thread_for_each(count), stream,
-         KeyArgs{points_, keys.Current(), indices.Current(), &device_counts()->has_non_finite});
+         KeyArgs{points_, keys.Current(), indices.Current(), nullptr,
+                 &device_counts()->has_non_finite});
   std::size_t bytes = cub_workspace_.bytes();
   cuda::check(cub::DeviceRadixSort::SortPairs(cub_workspace_.data(), bytes, keys, indices, count, 0,
                                               key_bits(sorting_), stream),
@@ -260,11 +307,35 @@ const unsigned* Sorter::sort_keys() {
   return keys.Current();
 }
 
-Sorter::Counts Sorter::list_pieces(const unsigned* keys) {
+void Sorter::sum_prefixes(int* values, Size count) const {
+  std::size_t bytes = cub_workspace_.bytes();
+  cuda::check(cub::DeviceScan::ExclusiveSum(cub_workspace_.data(), bytes, values,
+                                            static_cast<int>(count), context_.stream()),
+              "a prefix sum");
+}
+
+const int* Sorter::sort_by_counting(const Array<void*, max_axes>& positions) {
+  cudaStream_t stream = context_.stream();
+  const bool is_f32 = gridding_.precision == Precision::f32;
+  const Geometry geometry = thread_for_each(points_.given.count);
+  int* ranks = counting_.data<int>() + padded_count(gridding_);
+  int* counts = ranks + padded_count(gridding_);
+  const KeyArgs args{points_, counting_.data<unsigned>(), ranks, counts,
+                     &device_counts()->has_non_finite};
+  cuda::fill_with_zeros(counts, 4 * (key_count(sorting_) + 1), stream);
+  launch(is_f32 ? make_keys<float> : make_keys<double>, geometry, stream, args);
+  sum_prefixes(counts, key_count(sorting_) + 1);
+  launch(is_f32 ? place_points<float> : place_points<double>, geometry, stream,
+         PlaceArgs{args, indices_.data<int>(), positions});
+  return counts;
+}
+
+Sorter::Counts Sorter::list_pieces(const unsigned* keys, const int* key_starts) {
   cudaStream_t stream = context_.stream();
   const BinArgs args{points_,
                      static_cast<int>(sorting_.bins_in_all()),
                      keys,
+                     key_starts,
                      bin_starts_.data<int>(),
                      first_pieces_.data<int>(),
                      pieces_.data<Piece>(),
@@ -273,10 +344,7 @@ Sorter::Counts Sorter::list_pieces(const unsigned* keys) {
                      &device_counts()->crowded_bins,
                      &device_counts()->replicas};
   launch(find_bins, thread_for_each(args.bins + 1), stream, args);
-  std::size_t bytes = cub_workspace_.bytes();
-  cuda::check(cub::DeviceScan::ExclusiveSum(cub_workspace_.data(), bytes, args.first_pieces,
-                                            args.bins + 1, stream),
-              "counting the pieces");
+  sum_prefixes(args.first_pieces, args.bins + 1);
   launch(cut_bins, thread_for_each(max_pieces(gridding_, sorting_)), stream, args);
   Counts counts{};
   context_.copy(&counts, device_counts(), sizeof(counts));
@@ -297,7 +365,14 @@ bool Sorter::sort(const GivenPoints& given) {
   if (!std::exchange(counts_are_zero_, false)) {
     cuda::fill_with_zeros(device_counts(), sizeof(Counts), context_.stream());
   }
-  const Counts counts = list_pieces(sort_keys());
+  Array<void*, max_axes> positions{};
+  for (int axis = given.first_axis; axis < max_axes; ++axis) {
+    positions[axis] =
+        keys_or_positions_.data() + (axis - given.first_axis) * position_bytes(gridding_);
+    points_.positions[axis] = positions[axis];
+  }
+  const Counts counts = is_counted() ? list_pieces(nullptr, sort_by_counting(positions))
+                                     : list_pieces(sort_keys(), nullptr);
   if (counts.has_non_finite != 0) {
     return false;
   }
@@ -306,12 +381,10 @@ bool Sorter::sort(const GivenPoints& given) {
   points_.piece_count = counts.pieces;
   points_.crowded_count = counts.crowded_bins;
   points_.replica_count = counts.replicas;
-  std::byte* positions = keys_or_positions_.data();
-  for (int axis = given.first_axis; axis < max_axes; ++axis) {
+  for (int axis = given.first_axis; axis < max_axes && !is_counted(); ++axis) {
     launch(gridding_.precision == Precision::f32 ? store_positions<float> : store_positions<double>,
-           thread_for_each(given.count), context_.stream(), PositionArgs{points_, axis, positions});
-    points_.positions[axis] = positions;
-    positions += position_bytes(gridding_);
+           thread_for_each(given.count), context_.stream(),
+           PositionArgs{points_, axis, positions[axis]});
   }
   return true;
 }

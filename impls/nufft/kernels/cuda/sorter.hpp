@@ -26,7 +26,12 @@ class Sorter {
   [[nodiscard]] Counts* device_counts() const;
   /// Returns the sorted keys.
   const unsigned* sort_keys();
-  Counts list_pieces(const unsigned* keys);
+  /// Also stores the positions. Returns where each key starts.
+  const int* sort_by_counting(const Array<void*, max_axes>& positions);
+  /// Takes what one of those two returned.
+  Counts list_pieces(const unsigned* keys, const int* key_starts);
+  void sum_prefixes(int* values, Size count) const;
+  [[nodiscard]] bool is_counted() const { return counting_.bytes() > 0; }
 
   Context& context_;
   Gridding gridding_;
@@ -35,6 +40,8 @@ class Sorter {
   Buffer indices_;
   /// The sort's keys and spare indices, and after the sort the points' positions.
   Buffer keys_or_positions_;
+  /// Null unless the points are few.
+  Buffer counting_;
   Buffer bin_starts_;
   /// An entry for each bin, followed by the `Counts`.
   Buffer first_pieces_;
