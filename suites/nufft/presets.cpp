@@ -1,6 +1,7 @@
 #include "suites/nufft/presets.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <array>
 
 namespace fftarena::nufft {
@@ -97,19 +98,32 @@ void add_applications(Entries& entries) {
   }
 }
 
+/// Those of cuFINUFFT's methods and grids that can be its best on ten million points.
+std::string contending_methods(int type, std::string_view modes, std::string_view distribution) {
+  // Only there does its FFT take long enough for a smaller grid to pay.
+  const bool has_large_fft = modes == "256x256x256";
+  if (type == 2) {
+    return std::string("cufinufft-m1,cufinufft-m2") +
+           (has_large_fft ? ",cufinufft-m1[sigma=1.25]" : "");
+  }
+  // The atomics of methods 1 and 2 make them 2 to 10 times as slow as method 3 in 3D.
+  if (std::ranges::count(modes, 'x') == 2) {
+    return "cufinufft-m3,cufinufft-m3[sigma=1.25]";
+  }
+  return std::string(distribution == "uniform" ? "cufinufft-m1," : "") +
+         "cufinufft-m2,cufinufft-m3";
+}
+
 Entries headline() {
   Entries entries;
   add_applications(entries);
   for (const char* distribution : {"uniform", "clustered"}) {
     for (const char* modes : {"1m", "1024x1024", "128x128x128", "256x256x256"}) {
       for (const int type : {1, 2}) {
-        // On these clusters, contention on atomics makes cufinufft-m1 far slower than the others.
-        const bool contended = type == 1 && distribution[0] == 'c';
         entries.push_back(
             {fmt::format("type={},modes={},points=1e7,dist={}", type, modes, distribution),
              {},
-             contended ? "tiled,cufinufft-m2,cufinufft-m3"
-                       : "tiled,cufinufft-m1,cufinufft-m2,cufinufft-m3"});
+             "tiled," + contending_methods(type, modes, distribution)});
       }
     }
   }

@@ -44,6 +44,16 @@ class Planned:
         out[...] = sound(x, self.problem)
 
 
+@fftarena.variant("fft", name="compiles-once")
+class CompilesOnce(Planned):
+    has_compiled = False
+
+    def __init__(self, problem):
+        super().__init__(problem)
+        time.sleep(0 if CompilesOnce.has_compiled else 0.3)
+        CompilesOnce.has_compiled = True
+
+
 def wrapping(name, **options):
     """Registers `habit(x, out, right)`, where `right()` is the answer, as a class."""
 

@@ -25,6 +25,12 @@ def test_every_layout_is_right(arena):
     assert set(sound["libraries"]) == {"Python", "numpy"}
 
 
+def test_a_slow_first_plan_does_not_stand_for_the_later_ones(arena):
+    arguments = ["64", F32, "--variant=compiles-once", PLUGIN]
+    record = arena.run("fft", *arguments, env=arena.python()).record
+    assert record["seconds"]["plan"] < record["cold"]["plan"]
+
+
 OUTCOMES = {
     "wrong-sign": ("wrong", "l2 error"),
     "scale-extra": ("wrong", "l2 error"),
