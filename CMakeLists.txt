@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/scripts/cmake)
 include(Requirements)
-project(fftarena VERSION 0.1.0 LANGUAGES CXX)
+project(fftarena VERSION 0.2.0 LANGUAGES CXX)
 
 set(FFTARENA_CUDA AUTO CACHE STRING "Build the CUDA modules: ON, OFF, or AUTO (if nvcc works)")
 set(FFTARENA_TESTS AUTO CACHE STRING "Set up the tests: ON, OFF, or AUTO (if Catch2 3 is found)")

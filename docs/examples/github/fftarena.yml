@@ -9,7 +9,7 @@ permissions:
 
 env:
   # The URL of fftarena's wheel, or its path in your repository.
-  WHEEL: ci/fftarena-0.1.0-py3-none-manylinux_2_28_x86_64.whl
+  WHEEL: ci/fftarena-0.2.0-py3-none-manylinux_2_28_x86_64.whl
   # The folder with the plug-in's CMakeLists.txt, the file that it builds, and its variants.
   PLUGIN_SOURCE: .
   PLUGIN_FILE: radix2.so
