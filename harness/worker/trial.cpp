@@ -420,16 +420,11 @@ void Trial::judge_after_timing() {
 void Trial::time_later_plans() {
   MemoryWatch unrecorded(nullptr);
   const double limit = std::clamp(2 * run_.time_budget, 0.2, Sampler::slow_seconds);
-  const auto is_worth_another = [&] {
-    const std::vector<double>& plans = samples_["plan"];
-    const double first = samples_["first"].back();
-    // The first plan may have compiled kernels that later ones find.
-    const bool may_be_cold = plans.size() == 1 && plans.back() < 2 * Sampler::slow_seconds;
-    return rig_->plan()->cache_hit().has_value() ||
-           first + (may_be_cold ? 0 : plans.back()) < limit;
-  };
-  for (int i = 1; i < Sampler::min_samples && run_.planning_budget == 0 && is_worth_another();
-       ++i) {
+  // The first plan may have compiled kernels that later ones find, so it may take longer.
+  const bool is_quick =
+      rig_->plan()->cache_hit().has_value() ||
+      (samples_["plan"].front() < 2 * Sampler::slow_seconds && samples_["first"].front() < limit);
+  for (int i = 1; i < Sampler::min_samples && is_quick && run_.planning_budget == 0; ++i) {
     try_new_plan(unrecorded, Data::fresh, "with a later plan, ");
   }
 }

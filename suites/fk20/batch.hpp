@@ -47,6 +47,12 @@ inline reference::fk20::Scalar::Bytes element_at(std::span<const std::uint8_t> b
   return element;
 }
 
+inline blst_p1_affine point_of(const reference::fk20::G1Bytes& valid) {
+  blst_p1_affine point{};
+  blst_p1_uncompress(&point, valid.data());
+  return point;
+}
+
 /// Of a cell or a blob.
 inline reference::fk20::Scalars elements_of(std::span<const std::uint8_t> bytes) {
   reference::fk20::Scalars values(bytes.size() / scalar_bytes);

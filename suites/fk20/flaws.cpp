@@ -13,8 +13,7 @@ void add_to_cell(CellBytes& cell, std::uint64_t bits, const Scalar& term) {
 }
 
 void add_to_point(G1Bytes& bytes, blst_p1 term) {
-  blst_p1_affine point{};
-  blst_p1_uncompress(&point, bytes.data());
+  const blst_p1_affine point = point_of(bytes);
   blst_p1_add_or_double_affine(&term, &term, &point);
   bytes = compress(term);
 }

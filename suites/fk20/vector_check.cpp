@@ -18,12 +18,6 @@ std::uint64_t secret_seed() {
   return std::uint64_t{source()} << 32 | source();
 }
 
-blst_p1_affine point_of(const G1Bytes& valid) {
-  blst_p1_affine point{};
-  blst_p1_uncompress(&point, valid.data());
-  return point;
-}
-
 [[noreturn]] void refuse(const VectorFile& file, const KnownSetup& setup,
                          const std::string& cause) {
   throw UsageError(fmt::format(

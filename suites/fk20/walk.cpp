@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "suites/fk20/batch.hpp"
+
 namespace fftarena::fk20 {
 namespace {
 
@@ -13,8 +15,7 @@ constexpr Size threaded_points = 256;
 constexpr Size threaded_scalars = 8192;
 
 Scalar read_scalar(const Problem& problem, const std::uint8_t* from) {
-  Scalar::Bytes bytes;
-  std::copy_n(from, bytes.size(), bytes.data());
+  Scalar::Bytes bytes = element_at({from, scalar_bytes}, 0);
   if (!problem.has_blobs()) {
     std::ranges::reverse(bytes);
   }
@@ -35,8 +36,7 @@ std::vector<blst_p1> expanded(std::span<const G1Bytes> points) {
   std::vector<blst_p1> result(points.size());
 #pragma omp parallel for if (std::ssize(points) > threaded_points)
   for (Size i = 0; i < std::ssize(points); ++i) {
-    blst_p1_affine affine{};
-    blst_p1_uncompress(&affine, points[i].data());
+    const blst_p1_affine affine = point_of(points[i]);
     blst_p1_from_affine(&result[i], &affine);
   }
   return result;

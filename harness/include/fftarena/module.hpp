@@ -13,7 +13,7 @@ namespace fftarena {
 class Suite;
 
 /// Changes whenever a module has to be compiled again to work with this program.
-inline constexpr int interface_version = 9;
+inline constexpr int interface_version = 10;
 
 /// A module's entry point adds its variants, suites and devices here.
 class Registry {

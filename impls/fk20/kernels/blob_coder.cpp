@@ -22,7 +22,7 @@ Fr* BlobCoder::begin(Fr* output, Size rows) {
 }
 
 const Fr* BlobCoder::read(const Fr* blobs, Size stride, InvalidIndex invalid) const {
-  if (link_ != nullptr && link_->is_on_host(blobs)) {
+  if (link_ != nullptr && blobs != output_ && link_->is_on_host(blobs)) {
     link_->copy({output_, output_pitch, blobs, bytes_for<Fr>(stride), bytes_for<Fr>(blob::elements),
                  rows_});
     blobs = output_;
@@ -48,6 +48,11 @@ void BlobCoder::write_proofs() const {
   launcher_.run(WriteProofsKernel{proofs(), output_, rows_});
   if (output_ != callers_output_) {
     link_->copy(delivery(extended_elements, output_elements));
+  }
+}
+
+void BlobCoder::end() const {
+  if (output_ != callers_output_) {
     link_->join();
   }
 }

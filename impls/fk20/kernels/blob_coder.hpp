@@ -22,8 +22,9 @@ class BlobCoder {
   void write_cells() const;
   /// Where `write_proofs` expects them.
   [[nodiscard]] Rows proofs() const { return {proofs_.data<Jacobian>(), rows_}; }
-  /// Ends the group.
   void write_proofs() const;
+  /// Must follow `write_cells`, even after an error, since a copy may be under way.
+  void end() const;
 
  private:
   /// Of the elements from `first` to `end` in each row.

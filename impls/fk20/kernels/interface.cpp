@@ -108,9 +108,7 @@ Limits limits_of([[maybe_unused]] int backend, bool on_ifma) {
 #ifdef FFTARENA_HAVE_CUDA
   if (backend == FFTARENA_CUDA) {
     const Size free = free_device_bytes();
-    // Widened, 14 bits need no more windows than 15 do.
     return {.default_bits = 14,
-            .widened_bits = 14,
             .default_table_bytes = std::min(8 * gibibyte, free / 2),
             .default_workspace_bytes = std::min(2 * gibibyte, free / 8),
             .make_sums = make_device_sums};

@@ -22,13 +22,14 @@ Size group_bytes(Problem problem, const Windows& windows, Size rows) {
   if (problem.operation == FFTARENA_FK20_STAGE) {
     return stage;
   }
-  const bool is_staged =
-      problem.operation == FFTARENA_FK20_BLOBS && problem.backend == FFTARENA_CUDA;
-  // The host's sums take no more than a device's, on the heap.
-  return stage + device_sums_bytes(problem, windows) +
-         bytes_for<Fr>(is_staged ? output_elements * rows : 0) +
-         bytes_for<Jacobian>(2 * problem.length * rows) +
-         bytes_for<Fr>(3 * problem.coefficients() * rows);
+  const Size shared = stage + bytes_for<Jacobian>(2 * problem.length * rows) +
+                      bytes_for<Fr>(3 * problem.coefficients() * rows);
+  if (problem.backend == FFTARENA_HOST) {
+    return shared +
+           bytes_for<Jacobian>(Tables{nullptr, windows.bits}.windows() * problem.length * rows);
+  }
+  const Size staged = problem.operation == FFTARENA_FK20_BLOBS ? output_elements * rows : 0;
+  return shared + device_sums_bytes(problem, windows) + bytes_for<Fr>(staged);
 }
 
 /// The size of the fewest equal groups that cover `rows`.
@@ -202,8 +203,14 @@ class GroupedPipeline final : public Pipeline {
     context.in_phase("cells", [&] { coefficients = coder_->read(blobs, stride, invalid); });
     toeplitz_->take(coefficients, rows, invalid);
     context.in_phase("cells", [&] { coder_->write_cells(); });
-    run_stage(toeplitz_->multiply(rows), coder_->proofs(), rows);
-    context.in_phase("compress", [&] { coder_->write_proofs(); });
+    try {
+      run_stage(toeplitz_->multiply(rows), coder_->proofs(), rows);
+      context.in_phase("compress", [&] { coder_->write_proofs(); });
+    } catch (...) {
+      coder_->end();
+      throw;
+    }
+    coder_->end();
   }
 
   Size group_rows_;
@@ -232,8 +239,10 @@ Config configure(const Problem& problem, const fftarena_fk20_tuning& tuning, con
   while (table_bytes(problem, windows) > budget) {
     --windows.bits;
   }
-  windows.is_widened =
-      windows.bits == limits.widened_bits && table_bytes(problem, {windows.bits, true}) <= budget;
+  // On a device, 13 and 14 bits have 10 windows in each half. 14 widened ones have 9, as 15 do.
+  if (problem.backend == FFTARENA_CUDA && (windows.bits == 14 || windows.bits == 15)) {
+    windows = table_bytes(problem, {14, true}) <= budget ? Windows{14, true} : Windows{13};
+  }
   const Size workspace =
       tuning.max_workspace_bytes > 0 ? tuning.max_workspace_bytes : limits.default_workspace_bytes;
   const auto counts = std::views::iota(Size{2}, problem.rows + 1);

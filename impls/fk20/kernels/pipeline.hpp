@@ -12,8 +12,6 @@ struct Limits {
   int min_bits = 1;
   int max_bits = 16;
   int default_bits = 8;
-  /// The width that is widened if the budget allows, since that saves a window.
-  int widened_bits = 0;
   Size default_table_bytes = 96 * mebibyte;
   Size default_workspace_bytes = 64 * mebibyte;
   decltype(make_batched_sums)* make_sums = make_batched_sums;

@@ -4,8 +4,8 @@ namespace fftarena::kernels::fk20 {
 
 void EmulatedLink::copy(const Copy& rows) {
   for (Size row = 0; row < rows.rows; ++row) {
-    std::memmove(static_cast<std::byte*>(rows.to) + row * rows.to_pitch,
-                 static_cast<const std::byte*>(rows.from) + row * rows.from_pitch, rows.bytes);
+    std::memcpy(static_cast<std::byte*>(rows.to) + row * rows.to_pitch,
+                static_cast<const std::byte*>(rows.from) + row * rows.from_pitch, rows.bytes);
   }
 }
 

@@ -219,15 +219,21 @@ TEST_CASE("Weighted sums take equal, opposite and infinite terms, by both backen
 }
 
 TEST_CASE("Tables keep within their budget") {
-  const Problem blobs{.operation = FFTARENA_FK20_BLOBS, .length = blob::proofs, .cell = blob::cell};
-  const auto windows = [&](Size budget) {
-    return configure(blobs, {0, budget, 0, 0},
-                     {.default_bits = 14, .widened_bits = 14, .default_table_bytes = 8 * gibibyte})
+  const auto windows = [](Size budget, int backend = FFTARENA_HOST) {
+    return configure({.operation = FFTARENA_FK20_BLOBS,
+                      .length = blob::proofs,
+                      .cell = blob::cell,
+                      .backend = backend},
+                     {0, budget, 0, 0}, {.default_bits = 14, .default_table_bytes = 8 * gibibyte})
         .windows;
   };
   const auto bits = [&](Size budget) { return windows(budget).bits; };
-  CHECK(table_bytes(blobs, windows(0)) == 6912 * mebibyte);
-  CHECK(table_bytes(blobs, windows(6911 * mebibyte)) == 6 * gibibyte);
+  CHECK(windows(0).multiples() == 8192);
+  // A device takes no larger table that would leave it as many windows.
+  CHECK(windows(0, FFTARENA_CUDA).multiples() == 9216);
+  CHECK(windows(6911 * mebibyte, FFTARENA_CUDA).multiples() == 4096);
+  CHECK(windows(23 * gibibyte, FFTARENA_CUDA).multiples() == 9216);
+  CHECK(windows(24 * gibibyte, FFTARENA_CUDA).multiples() == 32768);
   CHECK(bits(100663296) == 8);
   CHECK(bits(100663295) == 7);
   CHECK(bits(1099511627776) == 16);

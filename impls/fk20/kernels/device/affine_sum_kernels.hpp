@@ -17,6 +17,7 @@ struct AffineStates {
 
   Piece* data;
 
+  /// An index has 32 bits, since the states of more sums would take 576 GiB.
   [[nodiscard]] FK20_INLINE Piece* at(unsigned index, int member) const {
     return data + (Size{index / interleaved} * members + member) * element_pieces * interleaved +
            index % interleaved;

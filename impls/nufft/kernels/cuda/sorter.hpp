@@ -38,7 +38,7 @@ class Sorter {
   Sorting sorting_;
   Points points_;
   Buffer indices_;
-  /// The sort's keys and spare indices, and after the sort the points' positions.
+  /// A radix sort's keys and spare indices, and after the sort the points' positions.
   Buffer keys_or_positions_;
   /// Null unless the points are few.
   Buffer counting_;

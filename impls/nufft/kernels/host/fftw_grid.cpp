@@ -17,6 +17,9 @@
 namespace fftarena::kernels::nufft {
 namespace {
 
+/// One thread is faster on fewer.
+constexpr Size min_shared_cells = 16384;
+
 /// The lines along an axis that a thread transforms together: as many as fill two cache lines of a
 /// row of the grid, unless they are very long.
 Size lines_abreast(const Gridding& gridding, Size length) {
@@ -50,7 +53,7 @@ class FftwGrid final : public GridInSteps {
   FftwGrid(const Backend& backend, const FineGridSpec& spec)
       : GridInSteps(backend.context),
         gridding_(spec.gridding),
-        threads_(members_ * member_cells_ > 16384 ? backend.context.threads() : 1),
+        threads_(members_ * member_cells_ > min_shared_cells ? backend.context.threads() : 1),
         factors_(factor_table<Real>(spec)),
         map_(make_mode_map(spec, factors_.data())) {
     for (int axis = first_axis_; axis < max_axes; ++axis) {
@@ -115,7 +118,9 @@ class FftwGrid final : public GridInSteps {
   }
   [[nodiscard]] bool is_one_line() const { return first_axis_ == 2; }
   /// Whether FFTW's own threads share each line, since there are too few to go round.
-  [[nodiscard]] bool shares_lines() const { return is_one_line() && 2 * members_ <= threads_; }
+  [[nodiscard]] bool shares_lines() const {
+    return is_one_line() && 2 * members_ <= threads_ && member_cells_ > min_shared_cells;
+  }
   [[nodiscard]] bool spreads() const { return gridding_.direction == Direction::spread; }
 
   /// The cells of the wave numbers from 0 up, and of the negative ones.

@@ -43,7 +43,7 @@ class Context : public Interface {
 
   /// These two wait for the stream, so an execution that must be asynchronous may not call them.
   virtual void synchronize() {}
-  /// Between the host's memory and the backend's, in either direction.
+  /// Each side may be in the host's memory or the backend's.
   virtual void copy(void* to, const void* from, Size bytes) = 0;
 
   /// Throws UsageError unless the backend can use a caller's array. An empty one may be null.

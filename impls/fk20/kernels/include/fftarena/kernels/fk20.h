@@ -81,7 +81,7 @@ typedef struct fftarena_fk20_problem {
 typedef struct fftarena_fk20_tuning {
   size_t struct_size;
   /* A bound on the tables of multiples of the setup's points. Larger tables are faster. For blobs
-   * they take 768 KiB times a power of two, or on a GPU 6.75 GiB in place of 6 if that fits. The
+   * they take 768 KiB times a power of two, or on a GPU 6.75 GiB in place of 6 or 12. The
    * default is 96 MiB on the host, and on a GPU the least of 8 GiB and half of the free memory. */
   int64_t max_table_bytes;
   /* Rows are processed in groups whose workspace is about this at most, or one row at a time. The
