@@ -27,7 +27,7 @@ struct AffineStates {
     Fp value;
     FK20_UNROLL
     for (int i = 0; i < element_pieces; ++i) {
-      const Piece piece = at(index, member)[i * interleaved];
+      const Piece piece = at(index, member)[Size{i} * interleaved];
       FK20_UNROLL
       for (int j = 0; j < 4; ++j) {
         value.limbs[4 * i + j] = piece[j];
@@ -40,7 +40,7 @@ struct AffineStates {
     FK20_UNROLL
     for (int i = 0; i < element_pieces; ++i) {
       const Limb* limbs = &value.limbs[4 * i];
-      at(index, member)[i * interleaved] = {{limbs[0], limbs[1], limbs[2], limbs[3]}};
+      at(index, member)[Size{i} * interleaved] = {{limbs[0], limbs[1], limbs[2], limbs[3]}};
     }
   }
 };
@@ -80,9 +80,7 @@ struct AffineSumKernel : WindowSums {
           sum = {loads.element(AffineStates::x), loads.element(AffineStates::y)};
           before = loads.element(AffineStates::product_before);
         }
-        if (next != 0) {
-          loads.fetch(next_x, entry(position_of(index), term + 1, next).x);
-        }
+        fetch_next_x(loads, term, index, next);
         if (left > 0) {
           fetch_operands(loads, term, later, later_own);
           fetch_digits(loads, term, later, left > 1 ? later + stride : later);
@@ -123,6 +121,12 @@ struct AffineSumKernel : WindowSums {
     FK20_UNROLL
     for (int member = 0; member < AffineStates::members && term > 0; ++member) {
       loads.fetch(member, states.at(index, member), AffineStates::interleaved);
+    }
+  }
+
+  FK20_INLINE void fetch_next_x(Loads& loads, int term, unsigned index, int next) const {
+    if (next != 0) {
+      loads.fetch(next_x, entry(position_of(index), term + 1, next).x);
     }
   }
 

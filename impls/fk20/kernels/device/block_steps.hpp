@@ -54,7 +54,7 @@ class Inbox {
   FK20_INLINE void fetch(int slot, const Piece* first, int stride = 1) {
     FK20_UNROLL
     for (int i = 0; i < element_pieces; ++i) {
-      copy(piece(slot, i), first + i * stride);
+      copy(piece(slot, i), first + Size{i} * stride);
     }
   }
   FK20_INLINE void fetch(int slot, const Fp& element) {

@@ -28,7 +28,7 @@ Fr bias_of(const Windows& windows) {
 }
 
 Size window_sum_count(const Problem& problem, const Windows& windows) {
-  return 2 * radix_of(windows).windows * problem.length * problem.rows;
+  return Size{2} * radix_of(windows).windows * problem.length * problem.rows;
 }
 
 Size digit_bytes(const Problem& problem, const Windows& windows) {

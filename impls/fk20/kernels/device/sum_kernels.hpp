@@ -58,7 +58,9 @@ struct WindowSums {
   /// As [term][window sum].
   std::int16_t* digits;
 
-  [[nodiscard]] FK20_INLINE Size per_position() const { return 2 * radix.windows * rows; }
+  [[nodiscard]] FK20_INLINE Size per_position() const {
+    return static_cast<Size>(2 * radix.windows) * rows;
+  }
   [[nodiscard]] FK20_INLINE Size count() const { return length * per_position(); }
   /// `sum` is numbered as [position][row].
   [[nodiscard]] FK20_INLINE Size index(Size sum, int half, int window) const {

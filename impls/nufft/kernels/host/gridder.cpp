@@ -93,7 +93,8 @@ class HostGridder final : public Gridder {
     // turn seldom do.
     const std::span pieces(sorted_.pieces());
     const Size count = std::ssize(pieces);
-    const Size turn = (members % threads_ == 0 ? count : count * members / (32 * threads_)) + 1;
+    const Size turn =
+        (members % threads_ == 0 ? count : count * members / (Size{32} * threads_)) + 1;
 #pragma omp parallel num_threads(threads_) if (members * (cells + gridding_.points) > 8192)
     {
       Value* tile = tiles_.data<Value>() + tile_cells_ * omp_get_thread_num();
