@@ -24,6 +24,7 @@ ELLIPSES = [
     (0, -0.6, 0.04, 0.04, 0.5),
 ]
 phantom = np.sum([v * (np.hypot((X - x) / a, (Y - y) / b) < 1) for x, y, a, b, v in ELLIPSES], 0)
+phantom = phantom.astype(np.float32)
 
 # The coils stand on a ring, and each has a phase of its own.
 places = np.exp(2j * np.pi * np.arange(COILS) / COILS)[:, None, None]

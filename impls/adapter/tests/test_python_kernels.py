@@ -161,6 +161,18 @@ def test_a_nufft_plan_takes_new_points_and_values(put):
             assert_close(put.back(plan.execute(put(c))), expected, 5e-9)
 
 
+def test_a_nufft_plan_names_what_does_not_fit_it():
+    points, values = noise(5).real, noise(3, 5)
+    plan = kernels.NufftPlan(1, 8, tol=1e-4)
+    plan.set_points(points.astype("f4"))
+    for call, array in ((plan.execute, values[0]), (plan.set_points, points)):
+        with pytest.raises(TypeError, match=f"would round an array of {array.dtype}"):
+            call(array)
+    with pytest.raises(ValueError, match="made with batch=1"):
+        plan.execute(values.astype("c8"))
+    assert plan.execute(values[0].astype("c8")).dtype == "c8"
+
+
 def test_the_lattice_is_the_models(put):
     cell, waves = noise(5, 6, 7).real, noise(3, 3, 4, 5, 6).real
     phases, field = kernels.lattice(cell, put(waves), order=1, upsample=3, spacing=(1, 2, 3))
@@ -203,6 +215,10 @@ nufft1 = functools.partial(kernels.nufft1, tol=1e-6)
         (lambda: kernels.fftn(VALUES, norm="none"), ValueError, "backward, ortho or forward"),
         (lambda: kernels.fftn(VALUES, out=VALUES.real), ValueError, "out must be complex128"),
         (lambda: nufft1(POINTS.T, VALUES, (4, 4)), ValueError, "not .M, d."),
+        (lambda: nufft1(POINTS, noise(5, 3), (4, 4)), ValueError, r"not \(5,\), or that after"),
+        (lambda: kernels.nufft2(POINTS, noise(2, 2, 4, 4), tol=0.1), ValueError, "for a batch"),
+        (lambda: kernels.NufftPlan(1, 8, tol=0.1, order="centered"), ValueError, "order is 'cent"),
+        (lambda: kernels.NufftPlan(1, 8, tol=0.1, batch=0), ValueError, "batch is 0"),
         (lambda: nufft1(POINTS, VALUES, (4, 4, 4)), ValueError, "has 3 axes"),
         (lambda: nufft1(POINTS, VALUES[1:], (4, 4)), ValueError, r"\(4,\), not \(5,\)"),
         (lambda: nufft1(POINTS, VALUES, (4, 2**64 + 4)), ValueError, "below 2"),

@@ -6,7 +6,7 @@ from ctypes import c_double, c_int, c_int64, c_void_p
 from typing import Any, Literal
 
 from fftarena.kernels._library import PRECISIONS, Plan, cached, call, struct
-from fftarena.kernels._spaces import Space, working_types
+from fftarena.kernels._spaces import Space, dtype_name, working_types
 
 ORDERS = {"centred": 0, "fft": 1}
 
@@ -33,7 +33,10 @@ def read_points(space: Space, points: Any, real: str, name: str) -> Any:
     array = space.dense(points, real)
     array = array[:, None] if array.ndim == 1 else array
     if array.ndim != 2 or not 1 <= array.shape[1] <= 3:
-        raise ValueError(f"{name} has shape {tuple(array.shape)}, not (M, d) with d from 1 to 3")
+        raise ValueError(
+            f"{name} has shape {tuple(array.shape)}, not (M, d) with d from 1 to 3; "
+            "stack([x, y], -1) makes that from an array for each axis"
+        )
     return array
 
 
@@ -53,10 +56,15 @@ class NufftPlan:
         batch: int = 1,
         order: Literal["centred", "fft"] = "centred",
     ) -> None:
-        if type not in (1, 2, 3) or sign not in (-1, 1) or order not in ORDERS or batch < 1:
-            raise ValueError(
-                "type must be 1, 2 or 3, sign -1 or 1, order centred or fft, and batch positive"
-            )
+        for name, value, choices in (
+            ("type", type, (1, 2, 3)),
+            ("sign", sign, (-1, 1)),
+            ("order", order, tuple(ORDERS)),
+        ):
+            if value not in choices:
+                raise ValueError(f"{name} is {value!r}, and must be one of {choices}")
+        if batch < 1:
+            raise ValueError(f"batch is {batch}, and must be positive")
         self._type = type
         self._modes = read_modes(modes) if type != 3 else ()
         self._batch = batch
@@ -68,9 +76,15 @@ class NufftPlan:
         #: The points and any targets, which executions read. Empty while the plan has none.
         self._sets: list[Any] = []
 
-    def _check_device(self, space: Space) -> None:
+    def _check(self, space: Space, *arrays: Any) -> None:
         if space.device != self._space.device:
             raise ValueError("the arrays must be where the plan's first points were")
+        for name in map(dtype_name, arrays):
+            if self._types[0] == "float32" and name in ("float64", "complex128"):
+                raise TypeError(
+                    f"the plan's first points were in single precision, so it would round an "
+                    f"array of {name}; convert that array, or give a new plan points in float64"
+                )
 
     def set_points(self, points: Any, targets: Any = None) -> None:
         """Both have shape (M, d), in radians. Leave them unchanged while the plan uses them."""
@@ -80,7 +94,7 @@ class NufftPlan:
         space = Space.of(*given.values())
         if self._plan is None:
             self._space, self._types = space, working_types(*given.values())
-        self._check_device(space)
+        self._check(space, *given.values())
         self._sets = []
         with space.current():
             sets = [read_points(space, a, self._types[0], name) for name, a in given.items()]
@@ -115,7 +129,7 @@ class NufftPlan:
         if not self._sets:
             raise ValueError("the plan has no points; call set_points")
         space = Space.of(values)
-        self._check_device(space)
+        self._check(space, values)
         counts = [(len(array),) for array in self._sets]
         before = self._modes if self._type == 2 else counts[0]
         after = self._modes if self._type == 1 else counts[-1]
@@ -123,8 +137,10 @@ class NufftPlan:
             source = space.dense(values, self._types[1])
             batch = (self._batch,) * (self._batch > 1 or source.ndim > len(before))
             if tuple(source.shape) != batch + before:
+                has_other_batch = tuple(source.shape[-len(before) :]) == before
                 raise ValueError(
                     f"the values have shape {tuple(source.shape)}, not {batch + before}"
+                    + f"; the plan was made with batch={self._batch}" * has_other_batch
                 )
             out = space.empty(batch + after, self._types[1])
         call("nufft_execute", self._plan, space.address(source), space.address(out), space.stream)
@@ -142,7 +158,13 @@ def one_shot(
     rank = sets[0].shape[1]
     if type == 2:
         modes = tuple(values.shape[-rank:])
-    batch = len(values) if values.ndim > (rank if type == 2 else 1) else 1
+    member = modes if type == 2 else (len(sets[0]),)
+    if values.ndim > len(member) + 1 or tuple(values.shape[-len(member) :]) != member:
+        raise ValueError(
+            f"the values have shape {tuple(values.shape)}, not {member}, or that after one axis "
+            "for a batch"
+        )
+    batch = len(values) if values.ndim > len(member) else 1
     # A plan takes any number of points, but chooses its method for the first.
     key = ("nufft", space, real, type, rank, modes, tol, sign, batch, len(sets[0]).bit_length())
     plan = cached(key, lambda: NufftPlan(type, modes, tol=tol, sign=sign, batch=batch))
