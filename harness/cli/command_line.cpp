@@ -429,6 +429,12 @@ std::variant<CommandLine, ExitCode> read_command_line(const std::vector<std::str
 
   CLI::App& verify = *app.add_subcommand("verify", "Judge and record only");
   add_run_options(verify, options, suites);
+  for (CLI::App* command : {&run, &verify}) {
+    command
+        ->add_option("--max-failures", options.max_failures, "Begin no further case after so many")
+        ->check(between(1, 1'000'000'000))
+        ->type_name("N");
+  }
 
   RaceOptions race_options;
   bool accuracy_only = false;

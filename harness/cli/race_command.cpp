@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "harness/cli/commands.hpp"
@@ -49,9 +51,13 @@ ExitCode race_command(RunOptions options, Pages pages) {
   comparison.next_name = race.next;
   const ExitCode verdict = publish(comparison, pages, options.quiet);
   print(fmt::format("Results: {}\n", recorder.store().results().string()));
+  const auto is_judged = [](const std::optional<Record>& record) {
+    return record && record->status != Status::unsupported;
+  };
   return recorder.finish(verdict,
-                         comparison.count(Change::unchanged) < std::ssize(comparison.differences) ||
-                             comparison.compared > 0);
+                         std::ranges::any_of(comparison.differences, [&](const Difference& one) {
+                           return is_judged(one.base) || is_judged(one.next);
+                         }));
 }
 
 }  // namespace fftarena

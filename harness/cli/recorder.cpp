@@ -216,7 +216,12 @@ const Summary* Recorder::record() {
   }
   const auto ceilings = context.value("ceilings", std::map<std::string, Numbers>{});
 
+  std::size_t skipped = 0;
   agenda_.for_each_task([&](CaseTask task) {
+    if (options_.max_failures && summary_.failures() >= *options_.max_failures) {
+      skipped += task.entries.size();
+      return;
+    }
     std::vector<Record> records;
     for (const Entry& entry : task.entries) {
       const auto found = finished.find({task.suite, task.key, task.precision, entry.label});
@@ -237,7 +242,13 @@ const Summary* Recorder::record() {
         "the referee could not judge {} of {} records, which is no variant's fault. To try them "
         "again, repeat the command with --resume and --out '{}'",
         summary_.troubles(), agenda_.records(), out_to_resume.string()));
-  } else if (member(context, "finished").is_null()) {
+  }
+  if (skipped > 0) {
+    request_.missing.push_back(fmt::format(
+        "--max-failures left out {} of {} records. To go on, repeat the command without it, with "
+        "--resume and --out '{}'",
+        skipped, agenda_.records(), out_to_resume.string()));
+  } else if (summary_.troubles() == 0 && member(context, "finished").is_null()) {
     context["finished"] = utc_now("%FT%TZ");
     store_->write_context(context);
   }

@@ -104,6 +104,7 @@ void Summary::add(std::vector<Record> records) {
     failures_ += counts ? 1 : 0;
     excused_ += excuse != nullptr ? 1 : 0;
     unreliable_ += record.times.unreliable ? 1 : 0;
+    wants_fewer_threads_ |= record.timing().min_seconds > 0 && record.threads > 1;
     adapted_ += record.adapted ? 1 : 0;
     missed_ += has_missed_request(record) ? 1 : 0;
     add_observations(record);
@@ -248,7 +249,11 @@ std::string Summary::text() const {
     counts.push_back(fmt::format("{} could not be judged", troubles_));
   }
   caveats.insert(caveats.begin(), fmt::format("{}", fmt::join(counts, ", ")));
-  const std::string tally = wrapped(fmt::format("{}", fmt::join(caveats, "; ")), output_width());
+  std::string tally = wrapped(fmt::format("{}", fmt::join(caveats, "; ")), output_width());
+  if (wants_fewer_threads_) {
+    tally += wrapped("For reliable times, run on a quieter machine, or with fewer --threads.",
+                     output_width());
+  }
   if (is_quiet_) {
     return tables_text() + tally;
   }

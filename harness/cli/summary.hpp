@@ -24,6 +24,7 @@ class Summary {
   /// For a variant that the referee could not judge on a problem.
   void add_trouble() { ++troubles_; }
   [[nodiscard]] int troubles() const { return troubles_; }
+  [[nodiscard]] int failures() const { return failures_; }
 
   [[nodiscard]] std::string text() const;
   [[nodiscard]] ExitCode exit_code() const;
@@ -55,6 +56,8 @@ class Summary {
   int excused_ = 0;
   int troubles_ = 0;
   int unreliable_ = 0;
+  /// Whether a time is unreliable because its threads, which were several, waited for cores.
+  bool wants_fewer_threads_ = false;
   int adapted_ = 0;
   int missed_ = 0;
   /// By suite. The tables are in the order of their first records.

@@ -188,6 +188,8 @@ class Comparer {
     } else if (next->is_ok()) {
       difference.note(base && base->is_failure() ? Change::fixed : Change::added,
                       base ? "was " + base->outcome_text() : "");
+    } else if (base && result_.is_race) {
+      difference.note(Change::declined, "in both builds, " + next->outcome_text());
     }
   }
 

@@ -8,6 +8,7 @@
 #include <fftarena/table.hpp>
 
 #include "harness/core/clock_noise.hpp"
+#include "harness/core/host_load.hpp"
 #include "harness/core/statistics.hpp"
 
 namespace fftarena {
@@ -91,9 +92,7 @@ std::string objection_to(const Record& record) {
     return *record.times.unreliable;
   }
   const double wait = median_or(record.times.host_wait, 0);
-  return wait > max_waiting
-             ? fmt::format("its threads waited for a core {:.0f}% of the time", 100 * wait)
-             : "";
+  return wait > max_waiting ? waiting_text(wait) : "";
 }
 
 double noise(const TimedPair& pair, double host_deviation) {

@@ -11,6 +11,8 @@
 #include <set>
 #include <sstream>
 
+#include <fmt/format.h>
+
 namespace fftarena {
 namespace {
 
@@ -131,6 +133,11 @@ bool LoadWatch::has_met_quota() const {
 
 bool LoadWatch::is_otherwise_idle() const {
   return others() < idle_machine_cores && !has_met_quota();
+}
+
+std::string waiting_text(double share) {
+  return fmt::format("its threads{} waited for a core {:.0f}% of the time",
+                     share > 1 ? ", added up," : "", 100 * share);
 }
 
 }  // namespace fftarena

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <map>
+#include <string>
 #include <vector>
 
 #include <fftarena/phases.hpp>
@@ -55,5 +56,8 @@ class LoadWatch {
   Stopwatch watch_;
   std::map<int, CoreSeconds> cores_ = read_cores();
 };
+
+/// `share` is of the elapsed time, and added up over the threads, so it may exceed 1.
+std::string waiting_text(double share);
 
 }  // namespace fftarena

@@ -62,6 +62,7 @@ struct RunOptions {
   bool strict = false;
   bool quiet = false;
   std::int64_t executions = 0;
+  std::optional<int> max_failures;
   std::uint64_t seed = default_seed;
   double timeout = default_timeout;
   double time_budget = 0.25;

@@ -81,7 +81,8 @@ TEST_CASE("a time stands with one disturbed round, and not with two") {
   CHECK(one.uncertainty == Approx(0.0425).margin(0.001));
   const Appraisal two = appraise(rounds_with_waits({0, 0.9, 0, 0.7, 0}), false);
   CHECK(two.unreliable ==
-        "in 2 of 5 rounds, other processes took the cores, and its threads waited 80% of the time");
+        "in 2 of 5 rounds, other processes ran, and its threads waited for a core 80% of the time");
+  CHECK(waiting_text(1.33) == "its threads, added up, waited for a core 133% of the time");
   CHECK(two.has_waited);
 }
 

@@ -39,9 +39,17 @@ def test_a_run_on_a_crowded_core_names_no_winner(arena):
         assert f"not ranked: {record['unreliable']}" in outcome.out
     assert "fastest" not in outcome.out
     assert "2 ok; 2 with an unreliable time" in outcome.out
+    assert "fewer --threads" not in outcome.out
     for test in ElementTree.parse(arena.folder / "j.xml").iter("testcase"):
         assert float(test.get("time")) == 0
         assert test.findtext("system-out").startswith("its time is unreliable")
+
+
+@needs_waits
+def test_a_crowded_run_on_several_threads_suggests_fewer(arena):
+    with crowded_core():
+        outcome = arena.run(*arena.toy("spin[us=20000]"), "--threads=2", budget=0.1)
+    assert "fewer --threads" in outcome.out
 
 
 @needs_waits

@@ -73,6 +73,7 @@ def test_a_race_that_stays_open_exits_with_3(arena, race):
         ("error=1", "error=2", 1, "in both builds, wrong"),
         ("old", "error=4e-16", 1, "less accurate"),
         ("old", "declines=1", 1, "now unsupported"),
+        ("declines=1", "declines=1", 3, "in both builds, unsupported"),
         ("error=1", "new", 3, "Nothing was compared"),
         ("old", "new", 0, "No regression"),
     ],

@@ -106,6 +106,16 @@ def test_it_begins_a_run_that_has_not_begun(arena, command, results):
     assert "--resume needs" in arena(*command[:-1], "--resume").err
 
 
+def test_a_run_that_stops_at_its_failures_is_unfinished_and_can_go_on(arena):
+    first = arena.verify(*arena.toy("right,throws", "1", "2", "3"), "--max-failures=2")
+    assert (first.code, len(first.records), first.context["finished"]) == (1, 4, None)
+    assert "left out 2 of 6 records" in first.err
+    command = [word for word in first.context["command"][1:] if "--max" not in word]
+    again = arena(*command, "--resume")
+    assert (again.code, "3 ok, 3 failed" in again.out) == (1, True)
+    assert first.context["finished"]
+
+
 def test_an_earlier_failure_still_counts_and_ceilings_are_kept(arena):
     first = arena.run(*arena.toy("right,throws", "1", "2"))
     context, results = first.context, first.folder / "results.jsonl"

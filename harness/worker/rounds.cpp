@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "harness/core/clock_noise.hpp"
+#include "harness/core/host_load.hpp"
 #include "harness/core/statistics.hpp"
 
 namespace fftarena {
@@ -77,12 +78,9 @@ Appraisal appraise(const std::vector<Round>& rounds, bool is_otherwise_idle) {
     return result;
   }
   result.has_waited = troubles.empty();
-  const std::string cause =
-      troubles.empty()
-          ? fmt::format(
-                "other processes took the cores, and its threads waited {:.0f}% of the time",
-                100 * median(waits))
-          : troubles.back();
+  const std::string cause = troubles.empty()
+                                ? "other processes ran, and " + waiting_text(median(waits))
+                                : troubles.back();
   result.unreliable = fmt::format("in {} of {} rounds, {}", disturbed, rounds.size(), cause);
   return result;
 }

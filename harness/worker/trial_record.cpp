@@ -7,6 +7,7 @@
 #include <fftarena/table.hpp>
 
 #include "harness/core/clock_noise.hpp"
+#include "harness/core/host_load.hpp"
 #include "harness/core/statistics.hpp"
 #include "harness/worker/lookup.hpp"
 #include "harness/worker/trial.hpp"
@@ -51,10 +52,7 @@ void Trial::add_times(Record& record) const {
   }
   if (own_waiting_) {
     record.observations["own_threads"] = {
-        "wait for each other",
-        fmt::format(
-            "on an otherwise idle machine, its threads waited for a core {:.0f}% of the time",
-            100 * *own_waiting_)};
+        "wait for each other", "on an otherwise idle machine, " + waiting_text(*own_waiting_)};
   }
   if (const double queuing = times.queue_seconds.value_or(0);
       paced_by_queuing(execute, queuing) > execute) {

@@ -24,6 +24,8 @@ Variants = str | Function | Iterable[str | Function] | None
 
 is_in_worker = False
 
+MAX_REASONS = 10
+
 #: The functions travel to the worker as a plug-in, so that a record's `repeat` command works.
 PLUGIN = """\
 import pickle
@@ -165,14 +167,21 @@ def check(
 ) -> None:
     """Raises AssertionError unless the function takes some cases, and is right on them all.
 
-    The options are those of `verify`. The results are kept only if `out` names a folder.
+    The options are those of `verify`, with `max_failures` at 10 unless it is given. The results are
+    kept only if `out` names a folder.
     """
     __tracebackhide__ = True
     with tempfile.TemporaryDirectory() as scratch:
         out = options.pop("out", None) or scratch
+        options.setdefault("max_failures", MAX_REASONS)
         results, messages = start("verify", suite, cases, function, out, options)
     if results.exit_code != 0:
         reasons = results.failures or [r for r in results.records if r["status"] != "ok"]
-        more = [f"and {len(reasons) - 10} more"] * (len(reasons) > 10)
-        ending = [] if results.failures else [messages.strip()]
-        raise AssertionError("\n".join([*map(describe, reasons[:10]), *more, *ending]))
+        lines = [describe(record) for record in reasons[:MAX_REASONS]]
+        if len(reasons) > MAX_REASONS:
+            lines.append(f"and {len(reasons) - MAX_REASONS} more")
+        if not results.failures:
+            lines.append(messages.strip())
+        elif not results.context["finished"]:
+            lines.append("The remaining cases were not judged.")
+        raise AssertionError("\n".join(lines))

@@ -75,7 +75,8 @@ std::string options_text(const std::vector<Option>& options) {
 
 std::string undecided_text(const std::vector<Option>& doubtful) {
   return fmt::format(
-      "undecided, since these times are unreliable: {}. Ask again on a quieter machine.",
+      "undecided, since these times are unreliable: {}. Ask again on a quieter machine, or with "
+      "fewer --threads.",
       options_text(doubtful));
 }
 

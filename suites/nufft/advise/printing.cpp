@@ -39,12 +39,14 @@ std::string table_text(const Trials& trials) {
     const Measurement& measured = option.measurement;
     std::vector<std::string> row{measured.variant, to_string(option.precision),
                                  format_scientific(option.tolerance)};
+    if (!measured.timings.empty()) {
+      row.push_back(fmt::format("{:.1e}", measured.error.value_or(NAN)));
+    }
     if (measured.status == "ok") {
-      row.insert(row.end(), {fmt::format("{:.1e}", measured.error.value_or(NAN)),
-                             format_seconds(measured.seconds.at(phase::set_points)),
+      row.insert(row.end(), {format_seconds(measured.seconds.at(phase::set_points)),
                              format_seconds(measured.seconds.at("execute")),
                              format_seconds(option.total(trials.need, "execute").seconds),
-                             option.meets(trials.need) ? "" : "too inexact"});
+                             option.meets(trials.need) ? "" : "error too large"});
     } else {
       row.push_back(measured.status + ": " + measured.reason);
     }
@@ -57,11 +59,12 @@ std::string choice_text(const Trials& trials, const std::string& span) {
   const Advice advice = advise(trials.options, trials.need, span);
   if (!advice.undecided.empty()) {
     return fmt::format(
-        "undecided, since these times are unreliable: {}. Ask again on a quieter machine.",
+        "undecided, since these times are unreliable: {}. Ask again on a quieter machine, or with "
+        "fewer --threads.",
         options_text(advice.undecided));
   }
   if (!advice.best) {
-    return "none that was tried is right and that exact.";
+    return "none that was tried is right and has so small an error.";
   }
   return fmt::format(
       "{}, in {}. Its error is {:.1e}.{}", option_text(*advice.best),

@@ -2,6 +2,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "suites/nufft/advise/printing.hpp"
+
 namespace {
 
 using namespace fftarena;
@@ -60,4 +62,13 @@ TEST_CASE("the advice weighs setpts by the executions, among those that are exac
   CHECK(winner(options, {1e-4, 20}).empty());
   options.back().measurement.timings["execute"].min_seconds = 40;
   CHECK(winner(options, {1e-4, 20}) == "sorts");
+}
+
+TEST_CASE("the table keeps the error of a measurement whose time is unreliable") {
+  Option shaky = timed("shaky", 7.5e-5, 1, 1);
+  shaky.measurement.status = "unreliable";
+  shaky.measurement.seconds = {};
+  shaky.measurement.timings["execute"].is_reliable = false;
+  shaky.measurement.timings["end_to_end"] = shaky.measurement.timings["execute"];
+  CHECK(advice_text({{1e-4, 1}, {shaky}}).find("7.5e-05") != std::string::npos);
 }
