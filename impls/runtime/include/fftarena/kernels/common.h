@@ -1,8 +1,8 @@
 /* What the C interfaces of fftarena's kernels share: statuses, options, and the functions that take
  * any plan. It is C99, and needs no CUDA header.
  *
- * Every struct begins with `struct_size`, which the caller sets to its sizeof. A field that is zero
- * has its default, so a program keeps working when a later version adds fields at the end. */
+ * Every struct begins with `struct_size`, which the caller sets to its sizeof. An optional field
+ * that is zero has its default, so a program keeps working when a later version adds fields. */
 
 #ifndef FFTARENA_KERNELS_COMMON_H
 #define FFTARENA_KERNELS_COMMON_H
