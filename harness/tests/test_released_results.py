@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-ARCHIVES = ["schema-1.tar.xz"]
+ARCHIVES = ["schema-1.tar.xz", "results-0.2.0.tar.xz"]
 
 pytestmark = pytest.mark.parametrize(
     "suite", ["fft", "nufft", pytest.param("fk20", marks=pytest.mark.blst), "lattice"]
@@ -70,6 +70,7 @@ def test_the_stored_command_still_gives_its_records_and_their_fields(arena, suit
     variants = {record["variant"] for record in stored}
     records = [record for record in again.records if record["variant"] in variants]
     for old, new in zip(stored, records, strict=True):
-        assert fields(old) <= fields(new)
+        # On a busy machine the gate may open by itself, which leaves no time for queuing.
+        assert fields(old) - {("queue_seconds",)} <= fields(new)
         for name in ("case", "precision", "variant", "status"):
             assert new[name] == old[name]
