@@ -63,7 +63,7 @@ def test_check_raises_with_the_reason(arena):
     fftarena.check(functools.partial(scaled(1)), "fft", range(3, 6), precision=["f32", "f64"])
     with pytest.raises(AssertionError, match="ocf8 f32 transform: wrong: the relative l2 error"):
         fftarena.check(scaled(2), "fft", 8)
-    with pytest.raises(AssertionError, match=r"^ocf4 f32.*\nThe remaining cases were not judged"):
+    with pytest.raises(AssertionError, match=r"^fft ocf4 f32.*\nThe remaining cases were not"):
         fftarena.check(scaled(2), "fft", "4..64", max_failures=1)
     with pytest.raises(AssertionError, match="unsupported: <b>complex"):
         fftarena.check(scaled(1), "fft", "orf8")

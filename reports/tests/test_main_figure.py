@@ -23,10 +23,11 @@ def test_each_mark_is_against_the_fastest_other_variant(race):
     expected = []
     for times in cases.values():
         # Our own code in another setting is no rival, and the host's gridders race each other.
-        apart = (race.ours, "cpu", "finufft")
+        apart = (race.ours, "cpu", "finufft", "ducc0")
         others = [time for name, time in times.items() if not name.startswith(apart)]
         # These cases gave cuFINUFFT's other methods no turn.
-        if others and race.ours in times and "finufft" not in times:
+        has_one_method = "finufft[wait=passive]" in times and "cufinufft-m2" in times
+        if others and race.ours in times and not has_one_method:
             expected.append(min(others) / times[race.ours])
     assert speed_ups(PUBLISHED, race) == expected
 
