@@ -65,7 +65,11 @@ std::vector<std::string> sort_into_standings(std::vector<Record>& records) {
 
 Summary::Summary(const RunOptions& options, const Catalogue& catalogue, std::size_t records,
                  KnownFailures* known)
-    : known_(known), timed_(options.timed), is_quiet_(options.quiet), is_long_(records > max_rows) {
+    : known_(known),
+      timed_(options.timed),
+      is_quiet_(options.quiet),
+      is_long_(records > max_rows),
+      threads_(options.threads) {
   for (const KnownSuite& suite : catalogue.suites) {
     phases_[suite.name] =
         suite.suite ? suite.suite->info().table_phases : std::vector<std::string>();
@@ -104,7 +108,8 @@ void Summary::add(std::vector<Record> records) {
     failures_ += counts ? 1 : 0;
     excused_ += excuse != nullptr ? 1 : 0;
     unreliable_ += record.times.unreliable ? 1 : 0;
-    wants_fewer_threads_ |= record.timing().min_seconds > 0 && record.threads > 1;
+    const int threads = record.threads > 0 ? record.threads : threads_;
+    wants_fewer_threads_ |= record.timing().min_seconds > 0 && threads > 1;
     adapted_ += record.adapted ? 1 : 0;
     missed_ += has_missed_request(record) ? 1 : 0;
     add_observations(record);

@@ -51,6 +51,7 @@ class Summary {
   bool timed_;
   bool is_quiet_;
   bool is_long_;
+  int threads_;
   /// Without those that are known.
   int failures_ = 0;
   int excused_ = 0;
