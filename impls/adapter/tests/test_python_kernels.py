@@ -149,8 +149,9 @@ def test_nuffts_are_the_sums(put, rank, real):
             assert_close(put.back(found), expected, 5 * tol)
 
 
-def test_a_nufft_plan_takes_new_points_and_values(put):
-    plan = kernels.NufftPlan(1, 8, tol=1e-9, order="fft")
+@pytest.mark.parametrize("tune", [False, True])
+def test_a_nufft_plan_takes_new_points_and_values(put, tune):
+    plan = kernels.NufftPlan(1, 8, tol=1e-9, order="fft", tune=tune)
     with pytest.raises(ValueError, match="no points"):
         plan.execute(put(noise(5)))
     for count in (5, 300):

@@ -48,7 +48,9 @@ def contenders(
 ) -> dict[str, Callable[[], Any]]:
     batch = len(given)
     ours = kernels.NufftPlan(kind, modes, tol=tol, batch=batch)
+    tuned = kernels.NufftPlan(kind, modes, tol=tol, batch=batch, tune=True)
     ours.set_points(points)
+    tuned.set_points(points)
     ducc = importlib.import_module("ducc0").nufft.plan(
         nu2u=kind == 1,
         coord=points,
@@ -59,6 +61,7 @@ def contenders(
     )
     calls: dict[str, Callable[[], Any]] = {
         "cpu": lambda: ours.execute(given),
+        "tuned": lambda: tuned.execute(given),
         "ducc0": lambda: (
             ducc.nu2u(forward=False, points=given)
             if kind == 1
@@ -99,7 +102,7 @@ def medians(calls: dict[str, Callable[[], Any]], tol: float) -> dict[str, float]
 
 
 def main() -> None:
-    ratios = []
+    ratios: dict[str, list[float]] = {"cpu": [], "tuned": []}
     kinds: list[Literal[1, 2]] = [1, 2]
     for modes, count, pattern, batch, tol, real in CASES:
         points = (np.pi * trajectory(modes, count, pattern)).astype(real)
@@ -109,11 +112,13 @@ def main() -> None:
             given = noise.view(np.result_type(real, np.complex64))[..., 0]
             times = medians(contenders(kind, modes, points, given, tol), tol)
             listed = ", ".join(f"{name} {1e3 * seconds:.2f} ms" for name, seconds in times.items())
-            own = times.pop("cpu")
-            ratios.append(min(times.values()) / own)
-            print(f"type {kind}, {modes}, {pattern}: {ratios[-1]:.2f}x; {listed}", flush=True)
-    mean = statistics.geometric_mean(ratios)
-    print(f"{mean:.2f}x on {THREADS} threads, at worst {min(ratios):.2f}x")
+            rival = min(seconds for name, seconds in times.items() if name not in ratios)
+            for name, values in ratios.items():
+                values.append(rival / times[name])
+            print(f"type {kind}, {modes}, {pattern}: {listed}", flush=True)
+    for name, values in ratios.items():
+        mean = statistics.geometric_mean(values)
+        print(f"{name}: {mean:.2f}x on {THREADS} threads, at worst {min(values):.2f}x")
 
 
 if __name__ == "__main__":

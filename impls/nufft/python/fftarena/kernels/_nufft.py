@@ -44,6 +44,7 @@ class NufftPlan:
     """A transform of type 1, 2 or 3, for many executions on the same points.
 
     The first `set_points` decides where it computes, and in which precision. Type 3 has no modes.
+    With `tune`, FFTW measures its plans on the host, which makes that first call slower.
     """
 
     def __init__(
@@ -55,6 +56,7 @@ class NufftPlan:
         sign: int = 1,
         batch: int = 1,
         order: Literal["centred", "fft"] = "centred",
+        tune: bool = False,
     ) -> None:
         for name, value, choices in (
             ("type", type, (1, 2, 3)),
@@ -68,6 +70,7 @@ class NufftPlan:
         self._type = type
         self._modes = read_modes(modes) if type != 3 else ()
         self._batch = batch
+        self._tune = tune
         self._fields = {"tolerance": tol, "sign": sign, "batch": batch, "order": ORDERS[order]}
         self._plan: Plan | None = None
         self._space = Space("numpy")
@@ -115,7 +118,7 @@ class NufftPlan:
                     targets=len(sets[1]) if self._type == 3 else 0,
                     **self._fields,
                 )
-                self._plan = Plan("nufft", problem)
+                self._plan = Plan("nufft", problem, tune=self._tune)
         structs = [None, None]
         for i, array in enumerate(sets):
             start = space.address(array)
