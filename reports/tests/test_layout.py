@@ -55,7 +55,7 @@ def show(browser, folder, name, screen):
     [
         ("all", LAPTOP, ["H100", "cufinufft-m2 is wrong", "fused wins", "tiled wins", "fast wins"]),
         ("all/fft", PHONE, ["H100", "fused wins", "it loses 1 to vkfft"]),
-        ("all/nufft", PHONE, ["NVIDIA", "and the limit 6.20e-05", "tiled wins", "undecided"]),
+        ("all/nufft", PHONE, ["H200", "and the limit 6.20e-05", "tiled wins", "undecided"]),
         ("race", PHONE, ["Xeon", "ocf4", "slower", "1.180 to 1.220"]),
         ("history", PHONE, ["became slower", "b wins"]),
     ],
