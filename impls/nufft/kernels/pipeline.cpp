@@ -136,21 +136,21 @@ void Pipeline::allocate(Size points, Size targets, const Grids& grids) {
   gridders_ = std::move(gridders);
 }
 
-Extent Pipeline::checked_extent(const PointSet& points, int axis, const char* name) {
-  const Extent extent = points.count > 0 ? backend_->extent(points, axis) : Extent{};
-  if (extent.first_non_finite < points.count) {
-    throw UsageError(fmt::format("{}.coordinates[{}] is NaN or infinite at index {}", name, axis,
-                                 extent.first_non_finite));
+Extents Pipeline::checked_extents(const PointSet& points, const char* name) {
+  const Extents extents = points.count > 0 ? backend_->extents(points, problem_.rank()) : Extents{};
+  for (int axis = 0; axis < problem_.rank(); ++axis) {
+    if (const int index = extents[axis].first_non_finite; index < points.count) {
+      throw UsageError(
+          fmt::format("{}.coordinates[{}] is NaN or infinite at index {}", name, axis, index));
+    }
   }
-  return extent;
+  return extents;
 }
 
 void Pipeline::set_periodic_points(const PointSet& points) {
   allocate(points.count, 0, grids_);
   if (!gridders_.front()->set_points(points, {})) {
-    for (int axis = 0; axis < problem_.rank(); ++axis) {
-      checked_extent(points, axis, "points");
-    }
+    checked_extents(points, "points");
   }
 }
 
@@ -160,10 +160,10 @@ void Pipeline::set_type3_points(const PointSet& points, const PointSet& targets)
   Folds source_folds;
   Folds target_folds;
   Lengths lengths;
+  const Extents of_sources = checked_extents(points, "points");
+  const Extents of_targets = checked_extents(targets, "targets");
   for (int axis = 0; axis < problem_.rank(); ++axis) {
-    const Extent sources = checked_extent(points, axis, "points");
-    factors.axes[axis] =
-        type3_axis(sources, checked_extent(targets, axis, "targets"), kernel_.width);
+    factors.axes[axis] = type3_axis(of_sources[axis], of_targets[axis], kernel_.width);
     source_folds[axis] = factors.axes[axis].source;
     target_folds[axis] = factors.axes[axis].target;
     lengths.push_back(factors.axes[axis].length);

@@ -33,6 +33,7 @@ struct Gridding {
 };
 
 using Folds = std::array<Fold, max_axes>;
+using Extents = std::array<Extent, max_axes>;
 
 /// Spreads or interpolates. This is the step in which variants differ.
 class Gridder : public Interface {
@@ -104,7 +105,7 @@ class Backend : public Interface {
   [[nodiscard]] virtual Size fine_grid_bytes(const FineGridSpec& spec) const = 0;
 
   /// There must be at least one point. It waits for the stream.
-  [[nodiscard]] virtual Extent extent(const PointSet& points, int axis) = 0;
+  [[nodiscard]] virtual Extents extents(const PointSet& points, int rank) = 0;
   /// These two are for type 3. Their arrays are complex.
   virtual void tabulate(const Type3Factors& factors, void* table) = 0;
   virtual void multiply(const void* values, const void* factors, void* products, Size count) = 0;
@@ -140,7 +141,7 @@ class Pipeline : public Plan {
   /// Keeps what is already allocated for these sizes.
   void allocate(Size points, Size targets, const Grids& grids);
   /// Throws UsageError if a coordinate is not finite.
-  Extent checked_extent(const PointSet& points, int axis, const char* name);
+  Extents checked_extents(const PointSet& points, const char* name);
   void set_periodic_points(const PointSet& points);
   void set_type3_points(const PointSet& points, const PointSet& targets);
   void transform(const void* input, void* output);

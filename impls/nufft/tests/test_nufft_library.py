@@ -210,13 +210,14 @@ def test_a_coordinate_that_is_not_finite_is_named_and_the_plan_recovers(place, c
 
 @everywhere
 @pytest.mark.parametrize("kind", [TYPE1, TYPE2])
-def test_a_nan_is_found_among_many_points(place, kind):
-    case = Case(kind, (64,), np.float32, 140_000)
+@pytest.mark.parametrize(("modes", "axis"), [((64,), 0), ((8, 8), 1), ((8, 8, 8), 1)])
+def test_a_nan_is_found_among_many_points(place, kind, modes, axis):
+    case = Case(kind, modes, np.float32, 140_000)
     x, _ = case.geometry()
-    x[[135_001, 139_000]] = np.nan
+    x[[135_001, 139_000], axis] = np.nan
     with (
         case.bare_plan(place, Options(threads=3)) as plan,
-        refused(INVALID_ARGUMENT, "at index 135001$"),
+        refused(INVALID_ARGUMENT, rf"\[{axis}\] is NaN or infinite at index 135001$"),
     ):
         case.set_points(place, plan, x, None)
 

@@ -36,17 +36,20 @@ __global__ void move_modes(const FFTARENA_GRID_CONSTANT ModeArgs<Real> args) {
 
 constexpr int max_extent_blocks = 512;
 
+/// One launch serves all axes, since few points take less time than the wait for a result.
 struct ExtentArgs {
   PointSet points;
-  int axis;
+  int blocks_of_axis;
   Extent* of_blocks;
 };
 
 template <class Real>
 __global__ void find_extents(const FFTARENA_GRID_CONSTANT ExtentArgs args) {
-  Extent own = args.points.extent_of<Real>(args.axis, 0);
-  for (Size i = item_number(); i < args.points.count; i += item_stride()) {
-    own = hull(own, args.points.extent_of<Real>(args.axis, static_cast<int>(i)));
+  const int axis = block_number() / args.blocks_of_axis;
+  const int stride = args.blocks_of_axis * block_size();
+  Extent own = args.points.extent_of<Real>(axis, 0);
+  for (Size i = item_number() % stride; i < args.points.count; i += stride) {
+    own = hull(own, args.points.extent_of<Real>(axis, static_cast<int>(i)));
   }
   auto* all = shared_at<Extent>(0);
   all[thread_number()] = own;
@@ -103,18 +106,24 @@ void deconvolve(const ModeMap<Real>& map, Direction direction, const void* from,
 template void deconvolve(const ModeMap<float>&, Direction, const void*, void*, cudaStream_t);
 template void deconvolve(const ModeMap<double>&, Direction, const void*, void*, cudaStream_t);
 
-Extent CudaBackend::extent(const PointSet& points, int axis) {
+Extents CudaBackend::extents(const PointSet& points, int rank) {
   constexpr Size each = sizeof(Extent);
   if (block_extents_.bytes() == 0) {
     block_extents_ = Buffer(context, max_extent_blocks * each);
   }
-  const Size blocks = std::min<Size>(max_extent_blocks, divide_up(points.count, usual_block));
+  const Size blocks_of_axis =
+      std::min<Size>(max_extent_blocks / rank, divide_up(points.count, usual_block));
+  std::vector<Extent> of_blocks(rank * blocks_of_axis);
   launch(precision == Precision::f32 ? find_extents<float> : find_extents<double>,
-         {blocks, usual_block, usual_block * each}, context.stream(),
-         ExtentArgs{points, axis, block_extents_.data<Extent>()});
-  std::vector<Extent> of_blocks(blocks);
-  context.copy(of_blocks.data(), block_extents_.data(), blocks * each);
-  return std::accumulate(of_blocks.begin(), of_blocks.end(), of_blocks[0], hull);
+         {std::ssize(of_blocks), usual_block, usual_block * each}, context.stream(),
+         ExtentArgs{points, static_cast<int>(blocks_of_axis), block_extents_.data<Extent>()});
+  context.copy(of_blocks.data(), block_extents_.data(), std::ssize(of_blocks) * each);
+  Extents extents{};
+  for (int axis = 0; axis < rank; ++axis) {
+    const auto first = of_blocks.begin() + axis * blocks_of_axis;
+    extents[axis] = std::accumulate(first, first + blocks_of_axis, *first, hull);
+  }
+  return extents;
 }
 
 void CudaBackend::tabulate(const Type3Factors& factors, void* table) {

@@ -19,7 +19,7 @@ class HostBackend final : public Backend {
   std::unique_ptr<FineGrid> make_fine_grid(const FineGridSpec& spec) override;
   [[nodiscard]] Size gridder_bytes(const Gridding& gridding) const override;
   [[nodiscard]] Size fine_grid_bytes(const FineGridSpec& spec) const override;
-  Extent extent(const PointSet& points, int axis) override;
+  Extents extents(const PointSet& points, int rank) override;
   void tabulate(const Type3Factors& factors, void* table) override;
   void multiply(const void* values, const void* factors, void* products, Size count) override;
   [[nodiscard]] bool measures() const override { return context.tunes(); }

@@ -4,14 +4,18 @@
 
 namespace fftarena::kernels::nufft {
 
-Extent HostBackend::extent(const PointSet& points, int axis) {
-  return with_real_type(precision, [&]<class Real>(Real) {
-    Extent all = points.extent_of<Real>(axis, 0);
-    for (int point = 1; point < points.count; ++point) {
-      all = hull(all, points.extent_of<Real>(axis, point));
-    }
-    return all;
-  });
+Extents HostBackend::extents(const PointSet& points, int rank) {
+  Extents extents{};
+  for (int axis = 0; axis < rank; ++axis) {
+    extents[axis] = with_real_type(precision, [&]<class Real>(Real) {
+      Extent all = points.extent_of<Real>(axis, 0);
+      for (int point = 1; point < points.count; ++point) {
+        all = hull(all, points.extent_of<Real>(axis, point));
+      }
+      return all;
+    });
+  }
+  return extents;
 }
 
 void HostBackend::tabulate(const Type3Factors& factors, void* table) {
