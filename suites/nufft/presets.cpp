@@ -90,6 +90,10 @@ void add_applications(Entries& entries) {
       for (int method = 1; method <= (type == 1 ? 3 : 2); ++method) {
         variants += fmt::format(",cufinufft-m{0}[sigma=2],cufinufft-m{0}[sigma=1.25]", method);
       }
+      variants += ",cufinufft-m1[sigma=2,sort=off]";
+      if (type == 2) {
+        variants += ",cufinufft-m1[sigma=1.25,sort=off]";
+      }
       if (shape.find("dist=") != std::string::npos) {
         variants += ",cpu,ducc0,finufft[wait=passive]";
       }
@@ -98,42 +102,52 @@ void add_applications(Entries& entries) {
   }
 }
 
-/// Those of cuFINUFFT's methods and grids that can be its best on ten million points.
-std::string contending_methods(int type, std::string_view modes, std::string_view distribution) {
-  // Only there does its FFT take long enough for a smaller grid to pay.
-  const bool has_large_fft = modes == "256x256x256";
+/// Those of cuFINUFFT's methods and settings that can be its best on ten million points, with or
+/// without `setpts`.
+std::string contending_methods(int type, std::string_view modes, bool is_uniform) {
+  const auto rank = std::ranges::count(modes, 'x') + 1;
   if (type == 2) {
+    // Only there does its FFT take long enough for a smaller grid to pay.
+    const bool has_large_fft = modes == "256x256x256";
+    // Unsorted points can win where the cells that they read fit L2.
+    const bool reads_little = rank < 3 || !is_uniform;
     return std::string("cufinufft-m1,cufinufft-m2") +
-           (has_large_fft ? ",cufinufft-m1[sigma=1.25]" : "");
+           (has_large_fft ? ",cufinufft-m1[sigma=1.25],cufinufft-m2[sigma=1.25]" : "") +
+           (reads_little ? ",cufinufft-m1[sort=off]" : "");
   }
   // The atomics of methods 1 and 2 make them 2 to 10 times as slow as method 3 in 3D.
-  if (std::ranges::count(modes, 'x') == 2) {
+  if (rank == 3) {
     return "cufinufft-m3,cufinufft-m3[sigma=1.25]";
   }
-  return std::string(distribution == "uniform" ? "cufinufft-m1," : "") +
-         "cufinufft-m2,cufinufft-m3";
+  return std::string("cufinufft-m2,cufinufft-m3") + (is_uniform ? ",cufinufft-m1" : "") +
+         (is_uniform && rank == 1 ? ",cufinufft-m1[sort=off]" : "");
 }
 
 Entries headline() {
   Entries entries;
   add_applications(entries);
-  for (const char* distribution : {"uniform", "clustered"}) {
+  for (const std::string_view distribution : {"uniform", "clustered"}) {
     for (const char* modes : {"1m", "1024x1024", "128x128x128", "256x256x256"}) {
       for (const int type : {1, 2}) {
         entries.push_back(
             {fmt::format("type={},modes={},points=1e7,dist={}", type, modes, distribution),
              {},
-             "tiled," + contending_methods(type, modes, distribution)});
+             "tiled," + contending_methods(type, modes, distribution == "uniform")});
       }
     }
   }
   add_methods(entries, std::span(all_distributions).first(2));
+  const std::string on_host = "cpu,ducc0,finufft[wait=passive]";
   for (const char* modes : {"256k", "512x512", "64x64x64"}) {
-    for (const int type : {1, 2, 3}) {
-      entries.push_back({fmt::format("type={},modes={},points=1e6", type, modes),
-                         type == 3 ? std::vector{Precision::f32} : std::vector<Precision>{},
-                         "cpu,ducc0,finufft[wait=passive],tiled,cufinufft-m2"});
-    }
+    const auto of_type = [&](int type) {
+      return fmt::format("type={},modes={},points=1e6", type, modes);
+    };
+    entries.push_back({of_type(1), {}, on_host});
+    entries.push_back({of_type(2), {}, on_host});
+    entries.push_back({of_type(3),
+                       {Precision::f32},
+                       on_host + ",tiled,cufinufft-m1,cufinufft-m2,cufinufft-m3,"
+                                 "cufinufft-m2[sigma=2],cufinufft-m3[sigma=2]"});
   }
   return entries;
 }

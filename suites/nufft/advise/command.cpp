@@ -99,8 +99,9 @@ Command advise_command() {
                        .maximum = 1'000'000}},
           // The textbook methods would take most of the time.
           .default_variants =
-              "tiled,cufinufft-m1,cufinufft-m2,cufinufft-m1[sigma=1.25],"
-              "cufinufft-m2[sigma=1.25],cpu,finufft,finufft[sigma=2,effort=measure,wait=passive],"
+              "tiled,cufinufft-m1,cufinufft-m2,cufinufft-m3,cufinufft-m1[sort=off],"
+              "cufinufft-m1[sigma=1.25],cufinufft-m2[sigma=1.25],cufinufft-m3[sigma=1.25],"
+              "cpu,finufft,finufft[sigma=2,effort=measure,wait=passive],"
               "finufft[sigma=1.25,effort=measure,wait=passive],*,"
               "!nupts-driven-*,!subprob-*,!paul-*,!block-gather-*,!output-driven",
           .run = run_advice,
