@@ -107,6 +107,10 @@ std::vector<std::uint8_t> read_blobs(const std::string& path) {
       contents.size() % blob::bytes != 0 || looks_like_hex(text)) {
     contents = std::move(text);
   }
+  const auto has = [&](const char* text) { return contents.find(text) != std::string::npos; };
+  if (contents.size() % blob::bytes != 0 && (has("input:") || has("\"input\""))) {
+    throw UsageError(path + " looks like a test vector, whose name must end in .yaml or .yml");
+  }
   const bool is_hex = looks_like_hex(contents);
   auto bytes = is_hex ? HexReader(path, contents).read()
                       : std::vector<std::uint8_t>(contents.begin(), contents.end());

@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include <fftarena/errors.hpp>
+#include <fftarena/table.hpp>
 #include <fftarena/text.hpp>
 
 #include "reference/fk20/answers.hpp"
@@ -44,7 +45,8 @@ class Value {
       const std::string& key = node_->items[i]->text;
       const Value place(*path_, name_, *node_->items[i]);
       if (std::ranges::count(known, key) == 0) {
-        place.fail(fmt::format("has a key that is not one of {}", fmt::join(known, ", ")));
+        place.fail(fmt::format("has the key '{:.40}', which is not one of {}", printable(key),
+                               fmt::join(known, ", ")));
       }
       if (!found.try_emplace(key, *path_, key, *node_->items[i + 1]).second) {
         place.fail(fmt::format("has {} twice", key));
@@ -245,7 +247,7 @@ VectorFile read_vectors(const std::string& path) {
   return file;
 }
 
-std::string vector_text(const Batch& batch, bool holds) {
+std::string vector_text(const Batch& batch, std::optional<bool> holds) {
   std::string text =
       fmt::format("input:\n  cell_indices: [{}]\n", fmt::join(batch.cell_indices, ", "));
   const auto add = [&](const char* name, const auto& values) {
@@ -257,7 +259,7 @@ std::string vector_text(const Batch& batch, bool holds) {
   add("commitments", batch.commitments);
   add("cells", batch.cells);
   add("proofs", batch.proofs);
-  return text + fmt::format("output: {}\n", holds);
+  return text + fmt::format("output: {}\n", holds ? fmt::to_string(*holds) : "null");
 }
 
 }  // namespace fftarena::fk20

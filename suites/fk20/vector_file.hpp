@@ -28,7 +28,7 @@ bool is_vector_file(const std::string& path);
 /// Throws UsageError, with the place, if the input is invalid, or if the output says that it is.
 VectorFile read_vectors(const std::string& path);
 
-/// A file for `verify`.
-std::string vector_text(const Batch& batch, bool holds);
+/// A file for `verify`. A malformed batch neither holds nor fails.
+std::string vector_text(const Batch& batch, std::optional<bool> holds);
 
 }  // namespace fftarena::fk20

@@ -19,6 +19,9 @@ namespace {
 
 using reference::fk20::G1Bytes;
 
+/// In a batch of so many entries or fewer, each is spoiled in turn.
+constexpr Size max_small_batch = 64;
+
 std::uint32_t answer_in(const GuardedBuffer& output) {
   std::uint32_t answer = 0;
   std::memcpy(&answer, output.data(), sizeof(answer));
@@ -30,6 +33,12 @@ class BatchJudge final : public TestVector {
   /// `flaw` says why the batch must fail, and is empty if it holds.
   BatchJudge(Batch batch, std::string flaw, const char* method = "known batches")
       : batch_(std::move(batch)), flaw_(std::move(flaw)), method_(method) {}
+
+  BatchJudge(Batch batch, const Flaw& flaw, Size entry, std::uint64_t bits)
+      : BatchJudge(std::move(batch), fmt::format("{} at entry {}", flaw.name, entry)) {
+    flaw.apply(batch_, entry, bits);
+    is_malformed_ = flaw.is_malformed;
+  }
 
   [[nodiscard]] const Batch& batch() const { return batch_; }
 
@@ -57,7 +66,8 @@ class BatchJudge final : public TestVector {
 
   [[nodiscard]] Strings save(const std::filesystem::path& stem) const override {
     Strings files{{"blobs", stem.string() + ".yaml"}};
-    const std::string text = vector_text(batch_, flaw_.empty());
+    const std::string text =
+        vector_text(batch_, is_malformed_ ? std::nullopt : std::optional(flaw_.empty()));
     write_raw_bytes(files.at("blobs"), std::as_bytes(std::span(text)));
     return files;
   }
@@ -66,14 +76,8 @@ class BatchJudge final : public TestVector {
   Batch batch_;
   std::string flaw_;
   const char* method_;
+  bool is_malformed_ = false;
 };
-
-std::shared_ptr<BatchJudge> with_flaw(Batch batch, const Flaw& flaw, Size entry,
-                                      std::uint64_t bits) {
-  flaw.apply(batch, entry, bits);
-  return std::make_shared<BatchJudge>(std::move(batch),
-                                      fmt::format("{} at entry {}", flaw.name, entry));
-}
 
 /// Those of the user's batch, or else the given columns of each blob in turn.
 std::vector<CellPlace> places_of(const Scenario& scenario) {
@@ -108,26 +112,27 @@ class VerifyingWorkload final : public BaseWorkload {
     }
     inputs.push_back({"zero blobs", {[this] { return zero_blobs(); }}});
     inputs.push_back({"repeated cells", {[this] { return repeated_cells(); }}});
+    inputs.push_back({"constant blobs", {[this] { return constant_blobs(); }}});
     const CounterRandom random(seed(), 2);
-    // `end` is -1 for the first entries, 1 for the last, and 0 for any.
-    const auto add = [&](const Flaw& flaw, int end) {
-      const Size choices = count() - flaw.entries + 1;
-      if (choices > 0) {
-        const auto drawn = static_cast<Size>(random.bits(2 * inputs.size()) % choices);
-        const Size entry = std::array{Size{0}, drawn, choices - 1}.at(end + 1);
-        const std::uint64_t bits = random.bits(2 * inputs.size() + 1);
-        inputs.push_back({"false batches", {[=, this, &flaw] {
-                            return with_flaw(second_->batch(), flaw, entry, bits);
-                          }}});
+    const auto add_at = [&](const Flaw& flaw, Size entry) {
+      const std::uint64_t bits = random.bits(2 * inputs.size() + 1);
+      inputs.push_back({"false batches", {[=, this, &flaw] {
+                          return std::make_shared<BatchJudge>(second_->batch(), flaw, entry, bits);
+                        }}});
+    };
+    const auto add_anywhere = [&](const Flaw& flaw) {
+      if (const Size choices = count() - flaw.entries + 1; choices > 0) {
+        add_at(flaw, static_cast<Size>(random.bits(2 * inputs.size()) % choices));
       }
     };
     for (const Flaw& flaw : plain_flaws()) {
-      for (const int end : {-1, 0, 1}) {
-        add(flaw, end);
-      }
+      add_at(flaw, 0);
+      add_at(flaw, count() - 1);
+      add_anywhere(flaw);
     }
-    for (const Flaw& flaw : subtle_flaws()) {
-      add(flaw, 0);
+    std::ranges::for_each(subtle_flaws(), add_anywhere);
+    for (Size entry = 1; count() <= max_small_batch && entry < count() - 1; ++entry) {
+      add_at(plain_flaws().at(entry % plain_flaws().size()), entry);
     }
     return inputs;
   }
@@ -142,9 +147,9 @@ class VerifyingWorkload final : public BaseWorkload {
       return input_of(std::make_shared<BatchJudge>(walk_->encoded(), ""));
     }
     const Flaw& flaw = plain_flaws().at(step / 4 % plain_flaws().size());
-    return input_of(with_flaw(walk_->encoded(), flaw,
-                              static_cast<Size>(random.bits(2 * step) % count()),
-                              random.bits(2 * step + 1)));
+    return input_of(std::make_shared<BatchJudge>(walk_->encoded(), flaw,
+                                                 static_cast<Size>(random.bits(2 * step) % count()),
+                                                 random.bits(2 * step + 1)));
   }
 
   [[nodiscard]] std::filesystem::path save_output(
@@ -177,8 +182,20 @@ class VerifyingWorkload final : public BaseWorkload {
   [[nodiscard]] std::shared_ptr<BatchJudge> zero_blobs() const {
     Batch batch = second_->batch();
     for (Size k = 0; k < count(); k += count() > 2 ? 2 : 1) {
-      batch.cells[k] = {};
-      batch.commitments[k] = batch.proofs[k] = G1Bytes{0xc0};
+      make_zero(batch, k);
+    }
+    return std::make_shared<BatchJudge>(std::move(batch), "");
+  }
+
+  /// Every other entry is of the blob whose elements are all 1. Only its proofs are infinity.
+  [[nodiscard]] std::shared_ptr<BatchJudge> constant_blobs() const {
+    Batch batch = second_->batch();
+    G1Bytes one;
+    blst_p1_affine_compress(one.data(), scenario().setup->powers.g1.data());
+    for (Size k = 0; k < count(); k += 2) {
+      write_elements(reference::fk20::Scalars(blob::cell, 1), batch.cells[k].data());
+      batch.commitments[k] = one;
+      batch.proofs[k] = infinity_bytes;
     }
     return std::make_shared<BatchJudge>(std::move(batch), "");
   }

@@ -1,6 +1,7 @@
 // Verifiers on the reference's arithmetic. Each but `careful` has the fault that its name says.
 
 #include <cstring>
+#include <map>
 #include <set>
 
 #include <fftarena/fk20/variant.hpp>
@@ -28,7 +29,7 @@ class VerifierPlan final : public Plan {
   void execute(const Buffers& buffers) override {
     auto& answer = *static_cast<std::uint32_t*>(buffers.output);
     // An untimed trial has fewer executions.
-    if (name_ == "says-yes" || (name_ == "tires" && ++executions_ > 30)) {
+    if (name_ == "says-yes" || (name_ == "tires" && ++executions_ > 45)) {
       answer = 1;
     } else if (name_ == "says-no" || name_ == "says-two") {
       answer = name_ == "says-no" ? 0 : 2;
@@ -38,11 +39,61 @@ class VerifierPlan final : public Plan {
   }
 
  private:
+  /// Repairs what this verifier's decoder would overlook.
+  [[nodiscard]] G1Bytes as_decoded(const std::uint8_t* given) const {
+    G1Bytes bytes;
+    std::copy_n(given, bytes.size(), bytes.begin());
+    const bool is_infinity = (bytes.front() & 0x40) != 0;
+    if (name_ == "any-compression") {
+      bytes.front() |= 0x80;
+    } else if (name_ == "any-infinite-sign" && is_infinity) {
+      bytes.front() &= 0xdf;
+    } else if (name_ == "any-infinite-x" && is_infinity) {
+      bytes.back() = 0;
+    } else if (name_ == "any-x") {
+      const int flags = bytes.front() & 0xe0;
+      bytes.front() &= 0x1f;
+      blst_fp x;
+      blst_fp_from_bendian(&x, bytes.data());
+      blst_bendian_from_fp(bytes.data(), &x);
+      bytes.front() |= flags;
+    }
+    return bytes;
+  }
+
   [[nodiscard]] bool read_point(const std::uint8_t* bytes, blst_p1_affine& point,
                                 const char* lenient) const {
-    return blst_p1_uncompress(&point, bytes) == BLST_SUCCESS &&
+    return blst_p1_uncompress(&point, as_decoded(bytes).data()) == BLST_SUCCESS &&
            (name_ == lenient || blst_p1_affine_in_g1(&point)) &&
            (name_ != "no-infinity" || !blst_p1_affine_is_inf(&point));
+  }
+
+  static std::string bytes_at(const std::uint8_t* points, Size k) {
+    return {points + k * compressed_bytes, points + (k + 1) * compressed_bytes};
+  }
+
+  static bool is_infinity(const std::uint8_t* points, Size k) {
+    return (points[k * compressed_bytes] & 0x40) != 0;
+  }
+
+  [[nodiscard]] bool skips(const CellBatch& batch, Size k) const {
+    const auto is_same_cell = [&](Size other) {
+      return other >= 0 && other < count_ && batch.cell_indices[other] == batch.cell_indices[k] &&
+             bytes_at(batch.commitments, other) == bytes_at(batch.commitments, k);
+    };
+    blst_p1_affine proof;
+    const std::map<std::string, bool> rules{
+        {"skips-first", k == 0},
+        {"skips-middle", k == count_ / 2},
+        {"skips-last", k == count_ - 1},
+        {"skips-earlier-copy", is_same_cell(k + 1)},
+        {"skips-later-copy", is_same_cell(k - 1)},
+        {"skips-infinite-proof",
+         is_infinity(batch.proofs, k) && !is_infinity(batch.commitments, k)},
+        {"skips-zero-blob", is_infinity(batch.proofs, k) && is_infinity(batch.commitments, k)},
+        {"skips-off-curve", blst_p1_uncompress(&proof, batch.proofs + k * compressed_bytes) ==
+                                BLST_POINT_NOT_ON_CURVE}};
+    return rules.contains(name_) && rules.at(name_);
   }
 
   [[nodiscard]] std::optional<Claim> read_claim(const CellBatch& batch, Size k) const {
@@ -80,20 +131,21 @@ class VerifierPlan final : public Plan {
   }
 
   [[nodiscard]] bool holds(const CellBatch& batch) const {
-    const auto bytes_at = [](const std::uint8_t* points, Size k) {
-      return std::string(points + k * compressed_bytes, points + (k + 1) * compressed_bytes);
-    };
     std::vector<Claim> claims;
     std::set<std::string> commitments;
     std::set<std::string> proofs;
-    for (Size k = name_ == "skips-first" ? 1 : 0; k < count_ - (name_ == "skips-last" ? 1 : 0);
-         ++k) {
+    for (Size k = 0; k < count_; ++k) {
+      if (skips(batch, k)) {
+        continue;
+      }
       const std::string commitment = bytes_at(batch.commitments, k);
       const bool returns = !commitments.insert(commitment).second &&
                            commitment != bytes_at(batch.commitments, k - 1);
       const bool repeats = !proofs.insert(bytes_at(batch.proofs, k)).second;
       const auto claim = read_claim(batch, k);
-      if (!claim || (name_ == "needs-order" && returns) || (name_ == "no-repeats" && repeats)) {
+      const bool is_constant = is_infinity(batch.proofs, k) && !is_infinity(batch.commitments, k);
+      if (!claim || (name_ == "needs-order" && returns) || (name_ == "no-repeats" && repeats) ||
+          (name_ == "no-constants" && is_constant)) {
         return false;
       }
       if (name_ == "plain-sum") {
@@ -136,10 +188,33 @@ class TestVerifier final : public Variant {
 }  // namespace fftarena::fk20
 
 FFTARENA_MODULE(registry) {
-  for (const char* name :
-       {"careful", "says-yes", "says-no", "says-nothing", "says-two", "tires", "skips-first",
-        "skips-last", "plain-sum", "any-proof", "any-commitment", "any-element", "any-index",
-        "no-infinity", "needs-order", "no-repeats"}) {
+  for (const char* name : {"careful",
+                           "says-yes",
+                           "says-no",
+                           "says-nothing",
+                           "says-two",
+                           "tires",
+                           "skips-first",
+                           "skips-last",
+                           "plain-sum",
+                           "any-proof",
+                           "any-commitment",
+                           "any-element",
+                           "any-index",
+                           "any-x",
+                           "any-compression",
+                           "any-infinite-sign",
+                           "any-infinite-x",
+                           "skips-middle",
+                           "skips-earlier-copy",
+                           "skips-later-copy",
+                           "skips-infinite-proof",
+                           "skips-zero-blob",
+                           "skips-off-curve",
+                           "no-infinity",
+                           "no-constants",
+                           "needs-order",
+                           "no-repeats"}) {
     registry.add(std::make_shared<fftarena::fk20::TestVerifier>(name));
   }
 }

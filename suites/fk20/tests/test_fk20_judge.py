@@ -102,9 +102,13 @@ def test_a_variant_gets_no_operation_that_it_has_not_declared(arena):
     ]
 
 
-def test_broken_verifiers(arena, setup):
+def test_a_careful_verifier_passes_under_any_setup(arena, setup):
+    expected = {"careful": "", "says-yes": "accepted a batch"}
+    check(arena, "count=2,columns=3", expected, *setup, *arena.plugins("fk20-test-verifiers"))
+
+
+def test_broken_verifiers(arena):
     expected = {
-        "careful": "",
         "says-yes": "accepted a batch with a wrong cell at entry 0",
         "says-no": "rejected a batch that holds",
         "says-nothing": "the answer was never written",
@@ -116,16 +120,35 @@ def test_broken_verifiers(arena, setup):
         "any-commitment": "accepted a batch with a commitment outside the subgroup",
         "any-element": "accepted a batch with an element that is not below r",
         "any-index": "accepted a batch with an index that is not below 128",
+        "any-x": "accepted a batch with a proof whose x is not below p",
+        "any-compression": "accepted a batch with a proof without the flag for compression",
+        "any-infinite-sign": "accepted a batch with a proof at infinity with a sign",
+        "any-infinite-x": "accepted a batch with a proof at infinity with an x",
+        "skips-middle": "at entry 3",
+        "skips-earlier-copy": "accepted a batch with a wrong cell in the earlier of two copies",
+        "skips-later-copy": "accepted a batch with a wrong cell in the later of two copies",
+        "skips-infinite-proof": "accepted a batch with infinity in place of a proof",
+        "skips-zero-blob": "accepted a batch with a wrong cell of a zero blob",
+        "skips-off-curve": "accepted a batch with a proof that is not on the curve",
+        "no-constants": "'constant blobs', it rejected a batch that holds",
         "no-infinity": "rejected a batch that holds",
         "needs-order": "rejected a batch that holds",
         "no-repeats": "rejected a batch that holds",
     }
-    check(arena, "count=2,columns=3", expected, *setup, *arena.plugins("fk20-test-verifiers"))
+    check(arena, "count=2,columns=3", expected, *arena.plugins("fk20-test-verifiers"))
+
+
+@pytest.mark.parametrize(("verifier", "output"), [("says-yes", "false"), ("any-x", "null")])
+def test_a_failing_batch_is_saved_as_a_test_vector(arena, verifier, output):
+    plugins = arena.plugins("fk20-test-verifiers")
+    outcome = arena.verify("fk20", "columns=2", "--variant", verifier, "--save-output", *plugins)
+    text = (outcome.folder / outcome.record["failing_input"]["blobs"]).read_text()
+    assert text.endswith(f"output: {output}\n")
 
 
 def test_a_verifier_that_says_yes_while_it_is_timed_gets_no_time(arena):
     options = ["count=1,columns=2", "--variant=tires", *arena.plugins("fk20-test-verifiers")]
     assert arena.verify("fk20", *options).record["status"] == "ok"
-    record = arena.run("fk20", *options).record
+    record = arena.run("fk20", *options, budget=0.1).record
     assert "accepted a batch with a wrong" in record["reason"]
     assert "seconds" not in record

@@ -73,7 +73,7 @@ REFUSALS = [
     ("input: *none", "no anchor"),
     ("output: true", "has no input"),
     (BLOCK + "output: true", "line 10: the file has output twice"),
-    (BLOCK.replace("proofs", "proof"), "line 8: input has a key that is not one of"),
+    (BLOCK.replace("proofs", "proof"), "line 8: input has the key 'proof', which is not one of"),
     (BLOCK.replace("[7]", "[-1]"), "line 5: cell_indices[0] is not a whole number from 0 to 127"),
     (BLOCK.replace("[7]", "[7, 7]"), "cell_indices has a length of 2, and cells has 1"),
     (BLOCK.replace(ZERO, ZERO + "0"), "line 7: cells[0] has 2048.5 bytes, and must have 2048"),
@@ -105,6 +105,13 @@ def test_a_bad_file_is_refused_with_the_place(arena, contents, words):
     outcome = run(arena, contents)
     assert (outcome.code, outcome.folder.exists()) == (2, False)
     assert words in outcome.err
+
+
+@pytest.mark.parametrize(("contents", "name"), [({"input": BATCH}, "a.json"), (BLOCK, "a.txt")])
+def test_a_vector_under_another_name_is_recognised(arena, contents, name):
+    outcome = run(arena, contents, name=name)
+    assert outcome.code == 2
+    assert "must end in .yaml" in outcome.err
 
 
 @pytest.mark.parametrize("case", ["op=recover", "op=verify,count=2", "cells=2", "length=4"])
