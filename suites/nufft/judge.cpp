@@ -22,6 +22,11 @@ constexpr double concentrated_factor = 20;
 /// With this many points or significant input values, or fewer, errors do not average out.
 constexpr double few = 16;
 
+/// An output of zeros has an error of 1, so no limit may come near that.
+double limit_of(double request, double allowance) {
+  return std::min(request + allowance, 0.5);
+}
+
 reference::nufft::Question question_of(const Problem& problem) {
   using reference::nufft::Kind;
   constexpr std::array kinds{Kind::type1, Kind::type2, Kind::type3, Kind::spread,
@@ -189,7 +194,8 @@ double Judge::folding_allowance() const {
 }
 
 double Judge::requested_error() const {
-  return std::ranges::max_element(members_, {}, &Member::factor)->factor * problem_.tolerance;
+  return limit_of(
+      std::ranges::max_element(members_, {}, &Member::factor)->factor * problem_.tolerance, 0);
 }
 
 template <class Real>
@@ -202,7 +208,7 @@ Verdict Judge::compare(const GuardedBuffer& output, double allowance) const {
   for (Size number = 0; number < problem_.batch; ++number) {
     const Member& member = members_[number];
     const Deviation deviation = deviation_of(found + number * count, member.answer, member.unit);
-    const double limit = member.factor * problem_.tolerance + allowance;
+    const double limit = limit_of(member.factor * problem_.tolerance, allowance);
     const Size element = number * count + deviation.worst;
     const auto index =
         count > 0 ? std::optional(unravel(element, task_.output_shape)) : std::nullopt;
@@ -273,7 +279,7 @@ Tolerance Judge::tolerance(int /*array*/, const VariantBase& variant) const {
   const double factor = std::ranges::min_element(members_, {}, &Member::factor)->factor;
   // Each part is compared in a separate call, which synchronises the device.
   constexpr Size max_parts = 256;
-  return {.relative_l2 = factor * problem_.tolerance + allowance_for(variant),
+  return {.relative_l2 = limit_of(factor * problem_.tolerance, allowance_for(variant)),
           .parts = problem_.batch <= max_parts ? problem_.batch : 1};
 }
 

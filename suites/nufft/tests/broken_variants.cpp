@@ -1,5 +1,6 @@
 // A plain NUFFT of types 1 and 2 in one dimension and f64, and ways to get it wrong.
 
+#include <algorithm>
 #include <complex>
 #include <span>
 
@@ -54,6 +55,9 @@ class BrokenPlan final : public Plan {
     }
     if (is("changes-values")) {
       static_cast<Value*>(const_cast<void*>(buffers_.input))[2] *= 2;
+    }
+    if (is("zeros")) {
+      std::ranges::fill(output_, 0);
     }
     if (is("nan")) {
       output_[5] = NAN;
@@ -154,7 +158,7 @@ FFTARENA_MODULE(registry) {
     for (const char* fault :
          {"nothing", "narrow-kernel", "no-wrap", "dropped-point", "modes-off-by-one", "always-plus",
           "always-centred", "single-fold", "first-member-again", "stale-points", "values-in-setpts",
-          "grid-not-cleared", "overrun", "changes-points", "changes-values", "nan"}) {
+          "grid-not-cleared", "overrun", "changes-points", "changes-values", "zeros", "nan"}) {
       registry.add(std::make_shared<fftarena::nufft::BrokenVariant>(fault, device));
     }
   }

@@ -20,6 +20,7 @@ FAULTS = {
     "overrun": "it wrote past the end of the output",
     "changes-points": "it changed element 3 of the points' axis 0",
     "changes-values": "it changed element 2 of the input",
+    "zeros": L2,
     "nan": "output element [0, 5] is NaN or infinite",
 }
 
@@ -53,6 +54,13 @@ def test_each_fault_is_caught(broken, place, kind, points, method):
 
 def test_what_one_execution_leaves_for_the_next_is_caught(broken):
     assert broken("modes=50", "broken-grid-not-cleared").record["reason"].startswith(LATER)
+
+
+@pytest.mark.parametrize("case", ["modes=16,tol=0.05", "type=2,modes=64,points=16,tol=0.1"])
+def test_zeros_are_wrong_at_the_loosest_tolerances(broken, case):
+    right, zeros = broken(case, "broken-nothing,broken-zeros").records
+    assert (right["status"], right["problem"]["requested_error"]) == ("ok", 0.5)
+    assert zeros["reason"] == L2 + " is 1.00e+00, and the limit 5.00e-01"
 
 
 def test_one_point_in_a_million_is_missed(broken):
