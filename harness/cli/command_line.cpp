@@ -262,6 +262,9 @@ void choose_suite_command(const SuiteCommands& commands, CommandLine& line) {
     options.cases.erase(options.cases.begin());
   }
   const auto& [suite, command] = *chosen;
+  if (options.cases.empty() && command.takes_inputs && !options.inputs.empty()) {
+    options.cases.emplace_back();
+  }
   if (options.cases.size() != 1) {
     throw CLI::ValidationError(
         fmt::format("{} {} takes one {}", command.name, suite, command.argument));

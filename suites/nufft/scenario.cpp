@@ -71,6 +71,9 @@ std::vector<std::string> expand_tolerances(std::string_view text) {
   if (range == parts.end()) {
     return {};
   }
+  if (range->find("...") != std::string::npos) {
+    throw UsageError("a range has two dots, as in tol=1e-2..1e-6");
+  }
   const std::size_t dots = range->find("..");
   const auto end = [](const std::string& part) {
     return parse_notation(part).tolerance.value_or(0);

@@ -1,6 +1,7 @@
 #include "suites/nufft/advise/advice.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -10,7 +11,9 @@
 namespace fftarena::nufft {
 
 bool Option::meets(const Need& need) const {
-  return !measurement.timings.empty() && measurement.error.value_or(HUGE_VAL) <= need.error;
+  const double rounding = precision == Precision::f32 ? need.f32_rounding : 0;
+  return !measurement.timings.empty() &&
+         std::hypot(measurement.error.value_or(HUGE_VAL), rounding) <= need.error;
 }
 
 Timing Option::total(const Need& need, const std::string& span) const {

@@ -10,6 +10,9 @@ struct Need {
   double error;
   /// For each time that the points are set.
   Size executions;
+  /// The error that converting the user's points to radians adds in f32. No measurement shows it,
+  /// since the reference has the converted points too.
+  double f32_rounding = 0;
 };
 
 /// One variant at one tolerance.

@@ -1,5 +1,8 @@
 #include "suites/nufft/advise/command.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include <fftarena/notation.hpp>
@@ -11,8 +14,19 @@
 namespace fftarena::nufft {
 namespace {
 
-/// Checks the case. The default is the files' precision, or f32, unless the error needs f64.
-std::vector<Precision> precisions_to_try(const CommandCall& call, const Need& need) try {
+/// As root mean squares: rounding a coordinate near pi moves it by 7e-8, and an axis of N modes has
+/// frequencies of N / sqrt(12).
+double f32_rounding(const Scenario& scenario) {
+  double length = 0;
+  for (const Size modes : scenario.problem.modes) {
+    length = std::hypot(length, static_cast<double>(modes));
+  }
+  return scenario.units == Units::radians ? 0 : 2e-8 * length;
+}
+
+/// Checks the case, and completes the need. The default is the files' precision, or f32, unless the
+/// error needs f64.
+std::vector<Precision> precisions_to_try(const CommandCall& call, Need& need) try {
   // A range of tolerances has no notation of its own.
   const bool is_range = call.argument.find("..") != std::string::npos;
   const Notation notation = is_range ? Notation{} : parse_notation(call.argument);
@@ -24,9 +38,12 @@ std::vector<Precision> precisions_to_try(const CommandCall& call, const Need& ne
   }
   const Files files(call.inputs,
                     notation.modes ? std::optional<int>(notation.modes->size()) : std::nullopt);
-  const Precision usual =
-      need.error < 1e-6 ? Precision::f64 : files.precision().value_or(Precision::f32);
-  make_scenario(notation, files, usual);
+  Precision usual = need.error < 1e-6 ? Precision::f64 : files.precision().value_or(Precision::f32);
+  const Scenario scenario = make_scenario(notation, files, usual);
+  need.f32_rounding = files.points ? f32_rounding(scenario) : 0;
+  if (need.f32_rounding >= need.error) {
+    usual = Precision::f64;
+  }
   return call.precisions.empty() ? std::vector{usual} : call.precisions;
 } catch (const UsageError& error) {
   throw UsageError(fmt::format("cannot advise on '{}': {}", call.argument, error.what()));
@@ -37,6 +54,13 @@ struct Search {
   std::string variant;
   Precision precision;
   std::vector<Option> tried = {};
+
+  /// Whether it has ended in f32 with errors that are all too large.
+  [[nodiscard]] bool needs_f64(const Need& need) const {
+    return precision == Precision::f32 && !next_tolerance(tried, need) &&
+           tried.front().measurement.error &&
+           std::ranges::none_of(tried, [&](const Option& option) { return option.meets(need); });
+  }
 };
 
 std::string run_advice(const CommandCall& call, Referee& referee) {
@@ -56,8 +80,12 @@ std::string run_advice(const CommandCall& call, Referee& referee) {
   for (const Stopwatch watch; !searches.empty();) {
     std::vector<Search> going_on;
     for (Search& search : searches) {
+      const bool has_had_turn = !search.tried.empty();
+      if (has_had_turn && call.precisions.empty() && search.needs_f64(trials.need)) {
+        search = {search.variant, Precision::f64};
+      }
       const std::optional<double> tolerance = next_tolerance(search.tried, trials.need);
-      if (tolerance && !search.tried.empty() && watch.seconds() > time_limit) {
+      if (tolerance && has_had_turn && watch.seconds() > time_limit) {
         trials.unfinished.push_back(search.variant);
       } else if (tolerance) {
         const std::string text =

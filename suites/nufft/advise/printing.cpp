@@ -113,6 +113,12 @@ std::string advice_text(const Trials& trials) {
       })) {
     text += fmt::format("From host memory to host memory: {}\n", choice_text(trials, "end_to_end"));
   }
+  if (trials.need.f32_rounding > trials.need.error / 10) {
+    text += fmt::format(
+        "In f32, converting your points to radians adds an error of about {:.0e}. The choice "
+        "counts it, and the errors above do not.\n",
+        trials.need.f32_rounding);
+  }
   if (!trials.unfinished.empty()) {
     text += fmt::format("The time limit cut short: {}\n", fmt::join(trials.unfinished, ", "));
   }
@@ -121,6 +127,7 @@ std::string advice_text(const Trials& trials) {
 
 std::string advice_json(const Trials& trials) {
   Json all{{"schema", 1}, {"error", trials.need.error}, {"executions", trials.need.executions}};
+  all["f32_rounding"] = trials.need.f32_rounding;
   for (const char* span : {"execute", "end_to_end"}) {
     const Advice advice = advise(trials.options, trials.need, span);
     all[span] = {{"best", advice.best ? option_json(*advice.best, trials.need, span) : Json()},

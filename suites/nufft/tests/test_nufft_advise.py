@@ -22,7 +22,9 @@ def test_a_range_of_tolerances_is_a_case_for_each_power_of_ten(arena, text, tole
     assert [record["problem"]["tolerance"] for record in outcome.records] == tolerances
 
 
-@pytest.mark.parametrize("text", ["1e-2..", "..1e-3", "1..1e-3", "1e-2..1e-3..1e-4", "0..1e-3"])
+@pytest.mark.parametrize(
+    "text", ["1e-2..", "..1e-3", "1..1e-3", "1e-2..1e-3..1e-4", "0..1e-3", "1e-2...1e-4"]
+)
 def test_a_bad_range_is_refused(arena, text):
     outcome = arena.verify("nufft", f"modes=20,tol={text}")
     assert outcome.code == 2
@@ -49,6 +51,43 @@ def test_the_advice_meets_the_error_on_the_users_points(arena):
     else:
         assert advice["execute"]["undecided"]
     assert "an error of 2e-4 at most, with 10 executions" in arena(*arguments).out
+
+
+def measurements(arena, *arguments):
+    outcome = arena("advise", "nufft", *arguments, "--time-budget=0.002", "--json")
+    return json.loads(outcome.out)["measurements"]
+
+
+def test_the_rounding_of_points_in_other_units_counts(arena):
+    cycles = np.random.default_rng(0).uniform(-0.5, 0.5, 200).astype("f4")
+    radians = 2 * np.pi * cycles.astype("f8")
+    exact, rounded = (
+        np.exp(1j * np.outer(np.arange(-2048, 2048), x)) for x in (radians, radians.astype("f4"))
+    )
+    rounding = np.linalg.norm(rounded - exact) / np.linalg.norm(exact)
+    case = ["modes=4096,units=cycles", *arena.inputs(points=cycles), "--variant=cpu"]
+
+    def enough(error, *options):
+        tried = measurements(arena, *case, f"--error={error:.1e}", *options)
+        return {each["precision"] for each in tried if each["is_enough"]}
+
+    assert enough(rounding) == {"f64"}
+    assert enough(rounding, "--precision=f32") == set()
+    assert enough(3 * rounding) == {"f32"}
+
+
+def test_a_variant_that_misses_the_error_in_f32_goes_on_in_f64(arena, catalogue):
+    if not any(v["name"] == "finufft" and v["available"] for v in catalogue["variants"]):
+        pytest.skip("needs the FINUFFT that scripts/test installs")
+    tried = measurements(arena, "modes=4096,points=200", "--error=1e-5", "--variant=finufft,cpu")
+    enough = {(each["variant"], each["precision"]) for each in tried if each["is_enough"]}
+    assert enough == {("finufft", "f64"), ("cpu", "f32")}
+
+
+def test_files_that_give_all_sizes_need_no_case(arena):
+    points = np.random.default_rng(0).uniform(-3, 3, 50)
+    tried = measurements(arena, *arena.inputs(points=points, targets=points), "--variant=cpu")
+    assert tried[0]["case"].startswith("type=3,")
 
 
 def test_it_says_when_nothing_is_exact_enough(arena):
