@@ -219,6 +219,7 @@ nufft1 = functools.partial(kernels.nufft1, tol=1e-6)
         (lambda: nufft1(POINTS, noise(5, 3), (4, 4)), ValueError, r"not \(5,\), or that after"),
         (lambda: kernels.nufft2(POINTS, noise(2, 2, 4, 4), tol=0.1), ValueError, "for a batch"),
         (lambda: kernels.NufftPlan(1, 8, tol=0.1, order="centered"), ValueError, "order is 'cent"),
+        (lambda: kernels.NufftPlan(3, tol=0.1, order="fft"), ValueError, "takes no order"),
         (lambda: kernels.NufftPlan(1, 8, tol=0.1, batch=0), ValueError, "batch is 0"),
         (lambda: nufft1(POINTS, VALUES, (4, 4, 4)), ValueError, "has 3 axes"),
         (lambda: nufft1(POINTS, VALUES[1:], (4, 4)), ValueError, r"\(4,\), not \(5,\)"),
@@ -234,6 +235,21 @@ nufft1 = functools.partial(kernels.nufft1, tol=1e-6)
 def test_bad_input_is_named(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_forked_child_can_use_host_plans(arena):
+    script = """
+import multiprocessing, numpy as np
+from fftarena import kernels
+def total():
+    return kernels.nufft1(np.linspace(0, 6, 200_000), np.ones(200_000), 4096, tol=1e-6)[2048].real
+first = total()
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(round(first), round(pool.apply_async(total).get(60)), round(total()))
+"""
+    env = {**os.environ, "PYTHONPATH": str(arena.root / "lib/python"), "OMP_NUM_THREADS": "2"}
+    out = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
+    assert out.split() == 3 * ["200000"]
 
 
 def test_a_global_library_with_fftws_names_does_not_replace_it(arena):

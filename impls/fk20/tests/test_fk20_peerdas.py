@@ -62,6 +62,17 @@ def test_bad_indices_are_refused(indices, words):
         recover("host", indices, bytes(2048 * len(indices)))
 
 
+def test_cells_are_read_by_their_shape():
+    cells = proved()[0]
+    nested = [[bytes(cell) for cell in blob[64:]] for blob in cells]
+    assert np.array_equal(recover("host", range(64, 128), nested)[0], cells)
+    for misread in (cells[0], list(cells[0]), cells[:, :64].swapaxes(0, 1)):
+        with pytest.raises(ValueError, match=r"not \(n, 64, 2048\)"):
+            recover("host", range(64), misread)
+    with pytest.raises(ValueError, match=r"blobs has shape \(131072, 2\)"):
+        kernels.cells_and_proofs(cells[:, :64].reshape(2, -1).T, SETUP)
+
+
 def test_bad_cells_are_named_and_the_plan_goes_on(device):
     indices = range(3, 68)
     cells = proved()[0][:, indices]

@@ -17,6 +17,7 @@ PRECISIONS = {"float32": 1, "complex64": 1, "float64": 2, "complex128": 2}
 #: By fftarena_status.
 ERRORS = {1: ValueError, 2: Unsupported, 3: MemoryError}
 MAX_CACHED_PLANS = 16
+OMP_PAUSE_SOFT = 1
 
 Made = TypeVar("Made")
 
@@ -36,7 +37,10 @@ Options = struct(threads=c_int, tune=c_int)
 def library() -> ctypes.CDLL:
     # That is how the library finds cuFFT among this Python's packages.
     os.environ["FFTARENA_PACKAGES"] = package_folders()
-    return ctypes.CDLL(str(ROOT / "lib/libfftarena_kernels.so"))
+    loaded = ctypes.CDLL(str(ROOT / "lib/libfftarena_kernels.so"))
+    # A forked child would wait for ever for its parent's OpenMP threads, so they end before a fork.
+    os.register_at_fork(before=lambda: loaded.omp_pause_resource_all(OMP_PAUSE_SOFT))
+    return loaded
 
 
 def argument(value: Any) -> Any:

@@ -1,6 +1,8 @@
 """`fast` for blobs on a device, and `cpu` for blobs on the host."""
 
+import itertools
 import json
+import math
 import operator
 import os
 from collections.abc import Iterable
@@ -66,17 +68,26 @@ def check_setup(setup: bytes) -> None:
 
 
 def byte_array(name: str, values: Any, size: int) -> Any:
-    """From bytes, an array of uint8, or a list of bytes that are `size` long."""
+    """From bytes, an array of uint8, or a list, which may be nested, of bytes `size` long."""
     if isinstance(values, list | tuple):
-        for i, value in enumerate(values):
-            if len(value) != size:
-                raise ValueError(f"{name}[{i}] has {len(value)} bytes, and must have {size}")
-        values = b"".join(values)
+        rows = [byte_array(f"{name}[{i}]", value, size) for i, value in enumerate(values)]
+        for i, row in enumerate(rows):
+            if row.ndim == 1 and len(row) != size:
+                raise ValueError(f"{name}[{i}] has {len(row)} bytes, and must have {size}")
+        return np.stack(rows) if rows else np.empty(0, np.uint8)
     if isinstance(values, bytes | bytearray | memoryview):
         values = np.frombuffer(values, np.uint8)
     if dtype_name(values) != "uint8":
         raise TypeError(f"{name} must be bytes or an array of uint8, not of {dtype_name(values)}")
     return values
+
+
+def check_shape(name: str, values: Any, *item: int) -> None:
+    """Unless the array is flat, its last axes must hold one item. Other orders would be misread."""
+    shape = tuple(values.shape)
+    if len(shape) > 1 and math.prod(item) not in itertools.accumulate(shape[::-1], operator.mul):
+        wanted = ", ".join(map(str, item))
+        raise ValueError(f"{name} has shape {shape}, not (n, {wanted}) or flat")
 
 
 def index_array(cell_indices: Iterable[int]) -> Any:
@@ -123,7 +134,9 @@ def cells_and_proofs(blobs: Any, setup: bytes) -> tuple[Any, Any]:
     `blobs` is bytes, a list of them or an array of uint8, with n blobs. `setup` is what
     `read_setup` returns.
     """
-    return prove("fk20_execute", byte_array("blobs", blobs, BLOB_BYTES), BLOB_BYTES, setup)
+    values = byte_array("blobs", blobs, BLOB_BYTES)
+    check_shape("blobs", values, BLOB_BYTES)
+    return prove("fk20_execute", values, BLOB_BYTES, setup)
 
 
 def recover_cells_and_proofs(
@@ -131,12 +144,14 @@ def recover_cells_and_proofs(
 ) -> tuple[Any, Any]:
     """What `cells_and_proofs` gives, from 64 or more cells of each blob.
 
-    `cells` has the cells with these indices, which strictly ascend, for one blob after the other.
+    `cells` has the cells with these indices, which strictly ascend, for one blob after the other:
+    an array or a list of shape (n, len(cell_indices), 2048), in which n may be left out, or bytes.
     """
     indices = index_array(cell_indices)
     if not CELLS // 2 <= len(indices) <= CELLS:
         raise ValueError(f"there are {len(indices)} cell indices, and recovery takes 64 to 128")
     values = byte_array("cells", cells, CELL_BYTES)
+    check_shape("cells", values, len(indices), CELL_BYTES)
     size = len(indices) * CELL_BYTES
     return prove("fk20_recover", values, size, setup, len(indices), indices.ctypes.data)
 
@@ -163,6 +178,7 @@ def verify_cells(
 
     def entries(name: str, values: Any, size: int) -> Any:
         array = byte_array(name, values, size)
+        check_shape(name, array, size)
         space = Space.of(array)
         if space.device is not None:
             raise ValueError(f"{name} must be on the host; device='cuda' chooses the GPU")

@@ -65,6 +65,8 @@ class NufftPlan:
         ):
             if value not in choices:
                 raise ValueError(f"{name} is {value!r}, and must be one of {choices}")
+        if type == 3 and order != "centred":
+            raise ValueError("type 3 has no modes, so it takes no order")
         if batch < 1:
             raise ValueError(f"batch is {batch}, and must be positive")
         self._type = type
