@@ -30,6 +30,11 @@ if platform.machine() == "x86_64":
     os.environ.setdefault("POCL_KERNELLIB_NAME", "sse2")
 
 
+def pytest_configure(config):
+    # pytest-xdist would start with the files that have the most tests, not with the slowest.
+    config.option.loadscopereorder = False
+
+
 def only_lost_digits(record):
     """Whether it is wrong by rounding. A mistaken layout, sign or scale is off by about 1."""
     error = record.get("error") or {}
