@@ -7,6 +7,7 @@
 #include <cub/device/device_scan.cuh>
 
 #include <fftarena/runtime/launch.hpp>
+#include <fftarena/runtime/reduce.hpp>
 
 #include "impls/nufft/kernels/cuda/sorter.hpp"
 
@@ -44,7 +45,7 @@ __global__ void make_keys(const FFTARENA_GRID_CONSTANT KeyArgs args) {
   }
   const unsigned key = bin * sorting.keys_in_bin() + box;
   args.keys[point] = key;
-  args.numbers[point] = args.key_counts != nullptr ? atomicAdd(args.key_counts + key, 1) : point;
+  args.numbers[point] = args.key_counts != nullptr ? count_one(args.key_counts, key) : point;
 }
 
 template <class Real>

@@ -20,4 +20,17 @@ __device__ void reduce_block(const Value& value, Combine combine, Commit commit)
   }
 }
 
+/// Adds 1 to a counter, and returns what it held. Atomics on one address take turns, so the lanes
+/// of a warp that name the same counter share one.
+__device__ inline int count_one(int* counters, unsigned which) {
+#if __CUDA_ARCH__ >= 700
+  const unsigned peers = __match_any_sync(__activemask(), which);
+  const int rank = __popc(peers & ((1U << (threadIdx.x % 32)) - 1));
+  const int first = rank == 0 ? atomicAdd(counters + which, __popc(peers)) : 0;
+  return __shfl_sync(peers, first, __ffs(static_cast<int>(peers)) - 1) + rank;
+#else
+  return atomicAdd(counters + which, 1);
+#endif
+}
+
 }  // namespace fftarena

@@ -11,4 +11,8 @@ void reduce_block(const Value& value, Combine /*combine*/, Commit commit) {
   commit(value);
 }
 
+inline int count_one(int* counters, unsigned which) {
+  return atomicAdd(counters + which, 1);
+}
+
 }  // namespace fftarena
