@@ -41,19 +41,19 @@ Entries headline() {
   const std::string ours = "fast,cpu,cpu[lanes=1]";
   // Its tables take 6 GiB, and a minute to build.
   const std::string best_ckzg = "ckzg[precompute=14]";
-  return {{"op=stage,length=512,rows=512,root=5", {}, schedules},
-          {"op=stage,length=512,rows=2048,root=5", {}, on_device},
-          {"op=stage,length=512,rows=128,root=5", {}, on_device},
-          {"op=stage,length=512,rows=16,root=5"},
-          {"op=stage,length=512,rows=1,root=5"},
-          {"op=proofs,coefficients=4096,cell=16,rows=512,root=5", {}, "fast"},
-          {"op=blobs,count=1"},
+  return {{"op=blobs,count=1"},
           {"op=blobs,count=21", {}, "fast"},
           {"op=blobs,count=32", {}, ours + ",blst,ckzg," + best_ckzg},
           {"op=blobs,count=1024", {}, "fast,fast[arrays=host],fast[tables=96M]"},
           {"op=recover,count=21", {}, "fast"},
           {"op=recover,count=32", {}, ours + "," + best_ckzg},
-          {"op=verify,count=72", {}, ours + ",ckzg"}};
+          {"op=verify,count=72", {}, ours + ",ckzg"},
+          {"op=proofs,coefficients=4096,cell=16,rows=512,root=5", {}, "fast"},
+          {"op=stage,length=512,rows=1,root=5"},
+          {"op=stage,length=512,rows=16,root=5"},
+          {"op=stage,length=512,rows=128,root=5", {}, on_device},
+          {"op=stage,length=512,rows=512,root=5", {}, schedules},
+          {"op=stage,length=512,rows=2048,root=5", {}, on_device}};
 }
 
 Entries full() {
