@@ -110,7 +110,9 @@ def test_decomposed_on_real_rows_that_fill_a_chunk_badly(arena, variants):
     assert outcome.records[-1]["metrics"]["chunks"] < 5000
 
 
-@pytest.mark.parametrize("variant", ["decomposed-cpu", pytest.param("decomposed", marks=GPU)])
+@pytest.mark.parametrize(
+    "variant", ["decomposed-cpu", pytest.param("decomposed", marks=[GPU, pytest.mark.alone])]
+)
 def test_decomposed_keeps_what_the_budget_has_room_for(arena, variant):
     cases = ["ocf32x512x256", "icb1024x4096", "irf64x512x256", "orb61x500x270"]
     names = [f"{variant}[chunk=256K{keep}]" for keep in ("", ",keep=1M", ",keep=0")]
@@ -166,6 +168,7 @@ def test_the_baseline_on_awkward_shapes(arena):
 
 
 @GPU
+@pytest.mark.alone
 def test_even_the_drivers_count_stays_within_the_budget(arena):
     cases = ["ocf1024x64x32,memory=16M", "icf16m,memory=32M", "ocb100003x64,memory=32M"]
     outcome = arena.verify("fft", *cases, "--variant=decomposed")
@@ -188,6 +191,7 @@ def test_records_show_transfer_twiddle_and_fft_times(arena, variant, case):
 
 
 @GPU
+@pytest.mark.alone
 def test_cufft_is_timed_on_the_device_and_from_the_host(arena):
     outcome = arena.run("fft", "icf4096*4096", "--precision=f32", "--variant=cufft")
     seconds = outcome.record["seconds"]
@@ -201,6 +205,7 @@ def test_cufft_is_timed_on_the_device_and_from_the_host(arena):
 
 
 @GPU
+@pytest.mark.alone
 @pytest.mark.parametrize("variant", ["vkfft", pytest.param("clfft", marks=pytest.mark.opencl)])
 def test_other_peers_are_timed_on_the_same_terms_as_cufft(arena, variant):
     outcome = arena.run("fft", "icf64*1m", "--precision=f32", f"--variant=cufft,{variant}")

@@ -97,7 +97,9 @@ class Case:
 
         def check():
             found = output.get().tobytes()
-            assert self.read(found[:size]) == expected
+            # A verbose pytest would take hours to show how the bytes of two blobs differ.
+            is_right = self.read(found[:size]) == expected
+            assert is_right
             assert (found[size:], source.get().tobytes()) == (bytes(64), data)
 
         return Job(lambda s: place.library("fk20_execute", plan, rows, source, output, s), check)

@@ -171,7 +171,12 @@ def test_errors_follow_the_seed_and_not_the_threads(arena):
     [
         ("other-stream", "1*4096", "on its second execution"),
         ("past-the-end", "1*4096", "wrote past the end of the output"),
-        ("hidden-allocation", "1*4096,memory=16M", "the budget is 16 MiB"),
+        pytest.param(
+            "hidden-allocation",
+            "1*4096,memory=16M",
+            "the budget is 16 MiB",
+            marks=pytest.mark.alone,
+        ),
     ],
 )
 def test_a_fault_on_the_gpu_is_caught(arena, fault, case, reason):
