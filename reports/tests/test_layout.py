@@ -53,9 +53,9 @@ def show(browser, folder, name, screen):
 @pytest.mark.parametrize(
     ("name", "screen", "texts"),
     [
-        ("all", LAPTOP, ["H100", "cufinufft-m2 is wrong", "fused wins", "tiled wins", "fast wins"]),
+        ("all", LAPTOP, ["H100", "ducc0 is wrong", "fused wins", "tiled wins", "fast wins"]),
         ("all/fft", PHONE, ["H100", "fused wins", "it loses 1 to vkfft"]),
-        ("all/nufft", PHONE, ["H200", "and the limit 6.20e-05", "tiled wins", "undecided"]),
+        ("all/nufft", PHONE, ["H100", "and the limit 6.20e-05", "tiled wins", "undecided"]),
         ("race", PHONE, ["Xeon", "ocf4", "slower", "1.180 to 1.220"]),
         ("history", PHONE, ["became slower", "b wins"]),
     ],

@@ -25,9 +25,7 @@ def test_each_mark_is_against_the_fastest_other_variant(race):
         # Our own code in another setting is no rival, and the host's gridders race each other.
         apart = (race.ours, "cpu", "finufft", "ducc0")
         others = [time for name, time in times.items() if not name.startswith(apart)]
-        # These cases gave cuFINUFFT's other methods no turn.
-        has_one_method = "finufft[wait=passive]" in times and "cufinufft-m2" in times
-        if others and race.ours in times and not has_one_method:
+        if others and race.ours in times:
             expected.append(min(others) / times[race.ours])
     assert speed_ups(PUBLISHED, race) == expected
 
