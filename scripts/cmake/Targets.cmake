@@ -108,6 +108,8 @@ function(fftarena_unit_tests name)
     add_executable(${name}_tests EXCLUDE_FROM_ALL ${ARG_SOURCES})
     target_link_libraries(${name}_tests PRIVATE
                           fftarena_internal Catch2::Catch2WithMain ${ARG_LIBRARIES})
+    # They take far longer to compile than to run.
+    target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
     add_dependencies(tests ${name}_tests)
     fftarena_one_unit(${name}_tests)
   endif()

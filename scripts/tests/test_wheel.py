@@ -97,7 +97,7 @@ def environment(runner):
     """A virtual environment with the wheel alone, as the workflow makes it."""
     (install,) = (step for step in STEPS if step.get("name") == "Install fftarena")
     (runner.folder / "new").mkdir()
-    assert runner.run(install, runner.folder, WHEEL=runner.wheel) == 0
+    assert runner.run(install, runner.folder, WHEEL=runner.wheel, PIP_COMPILE="0") == 0
     return runner.folder / "fftarena"
 
 
