@@ -70,7 +70,11 @@ def test_the_stored_command_still_gives_its_records_and_their_fields(arena, suit
     variants = {record["variant"] for record in stored}
     records = [record for record in again.records if record["variant"] in variants]
     for old, new in zip(stored, records, strict=True):
-        # These depend on whether the gate held, and on whether OpenCL's device is a GPU.
-        assert fields(old) - {("queue_seconds",), ("host_pace",), ("host_wait",)} <= fields(new)
+        # On a busy machine the gate may open by itself, which leaves no time for queuing.
+        optional = {("queue_seconds",)}
+        if old["variant"] == "clfft":
+            # The host's pace does not matter if OpenCL's device is a GPU.
+            optional |= {("host_pace",), ("host_wait",)}
+        assert fields(old) - optional <= fields(new)
         for name in ("case", "precision", "variant", "status"):
             assert new[name] == old[name]

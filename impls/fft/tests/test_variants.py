@@ -70,7 +70,7 @@ def test_libraries_on_random_layouts(arena, variant, share):
 @pytest.mark.parametrize(
     ("variants", "count"),
     [
-        ("decomposed-cpu", 300),
+        ("decomposed-cpu", 600),
         ("emulated-decomposed,emulated-decomposed[host=ordinary]", 100),
         pytest.param("decomposed,decomposed[host=ordinary]", 100, marks=GPU),
     ],
@@ -145,9 +145,6 @@ def test_decomposed_on_hard_shapes(arena, variant):
     if variant.startswith("emulated"):
         # The emulation takes minutes for a million points.
         cases = [cases[i] for i in (3, 5, 6, 9)] + ["icb16k,memory=16K", "ocf101x103,memory=16K"]
-    elif variant == "decomposed-cpu":
-        # The reference for f64 would take most of a minute.
-        cases.append("--precision=f32")
     assert_all_right(arena.verify("fft", *cases, "--variant", variant, *emulation(arena)))
 
 
