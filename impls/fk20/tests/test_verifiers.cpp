@@ -1,7 +1,6 @@
 // Verifiers on the reference's arithmetic. Each but `careful` has the fault that its name says.
 
 #include <cstring>
-#include <map>
 #include <set>
 
 #include <fftarena/fk20/variant.hpp>
@@ -76,24 +75,26 @@ class VerifierPlan final : public Plan {
     return (points[k * compressed_bytes] & 0x40) != 0;
   }
 
+  static bool is_of_constant_blob(const CellBatch& batch, Size k) {
+    return is_infinity(batch.proofs, k) && !is_infinity(batch.commitments, k);
+  }
+
   [[nodiscard]] bool skips(const CellBatch& batch, Size k) const {
     const auto is_same_cell = [&](Size other) {
       return other >= 0 && other < count_ && batch.cell_indices[other] == batch.cell_indices[k] &&
              bytes_at(batch.commitments, other) == bytes_at(batch.commitments, k);
     };
     blst_p1_affine proof;
-    const std::map<std::string, bool> rules{
-        {"skips-first", k == 0},
-        {"skips-middle", k == count_ / 2},
-        {"skips-last", k == count_ - 1},
-        {"skips-earlier-copy", is_same_cell(k + 1)},
-        {"skips-later-copy", is_same_cell(k - 1)},
-        {"skips-infinite-proof",
-         is_infinity(batch.proofs, k) && !is_infinity(batch.commitments, k)},
-        {"skips-zero-blob", is_infinity(batch.proofs, k) && is_infinity(batch.commitments, k)},
-        {"skips-off-curve", blst_p1_uncompress(&proof, batch.proofs + k * compressed_bytes) ==
-                                BLST_POINT_NOT_ON_CURVE}};
-    return rules.contains(name_) && rules.at(name_);
+    return (name_ == "skips-first" && k == 0) || (name_ == "skips-middle" && k == count_ / 2) ||
+           (name_ == "skips-last" && k == count_ - 1) ||
+           (name_ == "skips-earlier-copy" && is_same_cell(k + 1)) ||
+           (name_ == "skips-later-copy" && is_same_cell(k - 1)) ||
+           (name_ == "skips-infinite-proof" && is_of_constant_blob(batch, k)) ||
+           (name_ == "skips-zero-blob" && is_infinity(batch.proofs, k) &&
+            is_infinity(batch.commitments, k)) ||
+           (name_ == "skips-off-curve" &&
+            blst_p1_uncompress(&proof, batch.proofs + k * compressed_bytes) ==
+                BLST_POINT_NOT_ON_CURVE);
   }
 
   [[nodiscard]] std::optional<Claim> read_claim(const CellBatch& batch, Size k) const {
@@ -143,9 +144,8 @@ class VerifierPlan final : public Plan {
                            commitment != bytes_at(batch.commitments, k - 1);
       const bool repeats = !proofs.insert(bytes_at(batch.proofs, k)).second;
       const auto claim = read_claim(batch, k);
-      const bool is_constant = is_infinity(batch.proofs, k) && !is_infinity(batch.commitments, k);
       if (!claim || (name_ == "needs-order" && returns) || (name_ == "no-repeats" && repeats) ||
-          (name_ == "no-constants" && is_constant)) {
+          (name_ == "no-constants" && is_of_constant_blob(batch, k))) {
         return false;
       }
       if (name_ == "plain-sum") {
