@@ -59,8 +59,8 @@ def ranges(arena):
     if not listener.exists():
         pytest.skip("NVTX comes with CUDA, and this build has none")
 
-    def listen(*arguments):
-        err = arena.run(*arguments, env={"NVTX_INJECTION64_PATH": str(listener)}).err
+    def listen(*arguments, **options):
+        err = arena.run(*arguments, **options, env={"NVTX_INJECTION64_PATH": str(listener)}).err
         return [line[7:] for line in err.splitlines() if line.startswith("range: ")]
 
     return listen
@@ -69,6 +69,11 @@ def ranges(arena):
 def test_each_phase_has_a_range(arena, ranges):
     expected = {"ceilings", "reference", "plan", "first", "untimed", "judge", "execute", "multiply"}
     assert set(ranges(*arena.toy("right"))) == expected
+
+
+def test_phases_get_more_samples_where_the_budget_pays_for_them(arena, ranges):
+    assert ranges(*arena.toy("right"), budget=2).count("multiply") == 20
+    assert ranges(*arena.toy("spin[us=1000]"), budget=0.001).count("multiply") == 3
 
 
 def test_rounds_are_interleaved(arena, ranges):

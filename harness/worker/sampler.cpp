@@ -13,6 +13,7 @@ namespace {
 
 constexpr int max_samples = 100;
 constexpr int max_end_to_end_samples = 20;
+constexpr int max_phase_samples = 20;
 constexpr double max_stolen = 0.2;
 /// Starting and ending a thread takes it longer than this.
 constexpr double min_transient_work = 10e-6;
@@ -212,7 +213,10 @@ Times Sampler::finish() {
     times[span_name(span)] = samples_of(taken);
   }
   executor_.set_occasion("being timed", "in an execution in phases, ");
-  for (int i = 0; i < (sample_cost_ < slow_seconds ? min_samples : 1); ++i) {
+  const int min_count = sample_cost_ < slow_seconds ? min_samples : 1;
+  const Stopwatch watch;
+  const auto has_budget = [&] { return watch.seconds() < run_.time_budget / rounds; };
+  for (int i = 0; i < min_count || (i < max_phase_samples && has_budget()); ++i) {
     const Numbers phases = executor_.execute({Turn::Data::fresh, Turn::Mode::in_phases}).phases;
     if (phases.empty()) {
       break;
