@@ -164,10 +164,10 @@ void Summary::add_row(const Record& record, const std::string& standing, bool fi
     table.add({"", "", "", "end to end is unreliable: " + *record.times.unreliable_end_to_end});
   }
   if (!record.attempts.empty() && !record.is_failure()) {
+    const std::string occasion =
+        record.culprit.empty() ? "in its first attempt" : "beside " + record.culprit;
     table.add({"", "", "",
-               fmt::format("passed alone, but beside {}: {}",
-                           record.culprit.empty() ? "other variants" : record.culprit,
-                           record.attempts.front().reason)});
+               fmt::format("passed alone, but {}: {}", occasion, record.attempts.front().reason)});
   }
 }
 

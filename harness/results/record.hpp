@@ -72,6 +72,11 @@ inline constexpr const char* new_build = "new";
 /// How the reason begins for a build that passed its trial, and failed among the pairs.
 inline constexpr const char* restart_opening = "in a restart of the race, ";
 
+/// How the reason ends for a plan that leaves its device busy.
+inline constexpr const char* busy_device_fault =
+    "the device was still busy after the plan's stream had finished: it left work on another "
+    "stream, and did not join it";
+
 /// `mine[a=1]` for `mine@new[a=1]` and the build `new`. Empty for a variant of any other build.
 inline std::optional<std::string> without_build(const std::string& variant,
                                                 const std::string& build) {
@@ -186,6 +191,11 @@ struct Record {
 
   [[nodiscard]] bool is_ok() const { return status == Status::ok; }
   [[nodiscard]] bool is_failure() const { return !is_ok() && status != Status::unsupported; }
+  /// Whether it is wrong by the host's clock alone. Such a finding stands only if a fresh worker
+  /// repeats it, since a noisy host can make an idle device seem busy.
+  [[nodiscard]] bool needs_confirming() const {
+    return status == Status::wrong && reason.ends_with(busy_device_fault);
+  }
   [[nodiscard]] Outcome outcome() const { return {status, reason}; }
   [[nodiscard]] std::string outcome_text() const {
     return to_string(status) + (reason.empty() ? "" : ": " + reason);

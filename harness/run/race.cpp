@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <random>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -181,7 +182,20 @@ class Series {
   }
 
  private:
+  /// Takes the restart again if a build's only fault needs confirming.
   Restart next_restart(int number) {
+    try {
+      return try_restart(number);
+    } catch (const BuildFailed&) {
+      if (!std::ranges::all_of(std::views::values(failures_), &Record::needs_confirming)) {
+        throw;
+      }
+    }
+    failures_.clear();
+    return try_restart(number);
+  }
+
+  Restart try_restart(int number) {
     while (true) {
       const LoadWatch load;
       if (auto found = restart(task_, timeout_, number, lets_threads_sleep_, failures_)) {

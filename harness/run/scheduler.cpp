@@ -95,8 +95,9 @@ Record Scheduler::investigate(const CaseTask& task, const Failure& first) {
     }
   }
   // Plans that crowd each other out of memory fail or crash, and no one is to blame for that. But a
-  // wrong answer is always someone's.
-  if (!record.is_failure() && (first.alone || first.record.status == Status::wrong)) {
+  // wrong answer is always someone's, unless it rests on the clock alone.
+  if (!record.is_failure() && !first.record.needs_confirming() &&
+      (first.alone || first.record.status == Status::wrong)) {
     if (const auto culprit = first.alone ? std::nullopt : find_culprit(task, first)) {
       record.culprit = *culprit;
       record.after = history_of(first, *culprit);

@@ -1,10 +1,15 @@
 // A device made of host memory, so that the harness's device paths are tested with no GPU. As
 // `mock` it is like OpenCL, where the referee copies; as `mock-arithmetic` it is like CUDA.
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <thread>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include <fftarena/array_arithmetic.hpp>
 #include <fftarena/module.hpp>
@@ -12,6 +17,18 @@
 
 namespace fftarena {
 namespace {
+
+/// MOCK_BUSY=1,2 leaves work on another stream in the first and the second process that asks. They
+/// are counted in the folder `waiters`.
+bool is_busy_in_this_process() {
+  const char* numbers = std::getenv("MOCK_BUSY");
+  if (numbers == nullptr) {
+    return false;
+  }
+  std::filesystem::create_directories(fmt::format("waiters/{}", getpid()));
+  const auto number = std::ranges::distance(std::filesystem::directory_iterator("waiters"));
+  return fmt::format(",{},", numbers).find(fmt::format(",{},", number)) != std::string::npos;
+}
 
 class MockDevice final : public Device {
  public:
@@ -41,10 +58,11 @@ class MockDevice final : public Device {
   }
   void synchronize() override {}
 
-  /// MOCK_SLOW_WAITS makes it a shared GPU, and MOCK_BUSY one with work on another stream.
+  /// MOCK_SLOW_WAITS makes it a shared GPU.
   void synchronize_all() override {
+    static const bool is_left_busy = is_busy_in_this_process();
     const bool is_idle = std::exchange(has_just_held_, false);
-    const bool is_busy = std::getenv("MOCK_BUSY") != nullptr && !is_idle;
+    const bool is_busy = is_left_busy && !is_idle;
     if (is_busy || std::getenv("MOCK_SLOW_WAITS") != nullptr) {
       std::this_thread::sleep_for(std::chrono::milliseconds(is_busy ? 50 : 1));
     }

@@ -139,3 +139,23 @@ def test_a_shard_answers_for_its_own_cases(race):
 def test_bad_usage_is_refused_before_anything_is_written(race, options, message):
     outcome = race("old", "new", *options)
     assert (outcome.code, message in outcome.err, outcome.folder.exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(("processes", "status"), [("3", "ok"), ("3,4", "wrong")])
+def test_a_busy_device_in_a_restart_counts_only_if_it_recurs(arena, processes, status):
+    # The first two processes are the builds' own trials.
+    for name in ("old.so", "new.so"):
+        shutil.copy(arena.root / "lib/fftarena/tests/fft-broken.so", arena.folder / name)
+    options = ["--precision=f32", "--variant=mock-sound", "--time-budget=0.01", "--out=out"]
+    builds = ["--base=old.so", "--new=new.so", *arena.plugins("mock-device")]
+    outcome = arena(
+        "race",
+        "fft",
+        "64",
+        *builds,
+        *options,
+        folder=arena.folder / "out",
+        env={"MOCK_BUSY": processes},
+    )
+    assert outcome.by_variant["mock-sound@base"]["status"] == status, outcome.out
+    assert ("race" in outcome.by_variant["mock-sound@new"]) == (status == "ok")

@@ -10,6 +10,7 @@
 #include <fftarena/array_arithmetic.hpp>
 
 #include "harness/core/float_state.hpp"
+#include "harness/results/record.hpp"
 
 namespace fftarena {
 namespace {
@@ -260,10 +261,7 @@ Executor::Execution Executor::execute(const Turn& turn, const Hooks& hooks) {
   }
 
   if (leaves_device_busy(turn, execution)) {
-    mark_wrong(
-        finding.verdict.accuracy,
-        "the device was still busy after the plan's stream had finished: it left work on another "
-        "stream, and did not join it");
+    mark_wrong(finding.verdict.accuracy, busy_device_fault);
   }
   return execution;
 }

@@ -118,10 +118,20 @@ def test_what_the_referee_keeps_on_a_device_is_not_charged_to_the_variant(arena)
 
 def test_a_device_that_stays_busy_is_told_from_one_that_is_slow_to_answer(arena):
     arguments = habits(arena, "fft", "plain@mock-arithmetic")
-    busy = arena.verify(*arguments, env={"MOCK_BUSY": "1"}).record
+    busy = arena.verify(*arguments, env={"MOCK_BUSY": "1,2"}).record
     assert "the device was still busy after the plan's stream had finished" in busy["reason"]
     shared = arena.run(*arguments, env={"MOCK_SLOW_WAITS": "1"}).record
     assert (shared["status"], "attempts" in shared) == ("ok", False)
+
+
+@pytest.mark.parametrize("neighbours", ["", ",plain@mock"])
+def test_a_busy_device_that_no_fresh_worker_finds_is_the_hosts_noise(arena, neighbours):
+    variant = "plain@mock-arithmetic"
+    outcome = arena.run(*habits(arena, "fft", variant + neighbours), env={"MOCK_BUSY": "1"})
+    record = outcome.by_variant[variant]
+    assert (outcome.code, record["status"], "seconds" in record) == (0, "ok", True)
+    assert [attempt["status"] for attempt in record["attempts"]] == ["wrong", "ok"]
+    assert "passed alone, but in its first attempt: " in outcome.out
 
 
 GPU_CASES = {
