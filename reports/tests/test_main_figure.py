@@ -1,4 +1,4 @@
-"""The README's figure, and the roles in the published results."""
+"""The README's figure, and the roles in stored results."""
 
 import json
 
@@ -45,6 +45,8 @@ def test_an_unreliable_time_on_either_side_gets_no_mark(arena):
     assert speed_ups(arena.folder, RACES[0]) == [3]
 
 
-def test_blst_is_no_peer_even_in_stored_results():
-    (run,) = load_runs([PUBLISHED / "fk20"], PUBLISHED / "fk20")
-    assert {record.variant for record in run.records if record.role == "peer"} == {"ckzg"}
+def test_blst_is_no_peer_even_in_stored_results(arena):
+    records = [timed(name, 1, suite="fk20", role="peer") for name in ("blst", "ckzg")]
+    write_run(arena, "fk20", *records)
+    (run,) = load_runs([arena.folder / "fk20"], arena.folder / "fk20")
+    assert {each.variant: each.role for each in run.records} == {"blst": "baseline", "ckzg": "peer"}
