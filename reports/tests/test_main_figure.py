@@ -18,15 +18,17 @@ from main_figure import RACES, speed_ups  # noqa: E402
 def test_each_mark_is_against_the_fastest_other_variant(race):
     cases = {}
     for line in (PUBLISHED / race.suite / "results.jsonl").read_text().splitlines():
-        if seconds := (r := json.loads(line)).get("seconds"):
-            cases.setdefault((r["case"], r["precision"]), {})[r["variant"]] = seconds[race.span]
+        r = json.loads(line)
+        seconds = r.get("seconds", {}).get(race.span)
+        cases.setdefault((r["case"], r["precision"]), {})[r["variant"]] = seconds
     expected = []
     for times in cases.values():
         # Our own code in another setting is no rival, and the host's gridders race each other.
         apart = (race.ours, "cpu", "finufft", "ducc0")
         others = [time for name, time in times.items() if not name.startswith(apart)]
-        if others and race.ours in times:
-            expected.append(min(others) / times[race.ours])
+        # A lone rival may be far from the best, so the figure leaves its case out.
+        if len(others) > 1 and any(others) and times.get(race.ours):
+            expected.append(min(filter(None, others)) / times[race.ours])
     assert speed_ups(PUBLISHED, race) == expected
 
 
