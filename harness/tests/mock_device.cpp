@@ -56,16 +56,25 @@ class MockDevice final : public Device {
     is_used_ = true;
     has_just_held_ = seconds == 0;
   }
-  void synchronize() override {}
+  void synchronize() override {
+    if (!has_just_held_) {
+      since_work_ = Stopwatch();
+    }
+  }
 
-  /// MOCK_SLOW_WAITS makes it a shared GPU.
+  /// MOCK_SLOW_WAITS makes it a shared GPU. With MOCK_COLD_WAITS, only the first wait after an
+  /// execution is slow, as in a process with many streams.
   void synchronize_all() override {
     static const bool is_left_busy = is_busy_in_this_process();
-    const bool is_idle = std::exchange(has_just_held_, false);
-    const bool is_busy = is_left_busy && !is_idle;
-    if (is_busy || std::getenv("MOCK_SLOW_WAITS") != nullptr) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(is_busy ? 50 : 1));
+    const bool is_first_wait = !std::exchange(has_just_held_, false);
+    double seconds = 0;
+    if (is_left_busy) {
+      seconds = 50e-3 - since_work_.seconds();
+    } else if (std::getenv("MOCK_SLOW_WAITS") != nullptr ||
+               (is_first_wait && std::getenv("MOCK_COLD_WAITS") != nullptr)) {
+      seconds = 1e-3;
     }
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
   }
 
   /// MOCK_DISTURBANCES is how many rounds are disturbed, from the first on.
@@ -97,6 +106,7 @@ class MockDevice final : public Device {
 
   ArrayArithmetic* arithmetic_;
   Stopwatch clock_;
+  Stopwatch since_work_;
   Size rounds_ = 0;
   bool is_used_ = false;
   bool has_just_held_ = false;

@@ -27,9 +27,10 @@ constexpr int conclusive_run = 3;
 /// exceed as many waits for an idle device is 1 in 13,000, and they must exceed them twofold.
 constexpr int conclusive_waits = 8;
 
-/// Waiting for an idle device takes less than the larger of these.
-constexpr double min_lingering_seconds = 50e-6;
-constexpr double min_lingering_share = 0.02;
+/// Waiting for an idle device usually takes less than this.
+double lingering_margin(double execution_seconds) {
+  return std::max(50e-6, 0.02 * execution_seconds);
+}
 
 const char* range_name(const Turn& turn) {
   if (turn.mode == Turn::Mode::sample) {
@@ -126,14 +127,24 @@ void Executor::run(const Turn& turn, Execution& execution) {
   }
   // A plan without phases has not executed in such a turn.
   if (device_ != nullptr && turn.mode != Turn::Mode::in_phases) {
-    const auto wait = [&] { return wall_seconds(nullptr, [&] { device_->synchronize_all(); }); };
-    execution.busy_seconds =
-        wait() - std::max(min_lingering_seconds, min_lingering_share * execution.seconds);
-    if (execution.busy_seconds > 0) {
-      device_->hold(0);
-      device_->synchronize();
-      execution.idle_seconds = wait();
+    time_waits(execution);
+  }
+}
+
+void Executor::time_waits(Execution& execution) {
+  const auto wait = [&] { return wall_seconds(nullptr, [&] { device_->synchronize_all(); }); };
+  if (grace_seconds_ > 0) {
+    // Sleeping would cool the caches more than an execution does.
+    for (const Stopwatch watch; watch.seconds() < grace_seconds_;) {
     }
+    execution.idle_seconds = wait();
+    return;
+  }
+  execution.busy_seconds = wait() - lingering_margin(execution.seconds);
+  if (execution.busy_seconds > 0) {
+    device_->hold(0);
+    device_->synchronize();
+    execution.idle_seconds = wait();
   }
 }
 
@@ -220,14 +231,22 @@ bool Executor::leaves_device_busy(const Turn& turn, const Execution& first) {
   double min_busy = first.busy_seconds;
   double max_idle = first.idle_seconds;
   const std::string opening = opening_;
-  for (int waits = 1; waits < conclusive_waits && min_busy > 2 * max_idle; ++waits) {
+  // The first wait after an execution can be slow even on an idle device, since the driver visits
+  // every stream of the process. So the first and the last repetition give any work that was left
+  // the time to end, and their waits count as those for an idle device.
+  const double grace = 2 * (first.busy_seconds + lingering_margin(first.seconds));
+  constexpr int repetitions = conclusive_waits + 1;
+  for (int i = 1; i <= repetitions && min_busy > 2 * max_idle; ++i) {
     // A fault in one of these is not the first execution's.
     if (opening.empty()) {
-      opening_ = waits == 1 ? "on its second execution, " : "in a repeated execution, ";
+      opening_ = i == 1 ? "on its second execution, " : "in a repeated execution, ";
     }
+    const bool has_grace = i == 1 || i == repetitions;
+    grace_seconds_ = has_grace ? grace : 0;
     const Execution again = try_out(turn, {});
+    grace_seconds_ = 0;
     count(again.finding);
-    min_busy = std::min(min_busy, again.busy_seconds);
+    min_busy = has_grace ? min_busy : std::min(min_busy, again.busy_seconds);
     max_idle = std::max(max_idle, again.idle_seconds);
   }
   opening_ = opening;

@@ -100,6 +100,8 @@ class Executor {
   void run(const Turn& turn, Execution& execution);
   void run_on_devices_clock(Execution& execution);
   void run_on_hosts_clock(Execution& execution);
+  /// Sets `busy_seconds` and `idle_seconds`, right after the plan's stream has finished.
+  void time_waits(Execution& execution);
   /// Whether the device is busy after this execution, and after each of several more like it.
   bool leaves_device_busy(const Turn& turn, const Execution& first);
   /// Finds out whether the plan now fails every input, so that the reason blames no single one.
@@ -121,6 +123,8 @@ class Executor {
   bool avoids_threads_ = false;
   bool measures_waiting_ = false;
   bool is_gated_ = true;
+  /// If positive, `time_waits` lets this much time pass, and then takes the device to be idle.
+  double grace_seconds_ = 0;
   int gates_held_ = 0;
   int gates_timed_out_ = 0;
   int faults_in_a_row_ = 0;

@@ -120,8 +120,9 @@ def test_a_device_that_stays_busy_is_told_from_one_that_is_slow_to_answer(arena)
     arguments = habits(arena, "fft", "plain@mock-arithmetic")
     busy = arena.verify(*arguments, env={"MOCK_BUSY": "1,2"}).record
     assert "the device was still busy after the plan's stream had finished" in busy["reason"]
-    shared = arena.run(*arguments, env={"MOCK_SLOW_WAITS": "1"}).record
-    assert (shared["status"], "attempts" in shared) == ("ok", False)
+    for habit in ("MOCK_SLOW_WAITS", "MOCK_COLD_WAITS"):
+        slow = arena.run(*arguments, env={habit: "1"}).record
+        assert (slow["status"], "attempts" in slow) == ("ok", False), habit
 
 
 @pytest.mark.parametrize("neighbours", ["", ",plain@mock"])
@@ -173,3 +174,11 @@ def test_a_race_on_the_gpu_is_counted(arena, suite):
     records = arena.verify(*arguments).by_variant
     assert 1 <= counts(records["races"])[0] < 50
     assert records["goes-stale"]["reason"].startswith("in a repeated execution, ")
+
+
+@pytest.mark.gpu
+@pytest.mark.alone
+def test_a_neighbours_many_streams_do_not_make_the_device_seem_busy(arena):
+    case = "op=stage,length=512,rows=16,root=5"
+    outcome = arena.run("fk20", case, "--variant=streams,graph,fast", budget=0.25)
+    assert [(each["status"], "attempts" in each) for each in outcome.records] == [("ok", False)] * 3
