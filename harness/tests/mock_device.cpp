@@ -3,17 +3,17 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <thread>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include <fftarena/array_arithmetic.hpp>
 #include <fftarena/module.hpp>
 #include <fftarena/phases.hpp>
+#include <fftarena/text.hpp>
 
 namespace fftarena {
 namespace {
@@ -25,9 +25,9 @@ bool is_busy_in_this_process() {
   if (numbers == nullptr) {
     return false;
   }
-  std::filesystem::create_directories(fmt::format("waiters/{}", getpid()));
+  std::filesystem::create_directories("waiters/" + std::to_string(getpid()));
   const auto number = std::ranges::distance(std::filesystem::directory_iterator("waiters"));
-  return fmt::format(",{},", numbers).find(fmt::format(",{},", number)) != std::string::npos;
+  return std::ranges::count(split(numbers, ','), std::to_string(number)) > 0;
 }
 
 class MockDevice final : public Device {

@@ -13,11 +13,11 @@ pytestmark = pytest.mark.alone
 def race(arena):
     """Each build is a copy of a plug-in, whose name plants its faults."""
 
-    def call(base, new, *options, cases=("1024",), variant="planted", env=None):
+    def call(
+        base, new, *options, cases=("1024",), variant="planted", plugin="fft-planted-host", env=None
+    ):
         for name in (base, new):
-            shutil.copy(
-                arena.root / "lib/fftarena/tests/fft-planted-host.so", arena.folder / f"{name}.so"
-            )
+            shutil.copy(arena.root / f"lib/fftarena/tests/{plugin}.so", arena.folder / f"{name}.so")
         builds = ["--base", f"{base}.so", "--new", f"{new}.so"]
         choices = ["--precision=f64", *[f"--variant={variant}"] * bool(variant), "--out=out"]
         arguments = ["race", "fft", *cases, *builds, *choices, *options]
@@ -142,20 +142,10 @@ def test_bad_usage_is_refused_before_anything_is_written(race, options, message)
 
 
 @pytest.mark.parametrize(("processes", "status"), [("3", "ok"), ("3,4", "wrong")])
-def test_a_busy_device_in_a_restart_counts_only_if_it_recurs(arena, processes, status):
+def test_a_busy_device_in_a_restart_counts_only_if_it_recurs(arena, race, processes, status):
     # The first two processes are the builds' own trials.
-    for name in ("old.so", "new.so"):
-        shutil.copy(arena.root / "lib/fftarena/tests/fft-broken.so", arena.folder / name)
-    options = ["--precision=f32", "--variant=mock-sound", "--time-budget=0.01", "--out=out"]
-    builds = ["--base=old.so", "--new=new.so", *arena.plugins("mock-device")]
-    outcome = arena(
-        "race",
-        "fft",
-        "64",
-        *builds,
-        *options,
-        folder=arena.folder / "out",
-        env={"MOCK_BUSY": processes},
-    )
+    options = ["--time-budget=0.01", *arena.plugins("mock-device")]
+    env = {"MOCK_BUSY": processes}
+    outcome = race("old", "new", *options, variant="mock-sound", plugin="fft-broken", env=env)
     assert outcome.by_variant["mock-sound@base"]["status"] == status, outcome.out
     assert ("race" in outcome.by_variant["mock-sound@new"]) == (status == "ok")
