@@ -36,7 +36,8 @@ Source::Source(const Scenario& scenario, NpyArray array)
 Source Source::mixture(const Problem& problem, const Source& first, double first_weight,
                        const Source& second, double second_weight) {
   const auto fill = [&first, &second, first_weight, second_weight](const Run& run, Value* values) {
-    thread_local std::vector<Value> others(Side::longest_run);
+    thread_local std::vector<Value> others;
+    others.resize(run.count);
     first.read(run, values);
     second.read(run, others.data());
     with_stored_type(first.precision_, [&]<class Real>(Real) {

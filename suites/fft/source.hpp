@@ -35,6 +35,7 @@ class Source {
 
   [[nodiscard]] const Side& side() const { return side_; }
 
+  /// The run may be of any length. Those of projection exceed `Side::longest_run`.
   void read(const Run& run, Value* values) const;
   /// Poisons the rest of the buffer.
   void write_to(GuardedBuffer& buffer) const;

@@ -1,12 +1,15 @@
 """A time is the time of a right answer: on fresh data, finished, and right every time."""
 
 import re
+import shlex
 
 import pytest
 from small_cases import everywhere, habits, in_each_suite
 
 #: As in host_habits.cpp.
 WORK_SECONDS = 2e-3
+#: Projection reads a row of up to 4096 values at once, and the rest of the judge reads 1024.
+ROW_LENGTHS = [1024, 1280, 2560, 4096, 5120]
 
 
 def counts(record):
@@ -94,6 +97,30 @@ def test_a_race_is_caught_where_the_judge_keeps_no_answer(arena):
     options = ["--executions=200", "--check=projection"]
     outcome = arena.verify(*habits(arena, "fft", everywhere("fails-every-100th"), *options))
     assert [counts(record)[0] >= 2 for record in outcome.records] == [True] * 3
+
+
+@pytest.mark.parametrize("length", ROW_LENGTHS)
+def test_a_wrong_fresh_output_is_projected_at_any_length_of_row(arena, length):
+    case = [f"ocf2x{length}", "--precision=f32", "--check=projection", "--executions=100"]
+    record = arena.verify(*habits(arena, "fft", "fails-every-100th", case=case)).record
+    assert (record["status"], record["error"]["method"]) == ("wrong", "projection")
+    assert {attempt["status"] for attempt in record["attempts"]} == {"wrong"}
+
+
+def test_fresh_inputs_are_projected_where_the_host_has_no_room_to_mix(arena):
+    if b"__asan_init" in arena.program.read_bytes():
+        pytest.skip("AddressSanitizer cannot start within the limit on memory")
+    limited = arena.folder / "limited"
+    limited.write_text(
+        f'#!/bin/sh\nulimit -v 600000\nexec {shlex.quote(str(arena.program))} "$@"\n'
+    )
+    limited.chmod(0o755)
+    arena.program = limited
+    # A gap between the members makes each array 80 MB, and the mixer wants eight times that.
+    cases = [f"ocf{length}*2:10000000:10000000" for length in ROW_LENGTHS]
+    options = ["--precision=f32", "--check=projection", "--executions=2"]
+    outcome = arena.verify(*habits(arena, "fft", "plain", *options, case=cases))
+    assert [(r["status"], "attempts" in r) for r in outcome.records] == [("ok", False)] * len(cases)
 
 
 def test_a_race_is_caught_where_a_device_has_no_room_to_mix(arena):
