@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <random>
 #include <stdexcept>
@@ -186,6 +187,26 @@ Values<double> answer_to_merged(Question question, const Data& data, std::uint64
   return answer(question, {points, data.targets, Values<double>(sums.begin(), sums.end())}, seed);
 }
 
+/// The tight transform's window is far from 1, so values beyond this power of two, either way,
+/// could leave double's range on the grid.
+constexpr int max_safe_exponent = 256;
+
+/// That of the largest part of any value, or 0 if there is none.
+int largest_exponent(Input values) {
+  double largest = 0;
+  for (const std::complex<double> value : values) {
+    largest = std::max({largest, std::abs(value.real()), std::abs(value.imag())});
+  }
+  return largest > 0 && std::isfinite(largest) ? std::ilogb(largest) : 0;
+}
+
+Values<double> times_power_of_two(Values<double> values, int exponent) {
+  for (std::complex<double>& value : values) {
+    value = {std::ldexp(value.real(), exponent), std::ldexp(value.imag(), exponent)};
+  }
+  return values;
+}
+
 }  // namespace
 
 bool Question::is_direct() const {
@@ -216,6 +237,11 @@ double Question::work_bytes() const {
 }
 
 Values<double> answer(const Question& question, const Data& data, std::uint64_t seed) {
+  if (const int exponent = largest_exponent(data.values); std::abs(exponent) > max_safe_exponent) {
+    const auto near_one = times_power_of_two({data.values.begin(), data.values.end()}, -exponent);
+    return times_power_of_two(answer(question, {data.points, data.targets, near_one}, seed),
+                              exponent);
+  }
   if (question.kind != Kind::type2 && question.kind != Kind::interpolate) {
     Index repeats = 0;
     for (Index point = 0; point < question.points; ++point) {

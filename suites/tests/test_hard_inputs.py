@@ -28,6 +28,14 @@ def test_both_ends_of_the_precision(arena, suite, size):
     assert [family_of(record) for record in outcome.records] == [f"{size} values"] * 6
 
 
+@pytest.mark.parametrize("size", ["large", "small"])
+def test_both_ends_of_f64_where_the_nufft_reference_is_a_transform(arena, size):
+    cases = [f"type={kind},modes=12x10x14,points=500,tol=1e-9" for kind in (1, 2, 3)]
+    arguments = habits(arena, "nufft", f"fails-on-{size}", "--precision=f64", case=cases)
+    found = [(family_of(r), r["error"]["method"]) for r in arena.verify(*arguments).records]
+    assert found == [(f"{size} values", "sampled")] * 3
+
+
 @pytest.mark.parametrize(
     ("fault", "case", "family"),
     [

@@ -137,6 +137,30 @@ TEST_CASE("a large answer is confirmed by its sample, and right elsewhere too") 
   CHECK_THROWS(answer(impossible, {points, no_targets, strengths}, 5));
 }
 
+TEST_CASE("an answer scales with its values, to either end of double's range") {
+  Noise noise;
+  const auto kind = GENERATE(Kind::type1, Kind::type2, Kind::type3);
+  const Question question{.kind = kind,
+                          .lengths = {12, 10, 14},
+                          .points = 500,
+                          .targets = kind == Kind::type3 ? 200 : 0,
+                          .tolerance = 1e-9};
+  REQUIRE(!question.is_direct());
+  const auto points = noise.coordinates(3, question.points, 0, pi);
+  const auto targets = kind == Kind::type3 ? noise.coordinates(3, 200, 0, 5) : no_targets;
+  const auto values = noise.values(kind == Kind::type2 ? 1680 : question.points);
+  const auto times = [](Values<double> all, double factor) {
+    std::ranges::for_each(all, [&](auto& value) { value *= factor; });
+    return all;
+  };
+  const auto expected = answer(question, {points, targets, values}, 5);
+  for (const double factor : {0x1p1000, 0x1p255, 0x1p-255, 0x1p-960}) {
+    CAPTURE(kind, factor);
+    const auto found = answer(question, {points, targets, times(values, factor)}, 5);
+    CHECK(distance(times(found, 1 / factor), expected) < 1e-13);
+  }
+}
+
 TEST_CASE("spreading is the kernel's formula, wrapped around, and interpolation its transpose") {
   // The point lies at cell 7.75 of 8, and the kernel is 3 cells wide.
   const PerAxis<double> points{{-pi / 16}};
