@@ -52,6 +52,14 @@ def test_a_failing_reference_is_no_record_and_is_tried_again(arena):
     assert (resumed.code, [record["case"] for record in resumed.records]) == (0, ["2", "13"])
 
 
+@pytest.mark.parametrize("case", ["direct", "mixed"])
+def test_a_reference_that_fails_on_a_fresh_input_is_no_variants_fault(arena, case):
+    plugin = arena.plugins("unjudgeable-suite")
+    outcome = arena.verify("unjudgeable", case, "--executions=3", *plugin)
+    assert (outcome.code, outcome.records) == (3, [])
+    assert f"{case} f32 idle: cannot make an input and its reference: no answer" in outcome.err
+
+
 def test_a_thread_that_cannot_start_is_no_variants_fault(arena):
     command = ["verify", "fft", "256x256", "--variant=fftw", "--threads=2", "--out=out"]
     folder = arena.folder / "out"

@@ -66,6 +66,10 @@ TrialInput ArrayRig::input_for(const Turn& turn) {
   }
 }
 
+std::shared_ptr<const TestVector> ArrayRig::vector_of(const TrialInput& input) {
+  return as_referee("make an input and its reference", input.make);
+}
+
 bool ArrayRig::can_mix(const Mixture& mixture) {
   return std::ranges::all_of(std::array{mixture.first, mixture.second}, [&](const auto* term) {
     if (!mixer_.holds(*term) && term->stores_answer()) {
@@ -84,7 +88,7 @@ void ArrayRig::choose(const Turn& turn) {
   input_ = input_for(turn);
   if (!input_.mixture || !can_mix(*input_.mixture)) {
     input_.mixture.reset();
-    vector_ = input_.make();
+    vector_ = vector_of(input_);
   }
 }
 
@@ -135,7 +139,7 @@ void ArrayRig::set_up_for_another() {
   std::vector<TrialInput> inputs{workload_.second_input()};
   std::ranges::transform(hard_inputs_, std::back_inserter(inputs), &HardInput::input);
   for (const TrialInput& input : inputs) {
-    if (const auto vector = input.mixture ? nullptr : input.make();
+    if (const auto vector = input.mixture ? nullptr : vector_of(input);
         vector && vector->setup() != lead().setup()) {
       arrays_->setting_setup_aside([&] {
         load_setup(*vector);
@@ -316,7 +320,7 @@ Strings ArrayRig::save_artifacts(const std::filesystem::path& stem) {
 }
 
 Strings ArrayRig::save_input(const std::filesystem::path& stem) {
-  return (vector_ ? vector_ : input_.make())->save(stem);
+  return (vector_ ? vector_ : vector_of(input_))->save(stem);
 }
 
 }  // namespace fftarena

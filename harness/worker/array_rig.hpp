@@ -58,6 +58,7 @@ class ArrayRig final : public Rig {
   }
 
   [[nodiscard]] TrialInput input_for(const Turn& turn);
+  [[nodiscard]] static std::shared_ptr<const TestVector> vector_of(const TrialInput& input);
   /// Gives the mixture's two terms to the mixer, and returns whether it had room for them.
   bool can_mix(const Mixture& mixture);
   /// The vector whose setup this turn has.

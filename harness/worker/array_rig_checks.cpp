@@ -60,7 +60,7 @@ Finding ArrayRig::check_mixture() {
   const double share = compare_with_mixture();
   if (share > passing_share_) {
     messenger_.announce("being judged", false);
-    vector_ = input_.make();
+    vector_ = vector_of(input_);
     const double share_now = compare_with_mixture();
     Finding finding = check_vector({});
     finding.is_late = share_now <= passing_share_ && share_now < share / 2;

@@ -53,6 +53,16 @@ class Trouble : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Runs a part of the referee's own work, whose failure is no fault of the variant.
+template <class Work>
+auto as_referee(const char* task, const Work& work) {
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    throw Trouble(std::string("cannot ") + task + ": " + error.what());
+  }
+}
+
 /// The cause of an error: `referee` for a Trouble, `surroundings` for a RunError, else `variant`.
 enum class Blame : std::uint8_t { variant, referee, surroundings };
 

@@ -24,16 +24,6 @@ constexpr Size driver_allowance = 32 * mebibyte;
 /// new plans, and the count has to stand still between them.
 constexpr int budget_measurements = 5;
 
-/// Runs a part of the referee's own work, whose failure is no fault of the variant.
-template <class Work>
-auto as_referee(const char* task, const Work& work) {
-  try {
-    return work();
-  } catch (const std::exception& error) {
-    throw Trouble(fmt::format("cannot {}: {}", task, error.what()));
-  }
-}
-
 /// A failure to write ends the run.
 template <class Work>
 void as_writer(const Work& work) {
