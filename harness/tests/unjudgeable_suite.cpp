@@ -74,7 +74,9 @@ class UnjudgeableWorkload final : public ArrayWorkload {
 
 class UnjudgeableSuite final : public Suite {
  public:
-  [[nodiscard]] SuiteInfo info() const override { return {.name = "unjudgeable", .description = "No reference for a fresh input"}; }
+  [[nodiscard]] SuiteInfo info() const override {
+    return {.name = "unjudgeable", .description = "No reference for a fresh input"};
+  }
   [[nodiscard]] Strings libraries() const override { return {}; }
   [[nodiscard]] std::vector<PresetEntry> preset(const std::string& /*name*/) const override {
     return {};
