@@ -129,6 +129,16 @@ class Arena:
         self.program = copy / "bin/fftarena"
         return copy
 
+    def limit(self, options):
+        """Runs the program under `ulimit OPTIONS` from now on."""
+        if b"__asan_init" in self.program.read_bytes():
+            pytest.skip("AddressSanitizer cannot start within the limit on memory")
+        script = self.folder / "limited"
+        program = shlex.quote(str(self.program))
+        script.write_text(f'#!/usr/bin/env bash\nulimit {options} && exec {program} "$@"\n')
+        script.chmod(0o755)
+        self.program = script
+
     def inputs(self, **arrays):
         """Saves arrays, and returns the arguments that pass them by their names."""
         for name, array in arrays.items():

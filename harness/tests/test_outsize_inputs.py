@@ -1,7 +1,5 @@
 """Inputs that are within the limits on size, and shaped to cost the most time or memory."""
 
-import subprocess
-
 import pytest
 from stored import failure, record, write_run
 
@@ -9,19 +7,12 @@ from stored import failure, record, write_run
 @pytest.fixture
 def cheaply(arena):
     """The exit code and the output of a command that has 10 s of the processor and 256 MiB."""
+    arena.limit("-t 10 -d 262144")
 
     def call(*arguments):
-        done = subprocess.run(
-            ["bash", "-c", 'ulimit -t 10 -d 262144 && exec "$@"', "-", arena.program, *arguments],
-            cwd=arena.folder,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        return done.returncode, done.stdout
+        outcome = arena(*arguments)
+        return outcome.code, outcome.out
 
-    if b"__asan_init" in arena.program.read_bytes():
-        pytest.skip("AddressSanitizer cannot start within the limit on memory")
     return call
 
 

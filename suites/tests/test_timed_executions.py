@@ -1,7 +1,6 @@
 """A time is the time of a right answer: on fresh data, finished, and right every time."""
 
 import re
-import shlex
 
 import pytest
 from small_cases import everywhere, habits, in_each_suite
@@ -108,14 +107,7 @@ def test_a_wrong_fresh_output_is_projected_at_any_length_of_row(arena, length):
 
 
 def test_fresh_inputs_are_projected_where_the_host_has_no_room_to_mix(arena):
-    if b"__asan_init" in arena.program.read_bytes():
-        pytest.skip("AddressSanitizer cannot start within the limit on memory")
-    limited = arena.folder / "limited"
-    limited.write_text(
-        f'#!/bin/sh\nulimit -v 600000\nexec {shlex.quote(str(arena.program))} "$@"\n'
-    )
-    limited.chmod(0o755)
-    arena.program = limited
+    arena.limit("-v 600000")
     # A gap between the members makes each array 80 MB, and the mixer wants eight times that.
     cases = [f"ocf{length}*2:10000000:10000000" for length in ROW_LENGTHS]
     options = ["--precision=f32", "--check=projection", "--executions=2"]
